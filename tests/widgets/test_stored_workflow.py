@@ -1,4 +1,4 @@
-"""A workflow saved with version 1 of every widget's settings must always open. Never make the fixture anew."""
+"""A workflow that a release saved must always open, with every widget's settings. Never make a fixture anew."""
 
 import ast
 from pathlib import Path
@@ -9,16 +9,23 @@ from workflow_harness import Workflow
 
 from orangecontrib.c45 import C45Learner
 
-FIXTURE = Path(__file__).parents[1] / "fixtures" / "workflow-v1.ows"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
-_ROOT = ElementTree.parse(FIXTURE).getroot()
-_TITLES = {node.get("id"): node.get("title") for node in _ROOT.iter("node")}
-STORED = {_TITLES[entry.get("node_id")]: ast.literal_eval(entry.text) for entry in _ROOT.iter("properties")}
+
+def settings_in(path):
+    root = ElementTree.parse(path).getroot()
+    titles = {node.get("id"): node.get("title") for node in root.iter("node")}
+    return {titles[entry.get("node_id")]: ast.literal_eval(entry.text) for entry in root.iter("properties")}
+
+
+@pytest.fixture(scope="module", params=["workflow-v1.ows", "0c1efe5/workflow.ows"])
+def path(request):
+    return FIXTURES / request.param
 
 
 @pytest.fixture(scope="module")
-def flow():
-    with Workflow(FIXTURE) as flow:
+def flow(path):
+    with Workflow(path) as flow:
         yield flow
 
 
@@ -29,12 +36,12 @@ def test_it_opens_whole_and_runs(flow):
         assert None not in flow.scheme.signal_manager.link_contents(link).values()
 
 
-@pytest.mark.parametrize("title", STORED)
-def test_each_widget_keeps_its_settings(flow, title):
-    widget = flow[title]
+@pytest.mark.parametrize("title", settings_in(FIXTURES / "workflow-v1.ows"))
+def test_each_widget_keeps_its_settings(flow, path, title):
+    widget, stored = flow[title], settings_in(path)[title]
     settings = widget.settingsHandler.pack_data(widget)
-    assert STORED[title]["__version__"] == 1
-    assert {name: settings[name] for name in STORED[title]} == STORED[title]
+    assert stored["__version__"] == 1
+    assert {name: settings[name] for name in stored} == stored
 
 
 def test_the_settings_take_effect(flow):
