@@ -6,7 +6,7 @@ from scipy.stats import gmean
 from workbench import count
 
 from orangecontrib.c45 import C45Learner, compare
-from orangecontrib.c45.methods import GRAFTING, METHODS
+from orangecontrib.c45.fitting.methods import GRAFTING, METHODS
 from orangecontrib.c45.synthetic import structureless
 
 PAGE = "methods.md"

@@ -5,7 +5,7 @@ from Orange.classification import TreeLearner
 from Orange.data import Table
 from Orange.evaluation import AUC, CA, CrossValidation
 
-from . import compiling
+from .fitting import compiling
 from .learner import C45Learner
 
 _DATA = "heart_disease"

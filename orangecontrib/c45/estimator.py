@@ -11,11 +11,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_consistent_length, column_or_1d, validation
 from sklearn.utils.multiclass import check_classification_targets
 
-from .exports.model import Exports
-from .frames import Columns, as_matrix, distinct_names
+from .base.exporting import Exports
+from .data.frames import Columns, as_matrix, distinct_names
+from .fitting.options import OPTION_NAMES
 from .learner import C45Learner
 from .model import C45Model
-from .options import OPTION_NAMES
 
 __all__ = ["C45Classifier"]
 

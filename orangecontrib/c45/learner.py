@@ -9,11 +9,11 @@ from Orange.data import DiscreteVariable, Domain, Instance, Table, Variable
 from Orange.preprocess.score import LearnerScorer
 from Orange.util import dummy_callback
 
-from . import training
-from .core.progress import part_of
-from .encoding import class_problem, encode
+from .core.runtime.progress import part_of
+from .data.encoding import class_problem, encode
+from .fitting import training
+from .fitting.options import OPTION_NAMES, Options, thread_count
 from .model import C45Model
-from .options import OPTION_NAMES, Options, thread_count
 
 __all__ = ["C45Learner"]
 

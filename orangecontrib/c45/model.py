@@ -15,18 +15,19 @@ from Orange.data import Domain, Table
 from Orange.data.table import DomainTransformationError
 from Orange.util import dummy_callback
 
-from . import limits, training
+from .base.exporting import Exportable
+from .common import limits
 from .core.cases import Sample
-from .core.simplify import ACTIONS
-from .costs import cost_matrix
-from .diagnoses import repeated_rows
-from .encoding import dense_values, encode, in_domain
-from .exports.model import Exportable
+from .core.simplifying.simplify import ACTIONS
+from .data.diagnoses import repeated_rows
+from .data.encoding import dense_values, encode, in_domain
+from .exports.view import Viewable
+from .fitting import training
+from .fitting.costs import cost_matrix
+from .fitting.options import GROWING, SIMPLIFYING, Options, thread_count
+from .fitting.state import AbsentEstimate, from_state, to_state
+from .fitting.tuning import Tuning
 from .nodes import NamedTree, Node
-from .options import GROWING, SIMPLIFYING, Options, thread_count
-from .state import AbsentEstimate, from_state, to_state
-from .tuning import Tuning
-from .view import Viewable
 
 __all__ = ["C45Model"]
 

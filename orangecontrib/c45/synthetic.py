@@ -6,7 +6,7 @@ from numbers import Integral
 import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 
-from . import checks
+from .common import checks
 
 __all__ = ["quest", "structureless"]
 

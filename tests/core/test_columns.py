@@ -7,7 +7,7 @@ from random_tables import random_table
 from orangecontrib.c45 import C45Learner
 from orangecontrib.c45.core.columns import from_columns, to_columns
 from orangecontrib.c45.core.predict import Predictor
-from orangecontrib.c45.encoding import encode
+from orangecontrib.c45.data.encoding import encode
 
 pytestmark = pytest.mark.quick
 

@@ -22,7 +22,8 @@ from Orange.widgets.visualize.pythagorastreeviewer import SquareGraphicsItem
 from sklearn.metrics import confusion_matrix, roc_auc_score
 from workflow_harness import wait_until
 
-from orangecontrib.c45 import C45Learner, C45Model, view
+from orangecontrib.c45 import C45Learner, C45Model
+from orangecontrib.c45.exports import view
 
 IRIS, HEART, TITANIC = Table("iris"), Table("heart_disease"), Table("titanic")
 

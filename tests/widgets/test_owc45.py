@@ -10,8 +10,9 @@ from Orange.data import ContinuousVariable, Domain, Table
 from Orange.preprocess import Discretize
 from workflow_harness import Workflow, wait_until
 
-from orangecontrib.c45 import C45Learner, compiling
-from orangecontrib.c45.methods import METHODS
+from orangecontrib.c45 import C45Learner
+from orangecontrib.c45.fitting import compiling
+from orangecontrib.c45.fitting.methods import METHODS
 from orangecontrib.c45.widgets.owc45 import OWC45
 from orangecontrib.c45.widgets.pruning import Pruning
 

@@ -4,11 +4,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from .runtime.jit import inlined
+
 #: Stands for a continuous attribute where a discrete one has its number of values.
 CONTINUOUS = -1
 
 #: A case as the kernels move it about. Its weight shrinks where it is divided between branches.
 CASE = np.dtype((np.record, [("row", "u4"), ("label", "u4"), ("weight", "f8")]))
+
+
+@inlined
+def category_of(value: float, n_values: int) -> int:
+    """The category that a value stands for, or `n_values` if it stands for none."""
+    return int(value) if 0 <= value < n_values else n_values
 
 
 def as_values(matrix: np.ndarray) -> np.ndarray:

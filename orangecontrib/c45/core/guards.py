@@ -1,6 +1,6 @@
 """Comparisons that leave a mathematical tie to the stated rule, and never to rounding."""
 
-from .jit import inlined
+from .runtime.jit import inlined
 
 #: Two sums of weights, or two estimates, are equal if they differ by less than this share.
 RELATIVE = 1e-10

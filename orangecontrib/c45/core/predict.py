@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from .guards import ABSOLUTE
-from .jit import kernel
 from .route import branch_of
+from .runtime.jit import kernel
 from .tree import LEAF, Tree
 
 _ROWS_PER_BLOCK = 64

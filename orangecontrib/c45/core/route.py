@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .codes import category_of
+from .cases import category_of
 from .guards import RELATIVE, at_most
-from .jit import expanded, helper, inlined
-from .prefetch import prefetch
+from .runtime.jit import expanded, helper, inlined
+from .runtime.prefetch import prefetch
 from .tree import BINARY, MULTIWAY, THRESHOLD, is_last_child
 
 #: Where a node's cases lie during a walk. `known` counts those of known value for the parent's test.

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .jit import inlined, kernel
+from .runtime.jit import inlined, kernel
 
 # The kinds of node. A THRESHOLD test has the branches <= and >, and a BINARY test = and !=.
 LEAF, THRESHOLD, MULTIWAY, BINARY, SUBSETS = range(5)

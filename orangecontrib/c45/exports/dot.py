@@ -2,9 +2,10 @@
 
 import re
 
-from ..limits import refuse_past
+from ..common.limits import refuse_past
+from ..common.wording import one_line
 from ..nodes import NamedTree, Node
-from .wording import class_colors, one_line, tally
+from .wording import class_colors, tally
 
 MAX_NODES = 100_000
 MAX_DEPTH = 10_000

@@ -8,8 +8,8 @@ import numpy as np
 from Orange.data import Domain, Table, Variable
 from Orange.preprocess.transformation import Identity
 
+from ..common.wording import listed
 from ..core.tree import Tree
-from .wording import listed
 
 
 @dataclass(frozen=True)

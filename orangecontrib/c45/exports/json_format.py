@@ -10,8 +10,9 @@ from typing import Any, NoReturn
 import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, TimeVariable, Variable
 
-from .. import limits, state
-from ..training import Fit
+from ..common import limits
+from ..fitting import state
+from ..fitting.training import Fit
 from .inputs import ColumnByName, Input
 
 FORMAT = "orange3-c45-model"

@@ -2,9 +2,10 @@
 
 from html import escape
 
+from ..common.wording import one_line
 from ..nodes import NamedTree, Node
 from .routes import class_weights
-from .wording import class_colors, leaves_of, one_line, tally
+from .wording import class_colors, leaves_of, tally
 
 MAX_NODES = 400
 MAX_DEPTH = 30

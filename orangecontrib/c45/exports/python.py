@@ -6,12 +6,12 @@ Python refuses 100 levels of indenting, and nested `if`s cannot divide a row. So
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from ..common.limits import refuse_past
+from ..common.wording import one_line
 from ..core.guards import ABSOLUTE
-from ..limits import refuse_past
 from ..nodes import NamedTree, Node
 from .inputs import Input, computed_note
 from .routes import class_weights, counted, entry_count, routes
-from .wording import one_line
 
 #: Python needs several kilobytes for each while it compiles the module.
 MAX_ENTRIES = 500_000

@@ -8,9 +8,10 @@ from functools import cached_property
 import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table, Variable
 
-from ..limits import refuse_past
+from ..common.limits import refuse_past
+from ..common.wording import one_line
 from ..nodes import Condition, NamedTree, Node, format_threshold
-from .wording import one_line, weight_text
+from .wording import weight_text
 
 MAX_CHARACTERS = 200_000_000
 

@@ -8,13 +8,14 @@ It names each long list once only, because SQLite copies the list for every ment
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from ..common.limits import refuse_past
+from ..common.wording import listed
 from ..core.guards import ABSOLUTE
-from ..limits import refuse_past
 from ..nodes import NamedTree, Node
 from .inputs import Input, computed_note
 from .routes import entry_count, routes, votes
 from .sql_values import double, exact_double, identifier, literal, reading
-from .wording import leaves_of, listed
+from .wording import leaves_of
 
 MAX_ENTRIES = 500_000
 #: SQLite allows 2,000 columns in a result, and the row's number takes one.

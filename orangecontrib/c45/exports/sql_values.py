@@ -5,8 +5,8 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
+from ..common.wording import one_line
 from .inputs import Input
-from .wording import one_line
 
 _LARGEST_SHIFT = 62  # 2⁶² is the greatest power of two that is an integer literal.
 

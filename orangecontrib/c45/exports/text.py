@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from ..limits import refuse_past
+from ..common.limits import refuse_past
+from ..common.wording import one_line
 from ..nodes import NamedTree
-from .wording import leaves_of, one_line, tally
+from .wording import leaves_of, tally
 
 #: The sum of the nodes' depths. Indenting takes four characters a level, so this is 200 MB.
 MAX_INDENTS = 50_000_000

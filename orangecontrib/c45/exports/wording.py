@@ -1,16 +1,8 @@
-"""How the exports that people read write names and weights."""
+"""How the exports that people read write weights and colour classes."""
 
 import colorsys
-import re
 
 from ..nodes import NamedTree, Node
-
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
-
-
-def one_line(text: str) -> str:
-    r"""The text with line breaks and other control characters spelled out, as in `\n`."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def weight_text(weight: float) -> str:
@@ -24,12 +16,6 @@ def tally(node: Node) -> str:
 
 def leaves_of(tree: NamedTree) -> list[Node]:
     return [node for node in tree.nodes if not node.children]
-
-
-def listed(names: list[str]) -> str:
-    """The first few names, for a message."""
-    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
-    return ", ".join(f"'{one_line(name)}'" for name in names[:5]) + more
 
 
 def class_colors(tree: NamedTree) -> list[list[int]]:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from ..core.progress import Progress
+from ..core.runtime.progress import Progress
+from ..fitting.methods import GRAFTING
 from ..learner import C45Learner
-from ..methods import GRAFTING
 from .folds import Data, Design
 from .learners import Learners, named, twelve_methods
 from .result import Result, number, points_of, spreads

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from .. import checks
-from ..core.progress import Progress
+from ..common import checks
+from ..core.runtime.progress import Progress
 from ..learner import C45Learner
 from .folds import Data, Dataset, Design
 from .learners import Learners, at_factors, checked_factors, named

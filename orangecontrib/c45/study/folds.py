@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from Orange.data import Table
 
-from .. import checks
-from ..encoding import encode
-from ..holdout import fold_numbers
+from ..common import checks
+from ..data.encoding import encode
+from ..fitting.holdout import fold_numbers
 
 Data: TypeAlias = Table | Mapping[str, Table]
 

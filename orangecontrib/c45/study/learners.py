@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 from Orange.base import Learner, SklLearner
 from Orange.modelling import Fitter
 
-from .. import checks
+from ..common import checks
+from ..fitting.methods import GRAFTING
 from ..learner import C45Learner
-from ..methods import GRAFTING
 from .folds import checked_names
 
 Learners: TypeAlias = Mapping[str, Learner] | Iterable[Learner] | Learner

@@ -12,7 +12,7 @@ from numba.core import event
 from Orange.base import Model
 from Orange.data import Table
 
-from ..encoding import dense_values
+from ..data.encoding import dense_values
 from ..model import C45Model
 
 MEASURES = ("error", "nodes", "leaves", "weighted_depth", "grow_seconds", "simplify_seconds")

@@ -8,7 +8,7 @@ import pandas as pd
 from Orange.base import Learner
 from Orange.data import Table
 
-from ..core.progress import Progress, part_of
+from ..core.runtime.progress import Progress, part_of
 from .folds import Dataset, Design, Fold
 from .learners import for_one_fold, grows_apart, sharing_a_tree
 from .measures import MEASURES, measure, timed

@@ -7,7 +7,7 @@ import numpy as np
 import scipy.stats
 from numpy.typing import ArrayLike
 
-from .. import checks
+from ..common import checks
 
 
 class Test(NamedTuple):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ..core.progress import Progress
+from ..core.runtime.progress import Progress
 from ..learner import C45Learner
 from .folds import Data, Design
 from .learners import at_factors, checked_factors, percent

@@ -14,16 +14,17 @@ from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.utils.sql import check_sql_input
 from Orange.widgets.widget import Input, Msg
 
-from .. import compiling, diagnoses
-from ..encoding import class_problem
-from ..exports.wording import listed
+from ..common.wording import listed
+from ..data import diagnoses
+from ..data.encoding import class_problem
+from ..fitting import compiling
+from ..fitting.options import Options
 from ..learner import C45Learner
 from ..model import C45Model
-from ..options import Options
+from .controls.pruning_controls import ABSENT_CLASSES, Choice, PruningControls, wrapped
 from .pruning import LABELS, Pruning, describe, value_text
-from .pruning_controls import ABSENT_CLASSES, Choice, PruningControls, wrapped
-from .tasks import COMPILING, cause_of, progress_of
-from .text import as_html, html_items, items_html, keep_messages_as_text, report_data
+from .shared.tasks import COMPILING, cause_of, progress_of
+from .shared.text import as_html, html_items, items_html, keep_messages_as_text, report_data
 
 __all__ = ["OWC45"]
 

@@ -13,15 +13,15 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import MultiInput, Output
 
+from ..fitting.methods import GRAFTING, METHODS
 from ..learner import C45Learner
-from ..methods import GRAFTING, METHODS
 from ..study import compare
-from .comparison_table import KEY, ComparisonTable
-from .pareto_plot import ParetoPlot, Point
+from .controls.pruning_controls import wrapped
 from .pruning import GRAFTING_LABELS, LABELS
-from .pruning_controls import wrapped
-from .study_widget import StudyWidget, add_form, as_table, tooltip
-from .text import as_html
+from .shared.text import as_html
+from .studies.comparison_table import KEY, ComparisonTable
+from .studies.pareto_plot import ParetoPlot, Point
+from .studies.study_widget import StudyWidget, add_form, as_table, tooltip
 
 __all__ = ["OWComparePruning"]
 

@@ -11,15 +11,15 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Output
 
+from ..fitting.methods import METHODS
+from ..fitting.options import AUTO, Options
 from ..learner import C45Learner
-from ..methods import METHODS
-from ..options import AUTO, Options
 from ..study import size_curve, sweep_confidence
 from ..study.learners import percent
-from .curves_plot import Curve, CurvesPlot
+from .controls.pruning_controls import wrapped
 from .pruning import GRAFTING_LABELS, LABELS, Pruning, applicable
-from .pruning_controls import wrapped
-from .study_widget import MEASURES, StudyWidget, add_form, as_table, mean_and_deviation, tooltip
+from .studies.curves_plot import Curve, CurvesPlot
+from .studies.study_widget import MEASURES, StudyWidget, add_form, as_table, mean_and_deviation, tooltip
 
 __all__ = ["OWPruningCurves"]
 

@@ -11,11 +11,11 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
-from ..compiling import is_compiled
-from ..inspection import Inspection, inspect
+from ..explain.inspection import Inspection, inspect
+from ..explain.replay import Stage
+from ..fitting.compiling import is_compiled
 from ..model import C45Model
 from ..nodes import Node
-from ..replay import Stage
 from .inspector import facts
 from .inspector.controls import Controls
 from .inspector.details import Details
@@ -23,9 +23,9 @@ from .inspector.stage_loader import StageLoader
 from .inspector.stepper import Stepper
 from .inspector.trees import GROWN, SIMPLIFIED, Sight, Trees
 from .pruning import Pruning, describe
-from .saving import SAFE_GRAPH_WRITERS
-from .tasks import COMPILING, cause_of, progress_of
-from .text import as_html, html_items, keep_messages_as_text, report_data
+from .shared.saving import SAFE_GRAPH_WRITERS
+from .shared.tasks import COMPILING, cause_of, progress_of
+from .shared.text import as_html, html_items, keep_messages_as_text, report_data
 
 __all__ = ["OWPruningInspector"]
 

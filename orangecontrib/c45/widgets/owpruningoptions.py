@@ -7,12 +7,12 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
-from ..diagnoses import class_names
-from ..exports.wording import listed
-from ..options import Options
+from ..common.wording import listed
+from ..data.diagnoses import class_names
+from ..fitting.options import Options
+from .controls.pruning_controls import ABSENT_CLASSES, PruningControls
 from .pruning import Pruning, describe
-from .pruning_controls import ABSENT_CLASSES, PruningControls
-from .text import html_items, keep_messages_as_text
+from .shared.text import html_items, keep_messages_as_text
 
 __all__ = ["OWPruningOptions"]
 

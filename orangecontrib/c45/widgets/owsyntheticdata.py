@@ -12,8 +12,8 @@ from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
 from Orange.widgets.widget import Msg, Output, OWWidget
 
 from .. import synthetic
-from .study_widget import add_form
-from .tasks import cause_of
+from .shared.tasks import cause_of
+from .studies.study_widget import add_form
 
 __all__ = ["OWSyntheticData"]
 

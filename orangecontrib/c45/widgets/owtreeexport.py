@@ -17,9 +17,9 @@ from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..exports.inputs import computed_note, tested_inputs
 from ..model import C45Model
-from .saving import replacing
-from .tasks import cause_of
-from .text import as_html, html_items, keep_messages_as_text
+from .shared.saving import replacing
+from .shared.tasks import cause_of
+from .shared.text import as_html, html_items, keep_messages_as_text
 
 __all__ = ["OWTreeExport"]
 

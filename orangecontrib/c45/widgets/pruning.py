@@ -5,8 +5,8 @@ from typing import Any
 
 from orangewidget.utils.signals import PartialSummary, summarize
 
-from ..options import AUTO, Options
-from .text import as_html, items_html
+from ..fitting.options import AUTO, Options
+from .shared.text import as_html, items_html
 
 __all__ = ["Pruning"]
 

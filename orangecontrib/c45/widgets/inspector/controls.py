@@ -7,10 +7,10 @@ from typing import Any
 from AnyQt.QtCore import Qt, Signal
 from AnyQt.QtWidgets import QHBoxLayout, QLabel, QPushButton, QSlider, QVBoxLayout, QWidget
 
+from ...fitting.options import AUTO, Options
 from ...model import C45Model
-from ...options import AUTO, Options
+from ..controls.pruning_controls import PruningControls, wrapped
 from ..pruning import LABELS, Pruning
-from ..pruning_controls import PruningControls, wrapped
 
 #: The slider's stops, in percent.
 STOPS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.5, 1, 2, 3, 5, 7.5, 10, 15, 20, 25, 30, 35, 40, 50, 60, 75, 100)

@@ -6,9 +6,9 @@ from AnyQt.QtCore import QRectF, Qt, Signal
 from AnyQt.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPalette
 from AnyQt.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QWidget
 
+from ...explain.replay import Fate, Replay, Stage, Step
 from ...nodes import Node
-from ...replay import Fate, Replay, Stage, Step
-from ..text import as_html, items_html
+from ..shared.text import as_html, items_html
 from .theme import Theme, amount, blend, percent, write
 
 _ROWS = 5

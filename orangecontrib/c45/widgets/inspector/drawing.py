@@ -7,8 +7,8 @@ from itertools import accumulate
 from AnyQt.QtCore import QLineF, QPointF, QRectF, Qt
 from AnyQt.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPolygonF
 
+from ...explain.replay import Fate, Stage
 from ...nodes import Node
-from ...replay import Fate, Stage
 from .folding import Folding, size_of
 from .layout import HEIGHT, INDENT, WIDTH, Place, extent, lay_out
 from .theme import Theme, amount, blend, glyph, pen, percent, write

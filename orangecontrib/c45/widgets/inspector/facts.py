@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...inspection import Inspection
+from ...explain.inspection import Inspection
+from ...explain.replay import Replay, Stage
 from ...model import C45Model
-from ...replay import Replay, Stage
 from ..pruning import LABELS, value_text
-from ..text import as_html
+from ..shared.text import as_html
 from .theme import percent
 
 _MOST_UNKNOWNS = 4

@@ -3,7 +3,7 @@
 from AnyQt.QtCore import QObject, QTimer, Signal
 from Orange.widgets.utils.concurrent import ConcurrentMixin
 
-from ...replay import Replay, Stage
+from ...explain.replay import Replay, Stage
 
 
 class StageLoader(QObject, ConcurrentMixin):

@@ -6,7 +6,7 @@ from AnyQt.QtCore import QEvent, QLineF, QPointF, QSize, Qt, QTimer, Signal
 from AnyQt.QtGui import QIcon, QMouseEvent, QPainter, QPaintEvent, QPixmap, QPolygonF
 from AnyQt.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QSlider, QToolButton, QWidget
 
-from ...replay import Step
+from ...explain.replay import Step
 from .theme import Theme, pen
 
 _MILLISECONDS_A_STEP = 1400

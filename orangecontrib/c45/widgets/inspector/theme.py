@@ -4,8 +4,8 @@ from AnyQt.QtCore import QLineF, QPointF, QRectF, Qt
 from AnyQt.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPalette, QPen
 from AnyQt.QtWidgets import QWidget
 
-from ...exports.wording import one_line
-from ...replay import Fate
+from ...common.wording import one_line
+from ...explain.replay import Fate
 
 _ON_LIGHT = "#c26a00", "#0b8560", "#7a3fd1", "#1f6fe0"
 _ON_DARK = "#f2b04b", "#4fd1a0", "#c39bff", "#6db3ff"

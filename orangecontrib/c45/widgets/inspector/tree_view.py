@@ -7,7 +7,7 @@ from AnyQt.QtGui import QKeyEvent, QMouseEvent, QPainter, QTransform, QWheelEven
 from AnyQt.QtWidgets import QFrame, QGraphicsScene, QGraphicsView, QToolTip
 
 from ...nodes import Node
-from ..text import items_html
+from ..shared.text import items_html
 from .drawing import MARGIN, Drawing
 from .folding import Folding, size_of
 from .layout import Place, open_to_fit

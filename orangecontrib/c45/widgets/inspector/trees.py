@@ -8,8 +8,8 @@ from AnyQt.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from AnyQt.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from AnyQt.QtWidgets import QFrame, QGraphicsItem, QGraphicsScene, QGridLayout, QHBoxLayout, QToolButton, QWidget
 
+from ...explain.replay import Fate, Stage
 from ...nodes import Node
-from ...replay import Fate, Stage
 from .drawing import Drawing
 from .folding import heaviest_branches
 from .theme import Theme, pen, write

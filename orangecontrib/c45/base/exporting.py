@@ -1,0 +1,100 @@
+"""The methods through which the model and the estimator offer their exports."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from Orange.data import Table
+
+from ..core.tree import Tree
+from ..exports import dot, frame, json_format, notebook, python, rules, sql, text
+from ..exports.inputs import Input, computed_note, refuse_preprocessed, tested_inputs
+
+
+class Exports:
+    """The exports of `_exported`, a `C45Model`. Past its limit, each raises a ValueError that says so."""
+
+    @property
+    def _exported(self) -> Any:
+        return self
+
+    @property
+    def _answers(self) -> Sequence[Any]:
+        """What SQL and Python answer for each class."""
+        return self._exported.named_tree.classes
+
+    @property
+    def _title(self) -> str:
+        return f"C4.5 tree ({self._exported.options.method_name})"
+
+    def _inputs(self, tree: Tree) -> dict[int, Input]:
+        """The columns that a predicting export must be given, if it can be given them."""
+        inputs = tested_inputs(tree, self._exported.domain)
+        refuse_preprocessed(inputs, self._exported.original_domain)
+        if note := computed_note(inputs):
+            warnings.warn(note, stacklevel=3)
+        return inputs
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each node, in preorder."""
+        return frame.to_frame(self._exported.named_tree)
+
+    def to_text(self) -> str:
+        """The tree as C4.5 and J48 print it."""
+        return text.to_text(self._exported.named_tree, self._title)
+
+    def to_rules(self) -> str:
+        """A line for each leaf: its merged conditions, its class, its cases and its confidence."""
+        return rules.to_rules(self._exported.named_tree)
+
+    def to_rule_table(self) -> Table:
+        """The rules as an Orange table, a row each."""
+        return rules.to_rule_table(self._exported.named_tree)
+
+    def to_dot(self) -> str:
+        """The tree as a graph for Graphviz."""
+        return dot.to_dot(self._exported.named_tree)
+
+    def to_sql(
+        self,
+        table: str | Sequence[str] = "cases",
+        *,
+        keep: str | Sequence[str] = (),
+        columns: Mapping[str, str] | None = None,
+    ) -> str:
+        """A query for SQLite and DuckDB that gives `prediction` for each row of the table, in the table's order.
+
+        :param table: The table's name, or `(schema, name)`.
+        :param keep: Columns to give beside the prediction, such as a key.
+        :param columns: The database's names for attributes, where they differ from the model's.
+        """
+        tree = self._exported.named_tree
+        return sql.to_sql(tree, self._inputs(tree.tree), self._answers, table, keep, columns or {})
+
+    def to_python(self) -> str:
+        """The source of a module with `predict(row)` and `predict_proba(row)`, which needs no package."""
+        tree = self._exported.named_tree
+        return python.to_python(tree, self._inputs(tree.tree), self._answers)
+
+    def to_json(self) -> str:
+        """The model, without any training rows, for `C45Model.from_json`."""
+        model = self._exported
+        tested = self._inputs(model._fit.grown)
+        return json_format.to_json(model._fit, model.domain, model.original_domain, tested, model.name)
+
+
+class Exportable(Exports):
+    """What the model has beyond the estimator: it loads from JSON, and is a tree in a notebook."""
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        """The model that `to_json` wrote. A truncated, damaged or later file raises a ValueError with the cause."""
+        fit, domain, name = json_format.from_json(text)
+        model: Any = cls(domain, fit)  # type: ignore[call-arg]
+        model.name, model.used_vals = name, [np.flatnonzero(model.named_tree.tree.counts[0])]
+        return model
+
+    def _repr_html_(self) -> str:
+        return notebook.to_html(self._exported.named_tree, self._title)

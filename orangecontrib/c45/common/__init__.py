@@ -1,0 +1,1 @@
+"""Checks of arguments, limits and wording, which every other folder may use."""

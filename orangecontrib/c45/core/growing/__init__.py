@@ -1,0 +1,1 @@
+"""Grows C4.5's tree. Start at `grow`."""

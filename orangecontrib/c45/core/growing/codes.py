@@ -1,0 +1,202 @@
+"""Replaces each value by its rank in its column, once, so that growing counts and sorts small integers.
+
+A column of few distinct values is hashed, and only those are sorted. Any other column is sorted whole.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..cases import CONTINUOUS, Sample, category_of
+from ..runtime.jit import inlined, kernel
+from ..runtime.prefetch import prefetch
+from ..runtime.threads import Team
+from .sorting import ENTRY, FEW, bit_length, new_buckets, sort_by_digits, sort_by_insertion
+
+_MOST_HASHED = 2**14
+_CELLS_PER_JOB = 2**16
+
+
+class Codes(NamedTuple):
+    matrix: np.ndarray  # [row, attribute]
+    sizes: np.ndarray  # of each attribute: how many codes are known values. The next code means unknown.
+    examples: np.ndarray  # a row that holds each continuous value, at example_starts[attribute] + code
+    example_starts: np.ndarray
+
+
+class _Distinct(NamedTuple):
+    """For each column, the values that one part of the rows holds, numbered as they come."""
+
+    found: np.ndarray
+    slots: np.ndarray  # a hash table of the numbers, from 1
+    bits: np.ndarray
+    first_rows: np.ndarray
+
+
+def rank_code(sample: Sample, team: Team) -> Codes:
+    values, rows, n_values = sample.values, sample.rows, sample.n_values
+    width, matrix = len(n_values), np.empty(values.shape, np.uint32)
+    n_parts = min(team.size, 1 + len(rows) * width // (2 * _CELLS_PER_JOB), len(rows))
+    parts = [rows[len(rows) * part // n_parts : len(rows) * (part + 1) // n_parts] for part in range(n_parts)]
+    room = min(max(len(rows) // 8, 16), _MOST_HASHED)
+    found, first_rows = np.zeros((n_parts, width), np.int64), np.empty((n_parts, width, room), np.uint32)
+    continuous, discrete = np.flatnonzero(n_values == CONTINUOUS), np.flatnonzero(n_values != CONTINUOUS)
+
+    def number_values(part: int, _: int) -> None:
+        # The odd lengths keep the columns' tables from competing for the same lines of the processor's cache.
+        slots = np.zeros((width, (2 << room.bit_length()) + 32), np.uint16)
+        distinct = _Distinct(found[part], slots, np.empty((width, room + 9), np.uint64), first_rows[part])
+        with np.errstate(over="ignore"):
+            _number_values(values, parts[part], n_values, discrete, continuous.copy(), distinct, matrix)
+
+    team.run(number_values, range(n_parts))
+    most_found = found.max(axis=0)
+    hashed, unhashed = continuous[most_found[continuous] <= room], np.flatnonzero(most_found > room)
+    lengths = np.where(most_found > room, len(rows), found.sum(axis=0))
+    starts = np.cumsum(lengths) - lengths
+    codes = Codes(matrix, n_values.astype(np.int64), np.empty(lengths.sum(), np.uint32), starts)
+
+    def rank(columns: np.ndarray, chosen_rows: np.ndarray, bounds: np.ndarray, buffers: np.ndarray) -> None:
+        entries, spare = buffers
+        infinite = _rank(values, columns, chosen_rows, bounds, entries, spare, new_buckets(len(entries)), codes)
+        if infinite >= 0:
+            raise ValueError(f"The column '{sample.names[infinite]}' holds an infinite value. Replace or remove it.")
+
+    if len(hashed):
+        # Ranking a value's first row leaves the rank in the matrix, from where it is handed to the other rows.
+        longest = int(most_found[hashed].max())
+        listed = np.arange(longest) < found.T[hashed, :, None]
+        firsts = first_rows.transpose(1, 0, 2)[hashed, :, :longest][listed]
+        ends = np.cumsum(lengths[hashed])
+        rank(hashed, firsts, np.column_stack([ends - lengths[hashed], ends]), np.empty((2, n_parts * longest), ENTRY))
+        team.run(lambda part, _: _renumber(parts[part], hashed, found[part], first_rows[part], matrix), range(n_parts))
+
+    step = max(1, _CELLS_PER_JOB // len(rows))
+    jobs = [unhashed[start : start + step] for start in range(0, len(unhashed), step)]
+    # Each thread keeps its buffers, because touching fresh memory can cost as much as sorting in it.
+    buffers = [np.empty((2, len(rows)), ENTRY) for _ in range(min(team.size, lean_team(width), len(jobs)))]
+    team.run(lambda job, own: rank(job, rows, np.full((len(job), 2), (0, len(rows))), buffers[own]), jobs, len(buffers))
+    return codes
+
+
+def lean_team(n_attributes: int) -> int:
+    """How many threads may each hold buffers for all the rows, and still take less memory than the table."""
+    return max(2, n_attributes // 4)
+
+
+@kernel
+def _number_values(
+    values: np.ndarray,
+    rows: np.ndarray,
+    n_values: np.ndarray,
+    discrete: np.ndarray,
+    continuous: np.ndarray,
+    distinct: _Distinct,
+    matrix: np.ndarray,
+) -> None:
+    """Codes the categories, and numbers each continuous column's values until it runs out of room."""
+    found, slots, bits, first_rows = distinct
+    mask, one = np.uint64(slots.shape[1] - 33), np.uint64(1)
+    for row in rows:
+        for column in discrete:
+            matrix[row, np.uint64(column)] = category_of(values[row, np.uint64(column)], n_values[np.uint64(column)])
+        position = len(continuous)
+        while position:
+            position -= 1
+            column = np.uint64(continuous[np.uint64(position)])
+            key = np.float64(values[row, column]).view(np.uint64)
+            slot = ((key ^ (key >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(44)) & mask
+            number = slots[column, slot]
+            while number and bits[column, number] != key:
+                slot = (slot + one) & mask
+                number = slots[column, slot]
+            if not number:
+                found[column] += 1
+                if found[column] > first_rows.shape[1]:
+                    continuous[position] = continuous[-1]
+                    continuous = continuous[:-1]
+                    continue
+                number = np.uint16(found[column])
+                slots[column, slot], bits[column, number], first_rows[column, number - 1] = number, key, row
+            matrix[row, column] = number - 1
+
+
+@kernel
+def _rank(
+    values: np.ndarray,
+    columns: np.ndarray,
+    rows: np.ndarray,
+    bounds: np.ndarray,
+    entries: np.ndarray,
+    spare: np.ndarray,
+    buckets: np.ndarray,
+    codes: Codes,
+) -> int:
+    """Ranks each column's values in the rows within its bounds. Returns a column that holds infinity, or -1."""
+    for line in range(len(columns)):
+        column, chosen, size = columns[line], rows[bounds[line, 0] : bounds[line, 1]], 0
+        for row in chosen:
+            value = values[row, column]
+            if abs(value) == np.inf:
+                return column
+            # Unknown sorts last, and adding 0 turns -0 into 0.
+            entries[size].label, entries[size].weight = row, value + 0.0 if value == value else np.inf
+            size += 1
+        _sort_by_value(entries[:size], spare, buckets)
+        examples, rank, last = codes.examples[codes.example_starts[column] :], -1, -np.inf
+        ranks = codes.matrix[:, column]
+        for position in range(size):
+            prefetch(ranks, entries[min(position + 32, size - 1)].label)
+            entry = entries[position]
+            rank += int(entry.weight != last)
+            ranks[entry.label], examples[np.uint64(rank)], last = rank, entry.label, entry.weight
+        codes.sizes[column] = rank + int(last < np.inf)
+    return -1
+
+
+@inlined
+def _sort_by_value(entries: np.ndarray, spare: np.ndarray, buckets: np.ndarray) -> None:
+    """Sorts by the leading 32 bits in which the values differ, and then each run that ties in those by the rest."""
+    start, stop, coarse = 0, len(entries), True
+    while start < len(entries):
+        run = entries[start:stop]
+        lowest, highest = 2**63 - 1, -(2**63)
+        for entry in run:
+            lowest, highest = min(lowest, _ordinal(entry.weight)), max(highest, _ordinal(entry.weight))
+        shift = 0 if not coarse else bit_length((highest >> 32) - (lowest >> 32))
+        if highest > lowest:
+            for entry in run:
+                entry.code = (_ordinal(entry.weight) >> shift) - (lowest >> shift)
+            if len(run) > FEW:
+                sort_by_digits(run, spare, buckets, 0, bit_length((highest >> shift) - (lowest >> shift)))
+            else:
+                sort_by_insertion(run)
+        if coarse and not shift:
+            return
+        start, coarse = 0 if coarse else stop, False
+        while start + 1 < len(entries) and entries[start].code != entries[start + 1].code:
+            start += 1
+        stop = start + 1
+        while stop < len(entries) and entries[stop].code == entries[start].code:
+            stop += 1
+
+
+@inlined
+def _ordinal(value: float) -> int:
+    """An integer that is ordered as the floats are."""
+    bits = int(np.float64(value).view(np.int64))
+    return bits ^ (bits >> 63) & (2**63 - 1)
+
+
+@kernel
+def _renumber(
+    rows: np.ndarray, columns: np.ndarray, found: np.ndarray, first_rows: np.ndarray, matrix: np.ndarray
+) -> None:
+    ranks = first_rows
+    for column in columns:
+        for number in range(found[column]):
+            row = first_rows[column, number]
+            ranks[column, number], matrix[row, column] = matrix[row, column], number
+    for row in rows:
+        for column in columns:
+            matrix[row, np.uint64(column)] = ranks[np.uint64(column), matrix[row, np.uint64(column)]]

@@ -1,0 +1,235 @@
+"""Scores an attribute's best test from its sorted entries, by the rules of C4.5 Release 8.
+
+Information is kept in bits × weight. A group with class weights n_i, N in all, holds N log N - Σ n_i log n_i.
+"""
+
+import math
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..guards import ABSOLUTE, at_most
+from ..runtime.jit import helper, inlined
+from ..tree import BINARY, MULTIWAY, THRESHOLD
+
+_STRIDE = 32
+
+SCORE = np.dtype(
+    (
+        np.record,
+        [
+            ("gain", "f8"),
+            ("split_information", "f8"),
+            ("kind", "i4"),  # LEAF if no test is admissible
+            ("n_children", "i4"),
+            ("low", "i4"),  # the code below the cut, or the value that a binary test singles out
+            ("high", "i4"),  # the code above the cut
+            ("constant_at", "i8"),  # the depth on the current path at which one known value, or none, was left
+        ],
+    )
+)
+
+
+class Rules(NamedTuple):
+    min_cases: float
+    max_depth: int
+    by_ratio: bool
+    discrete_kind: int
+    n_classes: int
+    logs: np.ndarray  # n log n for whole n
+
+
+class Known(NamedTuple):
+    """The cases at a node whose value for one attribute is known."""
+
+    entries: np.ndarray
+    hidden_cuts: int  # allowed cuts that cannot win, and that the entries do not show
+    counts: np.ndarray
+    weight: float
+    information: float
+    node_weight: float
+    left: np.ndarray  # a number for each class, to work in
+    terms: np.ndarray  # likewise
+
+
+@cache
+def log_table() -> np.ndarray:
+    whole = np.arange(2**16, dtype=np.float64)
+    return whole * np.log2(np.maximum(whole, 1))
+
+
+@inlined
+def n_log_n(weight: float, logs: np.ndarray) -> float:
+    whole = np.uint64(max(int(weight), 0))
+    if whole < np.uint64(len(logs)) and np.int64(whole) == weight:
+        return logs[whole]
+    return weight * math.log2(weight) if weight > 0 else 0.0
+
+
+@inlined
+def set_score(
+    score: Any, kind: int, n_children: int, information: float, terms: float, known: Known, rules: Rules
+) -> None:
+    """`information` is what the branches hold, and `terms` is Σ n log n over their weights."""
+    score.kind, score.n_children = kind, n_children
+    score.gain = (known.information - information) / known.node_weight
+    terms += n_log_n(known.node_weight - known.weight, rules.logs)
+    score.split_information = (n_log_n(known.node_weight, rules.logs) - terms) / known.node_weight
+
+
+@inlined
+def worth(gain: float, split_information: float, rules: Rules) -> float:
+    if not rules.by_ratio:
+        return gain
+    return gain / split_information if split_information > 0.001 else -1.0
+
+
+@inlined
+def score_threshold(known: Known, rules: Rules, score: Any) -> None:
+    """A cut at a position parts the entries up to and including it from the rest."""
+    entries, counts, left, terms, logs = known.entries, known.counts, known.left, known.terms, rules.logs
+    first, last = _allowed_cuts(known, rules)
+    n_cuts, cuts = known.hidden_cuts, entries[first : last + 2]
+    for position in range(len(cuts) - 1):
+        n_cuts += int(cuts[position].code != cuts[position + 1].code)
+    if not n_cuts or known.information <= 0:
+        return
+
+    # To be admissible, a cut must gain more than it costs to say which one it is.
+    price, tie = math.log2(n_cuts), ABSOLUTE * known.weight
+    best, best_below, best_position = known.information - price, 0.0, -1
+    left[:] = 0
+    start, below = 0, 0.0
+    while start <= last:
+        if last - start > _STRIDE:
+            start, below = _skip_hopeless(known, start, last, below, best, logs)
+        all_terms = 0.0
+        for label in range(len(counts)):
+            terms[label] = n_log_n(left[label], logs) + n_log_n(counts[label] - left[label], logs)
+            all_terms += terms[label]
+        run = entries[start : min(start + _STRIDE * (len(counts) // 2), last + 1) + 1]
+        for step in range(len(run) - 1):
+            label, weight = run[step].label, run[step].weight
+            moved = left[label] + weight
+            term = n_log_n(moved, logs) + n_log_n(counts[label] - moved, logs)
+            all_terms += term - terms[label]
+            left[label], terms[label] = moved, term
+            below += weight
+            if run[step + 1].code != run[step].code and start + step >= first:
+                information = n_log_n(below, logs) + n_log_n(known.weight - below, logs) - all_terms
+                if information < best - tie:
+                    best, best_below, best_position = information, below, start + step
+        start += len(run) - 1
+
+    if best_position >= 0:
+        sides = n_log_n(best_below, logs) + n_log_n(known.weight - best_below, logs)
+        set_score(score, THRESHOLD, 2, best + price, sides, known, rules)
+        score.low, score.high = entries[best_position].code, entries[best_position + 1].code
+
+
+@inlined
+def _allowed_cuts(known: Known, rules: Rules) -> tuple[int, int]:
+    """The first and the last position that leave enough weight on both sides."""
+    entries, least = known.entries, 0.1 * known.weight / rules.n_classes
+    least = rules.min_cases if at_most(least, rules.min_cases) else min(least, 25.0)
+    first, below = 0, entries[0].weight
+    while first + 1 < len(entries) and not at_most(least, below):
+        first += 1
+        below += entries[first].weight
+    last, above = len(entries) - 1, 0.0
+    while last >= 0 and not at_most(least, above):
+        above += entries[last].weight
+        last -= 1
+    return first, last
+
+
+@inlined
+def _skip_hopeless(
+    known: Known, start: int, last: int, below: float, best: float, logs: np.ndarray
+) -> tuple[int, float]:
+    """Moves entries to the left in strides, without scoring their cuts, while none of these can beat the best.
+
+    Adding cases to a side never lowers its information. So no cut within a stride holds less than the left side
+    before the stride plus the right side after it.
+    """
+    left, saved = known.left, known.terms
+    on_left, on_right = _sides(known, below, logs)
+    per_entry = known.information / len(known.entries)
+    while True:
+        stride = int(min(0.6 * (on_left + on_right - best) / per_entry, 2.0 * _STRIDE, last - start))
+        if stride < 2 * len(left):
+            return start, below
+        for label in range(len(left)):
+            saved[label] = left[label]
+        moved = below
+        for entry in known.entries[start : start + stride]:
+            left[entry.label] += entry.weight
+            moved += entry.weight
+        next_left, on_right = _sides(known, moved, logs)
+        if on_left + on_right < best:
+            for label in range(len(left)):
+                left[label] = saved[label]
+            return start, below
+        start, below, on_left = start + stride, moved, next_left
+
+
+@inlined
+def _sides(known: Known, below: float, logs: np.ndarray) -> tuple[float, float]:
+    on_left, on_right = n_log_n(below, logs), n_log_n(known.weight - below, logs)
+    for label in range(len(known.left)):
+        on_left -= n_log_n(known.left[label], logs)
+        on_right -= n_log_n(known.counts[label] - known.left[label], logs)
+    return on_left, on_right
+
+
+@inlined
+def add_up_value(entries: np.ndarray, start: int, counts: np.ndarray) -> tuple[int, float]:
+    """Adds the entries of the value at `start` to the class counts. Returns where they stop, and their weight."""
+    stop, weight = start, 0.0
+    while stop < len(entries) and entries[stop].code == entries[start].code:
+        counts[entries[stop].label] += entries[stop].weight
+        weight += entries[stop].weight
+        stop += 1
+    return stop, weight
+
+
+@inlined
+def score_multiway(known: Known, n_values: int, rules: Rules, score: Any) -> None:
+    entries, left = known.entries, known.left
+    left[:] = 0
+    start, sizable, branch_terms, class_terms = 0, 0, 0.0, 0.0
+    while start < len(entries):
+        stop, weight = add_up_value(entries, start, left)
+        sizable += int(at_most(rules.min_cases, weight))
+        branch_terms += n_log_n(weight, rules.logs)
+        for entry in entries[start:stop]:
+            class_terms += n_log_n(left[entry.label], rules.logs)
+            left[entry.label] = 0
+        start = stop
+    if sizable >= 2:
+        set_score(score, MULTIWAY, n_values, branch_terms - class_terms, branch_terms, known, rules)
+
+
+@helper
+def score_binary(known: Known, rules: Rules, score: Any) -> None:
+    """J48's -B: the best one value against the rest, the first on a tie."""
+    entries, counts, left, logs = known.entries, known.counts, known.left, rules.logs
+    left[:] = 0
+    start, best, best_information, best_sides = 0, -np.inf, 0.0, 0.0
+    while start < len(entries):
+        stop, weight = add_up_value(entries, start, left)
+        class_terms = n_log_n(known.weight, logs) - known.information
+        for entry in entries[start:stop]:
+            moved, whole = left[entry.label], counts[entry.label]
+            class_terms += n_log_n(moved, logs) + n_log_n(whole - moved, logs) - n_log_n(whole, logs)
+            left[entry.label] = 0
+        if at_most(rules.min_cases, weight) and at_most(rules.min_cases + weight, known.weight):
+            sides = n_log_n(weight, logs) + n_log_n(known.weight - weight, logs)
+            set_score(score, BINARY, 2, sides - class_terms, sides, known, rules)
+            value = worth(score.gain, score.split_information, rules)
+            if value > best + ABSOLUTE:
+                best, best_information, best_sides, score.low = value, sides - class_terms, sides, entries[start].code
+        start = stop
+    if best > -np.inf:
+        set_score(score, BINARY, 2, best_information, best_sides, known, rules)

@@ -1,0 +1,1 @@
+"""How kernels are compiled and run: the decorators, threads, progress and cancelling."""

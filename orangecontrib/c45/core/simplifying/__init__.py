@@ -1,0 +1,1 @@
+"""Simplifies a grown tree by Ruggieri's procedures. Start at `simplify`."""

@@ -1,0 +1,80 @@
+"""Compiles a user's `estimate(counts, label)`, and explains it when that fails."""
+
+import inspect
+import math
+import pickle
+import re
+from collections.abc import Callable
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numba
+import numpy as np
+
+from ..runtime.jit import is_enabled
+
+SIGNATURE = numba.float64(numba.float64[::1], numba.int64, numba.float64[::1])
+
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+
+_compiled: WeakKeyDictionary[Any, tuple[bytes, Any]] = WeakKeyDictionary()
+
+
+def compile_estimate(given: Any) -> Any:
+    """The function in the form of the core's own estimates. It returns NaN where the function raises."""
+    function = getattr(given, "py_func", given)
+    if not inspect.isfunction(function):
+        raise ValueError(f"pruning must be a plain function estimate(counts, label), not {given!r}.")
+    try:
+        inspect.signature(function).bind("counts", "label")
+    except TypeError:
+        raise ValueError(f"The function '{function.__name__}' must take two arguments: counts and label.") from None
+    constants = _constants_of(function)
+    if function not in _compiled or _compiled[function][0] != constants:
+        _compiled[function] = constants, _compile(function)
+    return _compiled[function][1]
+
+
+def _constants_of(function: Callable[..., Any]) -> bytes:
+    # Numba freezes the numbers that a function reads from outside, so a changed one needs a new compilation.
+    outside = inspect.getclosurevars(function)
+    values = [*outside.nonlocals.values(), *outside.globals.values(), *(function.__defaults__ or ())]
+    plain = (int, float, np.generic, np.ndarray)
+    flat = [item for value in values for item in (value if isinstance(value, tuple) else [value])]
+    return pickle.dumps([value if isinstance(value, plain) else id(value) for value in flat])
+
+
+def _compile(function: Callable[..., Any]) -> Any:
+    compiled = numba.njit(boundscheck=True)(function)
+
+    def guarded(counts: np.ndarray, label: int, parameters: np.ndarray) -> float:
+        try:
+            return float(compiled(counts, label))
+        except Exception:
+            return math.nan
+
+    try:
+        return numba.cfunc(SIGNATURE)(guarded) if is_enabled() else guarded
+    except Exception as error:  # Numba's failures share no base class.
+        lines = [line.strip() for line in _TERMINAL_COLOUR.sub("", str(error)).splitlines()]
+        reason = next((line for line in lines if line and not line.startswith("Failed in")), type(error).__name__)
+        raise ValueError(
+            f"Numba cannot compile the function '{function.__name__}'. It must return one number, and may use "
+            f"arithmetic, loops, math and most of NumPy. Numba says: {reason}"
+        ) from error
+
+
+def explain_failure(given: Any, counts: np.ndarray, label: int) -> ValueError:
+    """Runs the function as plain Python on the leaf at which it failed."""
+    function = getattr(given, "py_func", given)
+    try:
+        with np.errstate(divide="raise", invalid="raise"):
+            outcome = f"returned {function(counts.copy(), label)}"
+    except Exception as error:
+        outcome = f"raised {type(error).__name__} ({error})"
+    outcome = outcome.replace("returned nan", "returned NaN")
+    hint = "" if counts.any() else " A leaf that no case reaches has counts of zero."
+    return ValueError(
+        f"The function '{function.__name__}' {outcome} for counts={counts.tolist()} and label={label}. "
+        f"It must return a finite number.{hint}"
+    )

@@ -1,0 +1,88 @@
+"""From Orange's tables to the core's arrays, refusing by cause what cannot be learned from."""
+
+from typing import Any
+
+import numpy as np
+import scipy.sparse
+from Orange.data import Domain, Table
+
+from ..common import limits
+from ..core.cases import CONTINUOUS, Sample, as_values
+
+
+def class_problem(domain: Domain) -> str | None:
+    """Why a tree cannot be learned for this domain's target, if it cannot."""
+    if not domain.class_vars:
+        return "C4.5 needs a class: the data has no target column."
+    if len(domain.class_vars) > 1:
+        return f"C4.5 needs a single class: the data has {len(domain.class_vars)} target columns."
+    if not domain.class_var.is_discrete:
+        return f"C4.5 needs a categorical class: the target '{domain.class_var.name}' is numeric."
+    return None
+
+
+def value_counts(domain: Domain) -> np.ndarray:
+    return np.array(
+        [len(column.values) if column.is_discrete else CONTINUOUS for column in domain.attributes], np.int32
+    )
+
+
+def dense_values(matrix: Any) -> np.ndarray:
+    limits.refuse_past(limits.MAX_ROWS, matrix.shape[0], "Too many rows")
+    limits.refuse_past(limits.MAX_CELLS, matrix.shape[0] * matrix.shape[1], "Too many cells (rows × columns)")
+    return as_values(matrix.toarray(order="C") if scipy.sparse.issparse(matrix) else matrix)
+
+
+def in_domain(data: Table, domain: Domain) -> Table:
+    """The table with its categories matched to the domain's by name.
+
+    Orange's domains compare equal even where their categories differ, so only identity can skip the conversion.
+    """
+    return data if data.domain is domain else data.transform(domain)
+
+
+def encode(data: Table, role: str = "data") -> Sample:
+    """The rows of known class and positive weight. Weights whose mean is below 1 are scaled to mean 1."""
+    domain = data.domain
+    if problem := class_problem(domain):
+        raise ValueError(problem)
+    if not len(data):
+        raise ValueError(f"The {role} has no rows.")
+    n_classes, n_values = len(domain.class_var.values), value_counts(domain)
+    names = tuple(column.name for column in domain.attributes)
+    limits.refuse_past(limits.MAX_CLASSES, n_classes, f"Too many classes in '{domain.class_var.name}'")
+    if names:
+        limits.refuse_past(
+            limits.MAX_CATEGORIES, n_values.max(), f"Too many categories in '{names[n_values.argmax()]}'"
+        )
+    values = dense_values(data.X)
+
+    labels = dense_values(data.Y.reshape(-1, 1))[:, 0]
+    usable = (labels >= 0) & (labels < n_classes)
+    if not usable.any():
+        raise ValueError(f"The {role} has no labelled rows: '{domain.class_var.name}' is unknown in every row.")
+    if data.has_weights():
+        weights = _checked_weights(data, role)
+        usable &= weights > 0
+        if not usable.any():
+            raise ValueError(f"Every labelled row of the {role} has a weight of zero.")
+        weights = weights[usable] / min(weights[usable].mean(), 1)
+    else:
+        weights = np.broadcast_to(1.0, int(usable.sum()))
+    rows = np.arange(len(usable), dtype=np.uint32)
+    if not usable.all():
+        rows, labels = rows[usable], labels[usable]
+    return Sample(values, n_values, n_classes, names, rows, labels.astype(np.uint16), weights)
+
+
+def _checked_weights(data: Table, role: str) -> np.ndarray:
+    weights = np.asarray(data.W, np.float64).reshape(len(data))
+    bad = np.flatnonzero(~np.isfinite(weights) | (weights < 0))
+    if len(bad):
+        raise ValueError(
+            f"Row {bad[0] + 1} of the {role} has the weight {weights[bad[0]]:g}. "
+            "A weight must be a finite number that is not negative."
+        )
+    if weights.max() > limits.MAX_TOTAL_WEIGHT or weights.sum() > limits.MAX_TOTAL_WEIGHT:
+        raise ValueError(f"The weights of the {role} add up to more than the limit of {limits.MAX_TOTAL_WEIGHT:g}.")
+    return weights

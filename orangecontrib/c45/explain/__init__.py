@@ -1,0 +1,1 @@
+"""Why a model is as it is, worked out without Qt."""

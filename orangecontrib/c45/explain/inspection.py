@@ -1,0 +1,167 @@
+"""Simplifies a model again with a record, and tries the grown and the simplified tree on a table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from Orange.data import Table
+from Orange.data.table import DomainTransformationError
+
+from ..common.wording import listed
+from ..core.runtime.progress import Progress, ignore
+from ..data.encoding import encode
+from ..fitting.state import AbsentEstimate
+from ..model import C45Model
+from ..nodes import Node
+from .replay import Replay, growing_cases, recounted
+
+
+@dataclass
+class Inspection:
+    """`cautions` and `notes` are plain sentences for the user."""
+
+    replay: Replay
+    #: The simplified model: the given one itself if nothing about it changed.
+    model: C45Model
+    #: The table, if it fits the model, and the same rows in the model's domain.
+    data: Table | None = None
+    converted: Table | None = None
+    #: The error rates on the table of the grown and of the simplified tree.
+    errors: tuple[float, float] | None = None
+    is_optimistic: bool = False
+    cautions: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def rows_at(self, model: C45Model, node: Node) -> Table | None:
+        """The table's rows, or without one the training rows, that reach a node of one of the replay's trees."""
+        source = self.replay.model.instances if self.data is None else self.data
+        if not len(source):
+            return None
+        rows = model._rows_at(source if self.converted is None else self.converted, [node])
+        return source[rows] if len(rows) else None
+
+    def path(self, model: C45Model, row: int) -> dict[int, float]:
+        """The numbers of the nodes that a row of the table reaches, each with the fraction that gets there."""
+        return {node.origin: part for node, part in model._path_of(self.converted, row).items()}
+
+    def prediction(self, model: C45Model, row: int) -> tuple[str, float]:
+        """A row's predicted class, and that class's probability."""
+        assert self.converted is not None
+        labels, probabilities = model.predict(self.converted.X[row : row + 1])
+        return model.domain.class_var.values[int(labels[0])], float(probabilities[0, int(labels[0])])
+
+
+def inspect(
+    model: C45Model, data: Table | None = None, options: Mapping[str, Any] | None = None, progress: Progress = ignore
+) -> Inspection:
+    """`options` are those of `simplify`. Where they cannot be applied, the model is shown as it is, with a caution."""
+    cautions: list[str] = []
+    notes: list[str] = []
+    converted = None if data is None else _converted(model, data, cautions)
+    labelled = converted if converted is not None and _has_labels(converted, cautions, notes) else None
+    training = model.instances if len(model.instances) else None
+    if training is None and labelled is not None and _was_grown_on(model, labelled):
+        training = labelled
+
+    own = model.options.changed(record=True)
+    wanted = own.changed(**{**(options or {}), "record": True})
+    is_same = wanted == own
+    if is_same and model.tuning:  # Choosing again would take long, and give the same.
+        wanted = wanted.changed(**{model.tuning.parameter: model.tuning.chosen})
+
+    recorded, pruning = model, None
+    lacks_cases = wanted.needs_pruning_cases and not (training is not None and _holds_out(model, training))
+    if is_same and (wanted.pruning == "none" or model.visits is not None):
+        if not len(model.instances) and training is not None:
+            recorded = model._with_fit(model._fit)
+            recorded.instances = training
+    elif training is None:
+        cautions.append(
+            "The model holds no training rows, so it is shown as it is. "
+            "To replay it or to simplify it again, connect the table that it was trained on to Data."
+        )
+    elif isinstance(wanted.pruning, AbsentEstimate):
+        cautions.append(
+            f"A stored model does not keep the function '{wanted.pruning.__name__}', so it is shown as it is. "
+            "Choose another method to simplify it again."
+        )
+    elif lacks_cases and labelled is None:
+        need = f"Choosing {wanted.method.parameter}" if wanted.is_tuned else f"{wanted.method.title} pruning"
+        cautions.append(
+            f"{need} needs cases that the tree was not grown on, so the model is shown as it is. "
+            "Connect such cases to Data, or train the model with this method, which holds some out."
+        )
+    else:
+        pruning = labelled if lacks_cases else None
+        recorded = model.simplify(training, pruning_data=pruning, progress_callback=progress, **wanted.simplifying())
+
+    changed = recorded is not model and (pruning is not None or not is_same)
+    result = Inspection(Replay(recorded, model.grown), recorded if changed else model, cautions=cautions, notes=notes)
+    if is_same:
+        result.replay.tuning = model.tuning
+    if converted is not None:
+        result.data, result.converted = data, converted
+    if (rows := training if converted is None else converted) is not None:
+        recorded._rows_at(rows[:1], [])  # Compiles now what a click on a node will need.
+        recorded._path_of(rows, 0)
+    if labelled is not None:
+        seen = 0 if training is None else int(np.isin(labelled.ids, training.ids).sum())
+        result.errors = _error(result.replay.grown_model, labelled), _error(recorded, labelled)
+        result.is_optimistic = bool(seen) or pruning is not None
+        if pruning is not None:
+            little = f" The tree was grown on {seen:,} of these rows, so it is pruned too little." if seen else ""
+            cautions.append(f"Data serves as the pruning cases, so the error on it is optimistic.{little}")
+    return result
+
+
+def _converted(model: C45Model, data: Table, cautions: list[str]) -> Table | None:
+    if not len(data):
+        cautions.append("Data is not used: it has no rows.")
+        return None
+    try:
+        converted = model.data_to_model_domain(data)
+        values = model._values(converted)
+    except DomainTransformationError:
+        cautions.append("Data is not used: it has none of the model's attributes.")
+        return None
+    except ValueError as refusal:
+        cautions.append(f"Data is not used. {refusal}")
+        return None
+    tested = np.unique(model._fit.grown.nodes["attribute"][model._fit.grown.nodes["n_children"] > 0])
+    blank = [model.domain.attributes[column].name for column in tested if np.isnan(values[:, column]).all()]
+    if blank:
+        as_text = any(name in data.domain and data.domain[name].is_string for name in blank)
+        cautions.append(
+            f"Data has no usable values of {listed(blank)}, which the tree tests."
+            + " Numbers that were read as text can be read with CSV File Import." * as_text
+        )
+    return converted
+
+
+def _has_labels(converted: Table, cautions: list[str], notes: list[str]) -> bool:
+    try:
+        skipped = len(converted) - len(encode(converted))
+    except ValueError as refusal:
+        cautions.append(f"Errors cannot be measured. {refusal}")
+        return False
+    if skipped:
+        notes.append(f"The errors leave out {skipped:,} of the rows of Data, whose class is unknown or weight is zero.")
+    return True
+
+
+def _holds_out(model: C45Model, training: Table) -> bool:
+    hold_out = model._fit.hold_out
+    return hold_out is not None and hold_out.belongs_to(encode(model.data_to_model_domain(training)))
+
+
+def _was_grown_on(model: C45Model, data: Table) -> bool:
+    grown = model._fit.grown
+    counts = recounted(grown, growing_cases(model, encode(data))).counts
+    return counts.shape == grown.counts.shape and np.allclose(counts, grown.counts)
+
+
+def _error(model: C45Model, converted: Table) -> float:
+    sample = encode(converted)
+    wrong = model.predict(sample.values)[0][sample.rows] != sample.labels
+    return float(np.average(wrong, weights=sample.weights))

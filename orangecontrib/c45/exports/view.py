@@ -1,0 +1,167 @@
+"""The tree as Orange's Tree Viewer and Pythagorean Tree want it."""
+
+import heapq
+import html
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from Orange.data import Domain, Table, Variable
+
+from ..nodes import Condition, NamedTree, Node
+
+# Both viewers draw every node on the GUI thread, and by recursion.
+MAX_NODES = 2000
+MAX_DEPTH = 100
+
+_LONGEST_DESCRIPTION = 40
+
+
+class _Caption(NamedTuple):
+    """Stands in for a node's attribute, whose name the viewers show as HTML."""
+
+    name: str
+
+
+@dataclass(eq=False, repr=False)
+class ViewNode:
+    node: Node
+    parent: "ViewNode | None"
+    value: np.ndarray
+    children: list["ViewNode"] = field(default_factory=list)
+    #: The number of the tree's nodes that were cut off here.
+    hidden: int = 0
+    attr: Variable | _Caption | None = None
+    #: A table, and the positions of its rows that get here.
+    reached: tuple[Table, np.ndarray] | None = None
+
+    @property
+    def subset(self) -> range:
+        """The viewers take its length for the number of cases, and divide by it."""
+        return range(max(1, round(self.node.weight)))
+
+    @property
+    def description(self) -> str:
+        return _branch_text(self.node.condition) if self.node.condition else ""
+
+
+def _branch_text(condition: Condition) -> str:
+    text = condition.caption
+    is_long = condition.operator == "in" and len(text) > _LONGEST_DESCRIPTION
+    return f"{text[:_LONGEST_DESCRIPTION]}…}}" if is_long else text
+
+
+def _class_weights(node: Node, n_classes: int) -> np.ndarray:
+    weights = np.zeros(n_classes)
+    weights[: len(node.counts)] = node.counts
+    # The viewers name the first of the heaviest classes, which on a tie need not be the node's label.
+    if weights.argmax() != node.label and np.isclose(weights[node.label], weights.max(), rtol=1e-9, atol=0):
+        weights[node.label] = np.nextafter(weights.max(), np.inf)
+    return weights
+
+
+def _caption(view: ViewNode, classes: tuple[str, ...]) -> Variable | _Caption | None:
+    node = view.node
+    if node.attribute is None:
+        # With costs, a leaf may predict another class than the heaviest, which the viewers name.
+        is_other = view.value.argmax() != node.label
+        return _Caption(f"<i>predicts {html.escape(classes[node.label])}</i>") if is_other else None
+    name = html.escape(node.attribute.name, quote=False)
+    if view.hidden:
+        return _Caption(f"{name}<br/><i>{_cut_note(view.hidden)}</i>")
+    return node.attribute if name == node.attribute.name else _Caption(name)
+
+
+def _cut_note(count: int) -> str:
+    return f"{count:,} {'node' if count == 1 else 'nodes'} hidden"
+
+
+def _view_of(tree: NamedTree) -> ViewNode:
+    """The heaviest nodes that the viewers can draw. Empty leaves, which they cannot, are left out."""
+    nodes, n_classes = tree.nodes, len(tree.domain.class_var.values)
+    sizes = [1] * len(nodes)
+    for node in reversed(nodes):
+        if node.parent:
+            sizes[node.parent.number] += sizes[node.number]
+
+    root = ViewNode(nodes[0], None, _class_weights(nodes[0], n_classes))
+    waiting, room, cut = [(0.0, 0, root)], MAX_NODES - 1, 0
+    while waiting:
+        view = heapq.heappop(waiting)[-1]
+        children = [child for child in view.node.children if child.weight > 0]
+        heaviest = heapq.nlargest(room if view.node.depth < MAX_DEPTH else 0, children, key=lambda child: child.weight)
+        room -= len(heaviest)
+        for child in sorted(heaviest, key=lambda child: child.number):
+            view.children.append(ViewNode(child, view, _class_weights(child, n_classes)))
+            heapq.heappush(waiting, (-child.weight, child.number, view.children[-1]))
+        view.hidden = sum(sizes[child.number] for child in set(children).difference(heaviest))
+        view.attr = _caption(view, tree.classes)
+        cut += view.hidden
+    if cut and root.attr and not root.hidden:
+        root.attr = _Caption(f"{root.attr.name}<br/><i>The tree is cut:<br/>{_cut_note(cut)}</i>")
+    return root
+
+
+class _NoRows(Table):
+    """Pythagorean Tree fails on `instances=None`, and Tree Viewer on a table that is false."""
+
+    def __bool__(self) -> bool:
+        return True
+
+    def transform(self, domain: Domain) -> Table:
+        return Table.from_domain(domain)
+
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        return type(None), ()  # Keeps this class out of stored models.
+
+
+class Viewable:
+    if TYPE_CHECKING:
+        domain: Domain
+
+        @property
+        def named_tree(self) -> NamedTree: ...
+        def _rows_at(self, data: Table, nodes: Iterable[Node]) -> np.ndarray: ...
+
+    @property
+    def instances(self) -> Table:
+        """The training data. It has no rows if the model came without them, as it does from JSON."""
+        rows = vars(self).get("instances")
+        return rows if rows is not None and len(rows) else _NoRows.from_domain(self.domain)
+
+    @instances.setter
+    def instances(self, rows: Table | None) -> None:
+        vars(self)["instances"] = rows
+
+    @cached_property
+    def root(self) -> ViewNode:
+        """The root of the nodes that Orange's viewers draw."""
+        return _view_of(self.named_tree)
+
+    def rule(self, node: ViewNode) -> list[str]:
+        """The conditions that lead to a viewer's node. Of several bounds on a number, only the tightest is given."""
+        conditions: dict[Any, Condition] = {}
+        for condition in node.node.path():
+            conditions[condition if condition.threshold is None else (condition.column, condition.operator)] = condition
+        return [*map(str, conditions.values()), *([f"({_cut_note(node.hidden)})"] if node.hidden else [])]
+
+    def get_indices(self, nodes: Iterable[ViewNode]) -> np.ndarray | None:
+        """The positions in `instances` of the rows that reach any of a viewer's nodes, wholly or in part."""
+        found = [self._reaching(view, self.instances) for view in nodes]
+        return np.unique(np.concatenate(found)) if found else None
+
+    def _reaching(self, view: ViewNode, data: Table) -> np.ndarray:
+        # Tree Viewer may ask about every leaf in turn, so each node routes only its parent's rows.
+        if view.parent is None or not len(data):
+            return np.arange(len(data))
+        if view.reached is None or view.reached[0] is not data:
+            rows = self._reaching(view.parent, data)
+            view.reached = data, rows[self._rows_at(data[rows], [view.node])]
+        return view.reached[1]
+
+    def get_instances(self, nodes: Iterable[ViewNode]) -> Table | None:
+        """The rows that `get_indices` names."""
+        indices = self.get_indices(nodes)
+        return None if indices is None else Table.from_table_rows(self.instances, indices)

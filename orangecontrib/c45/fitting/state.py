@@ -1,0 +1,110 @@
+"""A fit as plain values and arrays. This is what pickles and JSON files store, so it carries a version."""
+
+import pickle
+from collections.abc import Mapping
+from typing import Any, NoReturn
+
+import numpy as np
+from Orange.data import Domain
+
+from ..core.columns import from_columns, to_columns
+from ..core.simplifying.simplify import ACTIONS, DECISION, Record
+from ..data.encoding import value_counts
+from .costs import cost_matrix
+from .holdout import HoldOut
+from .options import Options
+from .training import Fit
+from .tuning import Tuning
+
+VERSION = 1
+
+
+class AbsentEstimate:
+    """Stands for a user's function in a stored model, which must open where that function does not exist."""
+
+    def __init__(self, name: str) -> None:
+        self.__name__ = name
+
+    def __call__(self, *_: Any) -> NoReturn:
+        raise ValueError(f"A stored model does not keep the function '{self.__name__}'. Pass it again as pruning=.")
+
+
+def to_state(fit: Fit) -> dict[str, Any]:
+    options = fit.options.as_dict()
+    if callable(fit.options.pruning):
+        options["pruning"] = {"function": fit.options.method.short}
+    record = fit.record and {
+        "visits": fit.record.visits,
+        "counts": fit.record.counts,
+        "decisions": {name: fit.record.decisions[name].copy() for name in DECISION.names or ()},
+    }
+    return {
+        "version": VERSION,
+        "options": options,
+        "grown": to_columns(fit.grown),
+        "tree": None if fit.tree is fit.grown else to_columns(fit.tree),
+        "hold_out": fit.hold_out and fit.hold_out._asdict(),
+        "tuning": fit.tuning and fit.tuning.to_state(),
+        "record": record,
+    }
+
+
+class UnreadableModel(ValueError, pickle.UnpicklingError):
+    """Orange's Load Model shows a message for the second kind only."""
+
+
+def check_version(version: Any) -> None:
+    if type(version) is not int or version < 1:
+        raise UnreadableModel(f"The stored model is damaged: its format version is {version!r}.")
+    if version > VERSION:
+        raise UnreadableModel(f"The model has format version {version}, from a later Orange3-C45. Update the add-on.")
+
+
+def from_state(state: Mapping[str, Any], domain: Domain) -> Fit:
+    """The reverse of `to_state`. Lists may stand for arrays. Raises ValueError for a state that it cannot trust."""
+    check_version(state.get("version"))
+    try:
+        with np.errstate(invalid="raise"):  # as when NaN stands for a whole number
+            return _read(state, domain)
+    except ValueError as error:
+        raise UnreadableModel(f"The stored model is damaged: {error}") from error
+    except (KeyError, TypeError, AttributeError, IndexError, ArithmeticError) as error:
+        raise UnreadableModel(f"The stored model is damaged: a part is missing or malformed ({error}).") from error
+
+
+def _read(state: Mapping[str, Any], domain: Domain) -> Fit:
+    options = dict(state["options"])
+    if isinstance(options["pruning"], Mapping):
+        options["pruning"] = AbsentEstimate(str(options["pruning"]["function"]))
+    n_values, n_classes = value_counts(domain), len(domain.class_var.values)
+    grown = from_columns(state["grown"], n_values, n_classes)
+    tree = grown if state["tree"] is None else from_columns(state["tree"], n_values, n_classes)
+    for each in (grown, tree):
+        _check_indices(each.nodes["origin"], len(grown.nodes), "node")
+    held = state["hold_out"]
+    hold_out = None
+    if held:
+        split = Options(holdout=held["share"], random_state=int(held["seed"]))
+        hold_out = HoldOut(split.holdout, int(held["seed"]), int(held["checksum"]))
+    tuning = Tuning.from_state(state["tuning"]) if state["tuning"] else None
+    record = _read_record(state["record"], len(grown.nodes), tree.counts.shape[1]) if state["record"] else None
+    settings = Options(**options)
+    if settings.pruning == "cost":
+        cost_matrix(settings.costs, domain.class_var.values[: tree.counts.shape[1]])
+    return Fit(settings, grown, tree, hold_out, tuning, record)
+
+
+def _read_record(state: Mapping[str, Any], n_nodes: int, n_classes: int) -> Record:
+    decisions = np.zeros(len(state["decisions"]["node"]), DECISION)
+    for name in DECISION.names or ():
+        decisions[name] = np.array(state["decisions"][name], np.float64)
+    _check_indices(np.append(decisions["node"], np.maximum(decisions["child"], 0)), n_nodes, "node")
+    _check_indices(decisions["label"], n_classes, "class")
+    _check_indices(decisions["action"], len(ACTIONS), "action")
+    counts = np.array(state["counts"], np.float64).reshape(len(decisions), n_classes)
+    return Record(decisions, counts, int(state["visits"]))
+
+
+def _check_indices(indices: np.ndarray, count: int, what: str) -> None:
+    if ((indices < 0) | (indices >= count)).any():
+        raise ValueError(f"it refers to an unknown {what}.")

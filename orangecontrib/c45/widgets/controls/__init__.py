@@ -1,0 +1,1 @@
+"""The controls of options, made from the table of options."""

@@ -1,0 +1,1 @@
+"""The parts of Compare Pruning and Pruning Curves."""

@@ -1,0 +1,90 @@
+"""Numba's cache: a second process uses it, and an edit to any file of the core renews it."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numba
+import pytest
+from random_tables import random_table
+
+from orangecontrib.c45 import C45Learner
+from orangecontrib.c45.core.runtime import fragments, jit
+from orangecontrib.c45.fitting.compiling import is_compiled
+
+
+def run(code, folder=None):
+    done = subprocess.run([sys.executable, "-B", "-c", code], cwd=folder, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.split()
+
+
+def test_a_second_process_compiles_nothing():
+    table = random_table(0)
+    C45Learner()(table)(table)
+    printed = run(
+        """
+from numba.core import event
+with event.install_recorder("numba:compile") as compilations:
+    from Orange.data import Table
+    from orangecontrib.c45 import C45Learner, compiling
+    print(compiling.is_compiled())
+    iris = Table("iris")
+    for table in (iris, Table("titanic"), Table("heart_disease")[::2], iris.to_sparse()):
+        C45Learner()(table)(table)
+print(len(compilations.buffer))
+"""
+    )
+    assert printed == ["True", "0"]
+
+
+def test_editing_a_callee_renews_its_callers(tmp_path):
+    package = tmp_path / "little"
+    package.mkdir()
+    for module in (jit, fragments):
+        shutil.copy(module.__file__, package)
+    (package / "caller.py").write_text(
+        "from .jit import kernel\nfrom .callee import answer\n@kernel\ndef ask():\n    return answer()\n"
+    )
+    code = "from little import caller, jit; print(jit.is_compiled(caller.ask), caller.ask())"
+    for value, expected in [(1, ["False", "1"]), (1, ["True", "1"]), (2, ["False", "2"])]:
+        (package / "callee.py").write_text(f"from .jit import helper\n@helper\ndef answer():\n    return {value}\n")
+        assert run(code, tmp_path) == expected
+
+
+def test_kernels_run_uncached_where_no_folder_is_writable():
+    namespace = {}
+    exec(compile("def double(x):\n    return 2 * x", str(Path(os.devnull) / "nowhere.py"), "exec"), namespace)
+    assert jit.kernel(namespace["double"])(21) == 42
+
+
+@pytest.mark.quick
+def test_nothing_is_left_to_compile_after_a_fit():
+    C45Learner()(random_table(0))
+    assert is_compiled()
+
+
+@pytest.mark.skipif(numba.config.DISABLE_JIT, reason="needs the compiler")
+def test_a_function_that_numba_cannot_compile_is_explained():
+    with pytest.raises(ValueError, match="Numba cannot compile the function '<lambda>'.*open"):
+        C45Learner(pruning=lambda counts, label: float(open("price").read()))(random_table(0))  # noqa: SIM115
+
+
+@pytest.mark.slow
+def test_the_first_fit_leaves_the_simplifier_to_a_second_process(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    printed = run(
+        """
+from Orange.data import Table
+from orangecontrib.c45 import C45Learner
+from orangecontrib.c45.core import predict, procedures, sprout
+iris = Table("iris")
+model = C45Learner(n_jobs=2)(iris)
+print(model.node_count(), (model(iris) != iris.Y).sum())
+for kernel in (sprout.grow_nodes, procedures.simplify_bottom_up, predict._descend):
+    print(len(kernel.stats.cache_hits))
+"""
+    )
+    assert printed == ["9", "3", "0", "1", "1"]
