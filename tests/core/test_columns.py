@@ -5,6 +5,7 @@ import pytest
 from random_tables import random_table
 
 from orangecontrib.c45 import C45Learner
+from orangecontrib.c45.core.answers import answers_of
 from orangecontrib.c45.core.columns import from_columns, to_columns
 from orangecontrib.c45.core.predict import Predictor
 from orangecontrib.c45.data.encoding import encode
@@ -24,7 +25,9 @@ def test_round_trip(splits):
     tree = tree_with(splits)
     lists = {name: column.tolist() for name, column in to_columns(tree).items()}
     back = from_columns(lists, SAMPLE.n_values, SAMPLE.n_classes)
-    for one, other in zip(*(Predictor(each).predict(SAMPLE.values) for each in (tree, back)), strict=True):
+    for one, other in zip(
+        *(Predictor(each, answers_of(each)).predict(SAMPLE.values) for each in (tree, back)), strict=True
+    ):
         assert np.array_equal(one, other)
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from .answers import Answers
+from .cases import as_values
 from .guards import ABSOLUTE
 from .route import branch_of
 from .runtime.jit import kernel
@@ -13,25 +15,20 @@ _ROWS_PER_BLOCK = 64
 
 
 class Predictor:
-    def __init__(self, tree: Tree, laplace: bool = False, costs: np.ndarray | None = None) -> None:
-        self._tree, self._costs = tree, costs
-        weights = tree.nodes["weight"]
-        sources = np.where(weights > 0, np.arange(len(weights)), tree.nodes["parent"])
-        #: What a case that ends at each node is given. An empty leaf gives its parent's.
-        self.probabilities = tree.counts.take(sources, axis=0)
-        self.probabilities += laplace
-        self.probabilities /= (weights[sources] + laplace * tree.counts.shape[1])[:, None]
-        self._labels = tree.nodes["label"].astype(np.float64)
+    def __init__(self, tree: Tree, answers: Answers) -> None:
+        self._tree, self._answers = tree, answers
 
     def predict(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Labels and probabilities. A case that reaches one leaf gets its label, any other the best class."""
-        ends, probabilities = self._mix(values, self.probabilities)
-        labels = self._labels.take(ends)
+        answers = self._answers
+        ends, probabilities = self._mix(values, answers.probabilities)
+        labels = answers.labels.take(ends)
         if len(divided := np.flatnonzero(ends < 0)):
-            merits = probabilities[divided]
-            if self._costs is not None:
-                merits = merits @ self._costs / -(self._costs.max() or 1)
-            labels[divided] = np.argmax(merits >= merits.max(axis=1, keepdims=True) - ABSOLUTE, axis=1)
+            if answers.votes is answers.probabilities:
+                votes = probabilities[divided]
+            else:
+                _, votes = self._mix(as_values(values[divided]), answers.votes)
+            labels[divided] = np.argmax(votes >= votes.max(axis=1, keepdims=True) - ABSOLUTE, axis=1)
         return labels, probabilities
 
     def path_lengths(self, values: np.ndarray) -> np.ndarray:

@@ -15,7 +15,7 @@ import numpy as np
 
 from .cases import category_of
 from .guards import RELATIVE, at_most
-from .runtime.jit import expanded, helper, inlined
+from .runtime.jit import ZERO, expanded, helper, inlined
 from .runtime.prefetch import prefetch
 from .tree import BINARY, MULTIWAY, THRESHOLD, is_last_child
 
@@ -71,15 +71,15 @@ def heaviest_class(counts: np.ndarray, favourite: int) -> int:
 
 
 @helper
-def divide(walk: Walk, index: int, on_top: bool) -> None:
+def divide(walk: Walk, index: int, joins_earlier_cases: bool) -> None:
     """Orders a node's cases by branch, and sets the children's spans.
 
-    With `on_top`, the cases come on top of those that the children already weigh, and the shares count both.
+    With `joins_earlier_cases`, the children keep the cases that they weigh already, and the shares count both.
     """
     node, cases = walk.nodes[index], cases_at(walk, index)
     spans = walk.spans[node.first_child : node.first_child + node.n_children]
     # Reading the values in a loop of its own lets the processor fetch many rows at once.
-    column, branches, unknown = walk.values[:, node.attribute], walk.branches[: len(cases)], 0
+    column, branches, unknown = walk.values[:, node.attribute], walk.branches[: len(cases)], ZERO
     for position in range(len(cases)):
         prefetch(column, cases[min(position + 32, len(cases) - 1)].row)
         branches[position] = branch = branch_of(node, column[cases[position].row], walk.branch_maps)
@@ -95,7 +95,7 @@ def divide(walk: Walk, index: int, on_top: bool) -> None:
         span.start, span.stop, span.unknown = stop, stop + span.known, unknown
         stop += span.known
         if unknown:
-            weight = walk.nodes[node.first_child + branch].weight if on_top else 0.0
+            weight = walk.nodes[node.first_child + branch].weight if joins_earlier_cases else 0.0
             for case in walk.cases[span.start : span.stop]:
                 weight += case.weight if case.label < walk.n_classes else 0.0
             span.share = weight

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .runtime.jit import inlined, kernel
+from .runtime.jit import ZERO, inlined, kernel
 
 # The kinds of node. A THRESHOLD test has the branches <= and >, and a BINARY test = and !=.
 LEAF, THRESHOLD, MULTIWAY, BINARY, SUBSETS = range(5)
@@ -61,7 +61,7 @@ def compacted(nodes: np.ndarray, counts: np.ndarray, branch_maps: np.ndarray, n_
 def _copy_reachable(nodes: np.ndarray, kept: np.ndarray, sources: np.ndarray, renumber: bool) -> int:
     kept[0] = nodes[0]
     kept[0].parent, kept[0].depth, sources[0] = -1, 0, 0
-    index, size, number = 0, 1, 0
+    index, size, number = ZERO, 1, 0
     while index >= 0:
         node = kept[index]
         if renumber:
@@ -79,7 +79,7 @@ def _copy_reachable(nodes: np.ndarray, kept: np.ndarray, sources: np.ndarray, re
 
 @kernel
 def _list_in_preorder(nodes: np.ndarray, order: np.ndarray) -> None:
-    index = 0
+    index = ZERO
     for position in range(len(order)):
         order[position] = index
         index = _next_in_preorder(nodes, index)

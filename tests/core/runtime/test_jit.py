@@ -11,7 +11,7 @@ import pytest
 from random_tables import random_table
 
 from orangecontrib.c45 import C45Learner
-from orangecontrib.c45.core.runtime import fragments, jit
+from orangecontrib.c45.core.runtime import jit
 from orangecontrib.c45.fitting.compiling import is_compiled
 
 
@@ -29,7 +29,8 @@ def test_a_second_process_compiles_nothing():
 from numba.core import event
 with event.install_recorder("numba:compile") as compilations:
     from Orange.data import Table
-    from orangecontrib.c45 import C45Learner, compiling
+    from orangecontrib.c45 import C45Learner
+    from orangecontrib.c45.fitting import compiling
     print(compiling.is_compiled())
     iris = Table("iris")
     for table in (iris, Table("titanic"), Table("heart_disease")[::2], iris.to_sparse()):
@@ -42,15 +43,16 @@ print(len(compilations.buffer))
 
 def test_editing_a_callee_renews_its_callers(tmp_path):
     package = tmp_path / "little"
-    package.mkdir()
-    for module in (jit, fragments):
-        shutil.copy(module.__file__, package)
+    for folder in ("runtime", "growing"):
+        (package / folder).mkdir(parents=True)
+    shutil.copy(jit.__file__, package / "runtime")
     (package / "caller.py").write_text(
-        "from .jit import kernel\nfrom .callee import answer\n@kernel\ndef ask():\n    return answer()\n"
+        "from .runtime.jit import kernel\nfrom .growing.callee import answer\n@kernel\ndef ask(): return answer()\n"
     )
-    code = "from little import caller, jit; print(jit.is_compiled(caller.ask), caller.ask())"
+    code = "from little import caller; from little.runtime import jit; print(jit.is_compiled(caller.ask), caller.ask())"
+    callee = "from ..runtime.jit import helper\n@helper\ndef answer():\n    return {}\n"
     for value, expected in [(1, ["False", "1"]), (1, ["True", "1"]), (2, ["False", "2"])]:
-        (package / "callee.py").write_text(f"from .jit import helper\n@helper\ndef answer():\n    return {value}\n")
+        (package / "growing" / "callee.py").write_text(callee.format(value))
         assert run(code, tmp_path) == expected
 
 
@@ -77,14 +79,19 @@ def test_the_first_fit_leaves_the_simplifier_to_a_second_process(tmp_path, monke
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     printed = run(
         """
+import sys
 from Orange.data import Table
 from orangecontrib.c45 import C45Learner
-from orangecontrib.c45.core import predict, procedures, sprout
+from orangecontrib.c45.core import predict
+from orangecontrib.c45.core.growing import sprout
+from orangecontrib.c45.core.simplifying import bottom_up
 iris = Table("iris")
 model = C45Learner(n_jobs=2)(iris)
 print(model.node_count(), (model(iris) != iris.Y).sum())
-for kernel in (sprout.grow_nodes, procedures.simplify_bottom_up, predict._descend):
+for kernel in (sprout.grow_nodes, bottom_up.simplify_bottom_up, predict._descend):
     print(len(kernel.stats.cache_hits))
+modules = [module for name, module in sys.modules.items() if name.startswith("orangecontrib.c45.core")]
+print(*{name for each in modules for name, value in vars(each).items() if len(getattr(value, "signatures", ())) > 1})
 """
     )
-    assert printed == ["9", "3", "0", "1", "1"]
+    assert printed == ["9", "3", "0", "1", "1"], "After these come the helpers that were compiled more than once."

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..cases import CONTINUOUS
 from ..guards import ABSOLUTE, at_most
-from ..runtime.jit import helper, inlined
+from ..runtime.jit import ZERO, helper, inlined
 from ..tree import BINARY, LEAF, MULTIWAY, SUBSETS
 from . import screen
 from .codes import Codes
@@ -58,7 +58,7 @@ def score_attributes(
     buffers: Buffers,
 ) -> None:
     tally, present, matrix = buffers.tally, buffers.by_class[0], problem.codes.matrix
-    n_present, weight = 0, 0.0
+    n_present, weight = ZERO, 0.0
     for label in range(len(counts)):
         tally.places[label], present[n_present] = n_present, counts[label]
         n_present += int(counts[label] > 0)
@@ -68,7 +68,7 @@ def score_attributes(
     taken = 0
     while taken < len(attributes):
         # A batch is as many attributes as the histogram holds, and a few that need sorting.
-        n_batch, cells, n_keyed = 0, 0, 0
+        n_batch, cells, n_keyed = ZERO, ZERO, ZERO
         tally.offsets[0] = 0
         while taken < len(attributes) and n_keyed < most_keyed:
             attribute = attributes[taken]
@@ -90,7 +90,7 @@ def score_attributes(
             read_rows(cases, matrix, tally, n_batch, n_keyed, n_present)
         for position in range(n_batch + n_keyed):
             if position < n_batch:
-                attribute, hidden_cuts = int(tally.batch[position]), 0
+                attribute, hidden_cuts = int(tally.batch[position]), ZERO
                 n_entries = list_histogram(tally, position, n_batch, n_present)
             else:
                 attribute, line = int(tally.keyed[position - n_batch]), position - n_batch

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..cases import CONTINUOUS, Sample, category_of
-from ..runtime.jit import inlined, kernel
+from ..runtime.jit import ZERO, inlined, kernel
 from ..runtime.prefetch import prefetch
 from ..runtime.threads import Team
 from .sorting import ENTRY, FEW, bit_length, new_buckets, sort_by_digits, sort_by_insertion
@@ -168,7 +168,7 @@ def _sort_by_value(entries: np.ndarray, spare: np.ndarray, buckets: np.ndarray) 
             for entry in run:
                 entry.code = (_ordinal(entry.weight) >> shift) - (lowest >> shift)
             if len(run) > FEW:
-                sort_by_digits(run, spare, buckets, 0, bit_length((highest >> shift) - (lowest >> shift)))
+                sort_by_digits(run, spare, buckets, ZERO, bit_length((highest >> shift) - (lowest >> shift)))
             else:
                 sort_by_insertion(run)
         if coarse and not shift:

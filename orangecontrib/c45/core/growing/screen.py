@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from ..guards import ABSOLUTE
-from ..runtime.jit import helper, inlined
+from ..runtime.jit import ZERO, helper, inlined
 from .sorting import bit_length, sort_by_digits
 from .splits import Rules, n_log_n
 from .tally import Tally
@@ -101,7 +101,7 @@ def _open_promising(bins: np.ndarray, is_open: np.ndarray, by_class: np.ndarray,
             for label in range(n_present):
                 left[label] += line[label]
             below += own
-        target = min(target, _information(left, bins, 0, totals, rules.logs) - math.log2(max(n_cuts, 1.0)))
+        target = min(target, _information(left, bins, ZERO, totals, rules.logs) - math.log2(max(n_cuts, 1.0)))
     is_open[n_bins] = False
 
 

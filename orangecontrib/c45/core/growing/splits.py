@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..guards import ABSOLUTE, at_most
-from ..runtime.jit import helper, inlined
+from ..runtime.jit import ZERO, helper, inlined, wide
 from ..tree import BINARY, MULTIWAY, THRESHOLD
 
 _STRIDE = 32
@@ -100,7 +100,7 @@ def score_threshold(known: Known, rules: Rules, score: Any) -> None:
     price, tie = math.log2(n_cuts), ABSOLUTE * known.weight
     best, best_below, best_position = known.information - price, 0.0, -1
     left[:] = 0
-    start, below = 0, 0.0
+    start, below = ZERO, 0.0
     while start <= last:
         if last - start > _STRIDE:
             start, below = _skip_hopeless(known, start, last, below, best, logs)
@@ -124,7 +124,7 @@ def score_threshold(known: Known, rules: Rules, score: Any) -> None:
 
     if best_position >= 0:
         sides = n_log_n(best_below, logs) + n_log_n(known.weight - best_below, logs)
-        set_score(score, THRESHOLD, 2, best + price, sides, known, rules)
+        set_score(score, wide(THRESHOLD), wide(2), best + price, sides, known, rules)
         score.low, score.high = entries[best_position].code, entries[best_position + 1].code
 
 
@@ -198,7 +198,7 @@ def add_up_value(entries: np.ndarray, start: int, counts: np.ndarray) -> tuple[i
 def score_multiway(known: Known, n_values: int, rules: Rules, score: Any) -> None:
     entries, left = known.entries, known.left
     left[:] = 0
-    start, sizable, branch_terms, class_terms = 0, 0, 0.0, 0.0
+    start, sizable, branch_terms, class_terms = ZERO, 0, 0.0, 0.0
     while start < len(entries):
         stop, weight = add_up_value(entries, start, left)
         sizable += int(at_most(rules.min_cases, weight))
@@ -208,7 +208,7 @@ def score_multiway(known: Known, n_values: int, rules: Rules, score: Any) -> Non
             left[entry.label] = 0
         start = stop
     if sizable >= 2:
-        set_score(score, MULTIWAY, n_values, branch_terms - class_terms, branch_terms, known, rules)
+        set_score(score, wide(MULTIWAY), wide(n_values), branch_terms - class_terms, branch_terms, known, rules)
 
 
 @helper
@@ -216,7 +216,7 @@ def score_binary(known: Known, rules: Rules, score: Any) -> None:
     """J48's -B: the best one value against the rest, the first on a tie."""
     entries, counts, left, logs = known.entries, known.counts, known.left, rules.logs
     left[:] = 0
-    start, best, best_information, best_sides = 0, -np.inf, 0.0, 0.0
+    start, best, best_information, best_sides = ZERO, -np.inf, 0.0, 0.0
     while start < len(entries):
         stop, weight = add_up_value(entries, start, left)
         class_terms = n_log_n(known.weight, logs) - known.information
@@ -226,10 +226,10 @@ def score_binary(known: Known, rules: Rules, score: Any) -> None:
             left[entry.label] = 0
         if at_most(rules.min_cases, weight) and at_most(rules.min_cases + weight, known.weight):
             sides = n_log_n(weight, logs) + n_log_n(known.weight - weight, logs)
-            set_score(score, BINARY, 2, sides - class_terms, sides, known, rules)
+            set_score(score, wide(BINARY), wide(2), sides - class_terms, sides, known, rules)
             value = worth(score.gain, score.split_information, rules)
             if value > best + ABSOLUTE:
                 best, best_information, best_sides, score.low = value, sides - class_terms, sides, entries[start].code
         start = stop
     if best > -np.inf:
-        set_score(score, BINARY, 2, best_information, best_sides, known, rules)
+        set_score(score, wide(BINARY), wide(2), best_information, best_sides, known, rules)

@@ -7,7 +7,7 @@ import numpy as np
 from ..cases import CASE, resized
 from ..guards import at_most
 from ..route import SPAN, Walk, add_class_weights, cases_at, divide, enter, heaviest_class, move_on
-from ..runtime.jit import inlined, kernel
+from ..runtime.jit import FALSE, ZERO, inlined, kernel, wide
 from ..runtime.progress import BUDGET
 from ..tree import BINARY, NODE, SUBSETS, THRESHOLD, make_leaf
 from .choose import Buffers, Candidates, Problem, choose_attribute, new_buffers, score_attributes, threshold_of
@@ -120,10 +120,10 @@ def grow_nodes(
         attribute = choose_attribute(problem, candidates.scores) if resume == SCORED else -1
         if attribute >= 0:
             _branch_out(problem, walk, cursor, attribute, candidates)
-            divide(walk, index, False)
-            cursor.index = enter(walk, walk.nodes[index].first_child)
+            divide(walk, index, FALSE)
+            cursor.index = enter(walk, wide(walk.nodes[index].first_child))
         else:
-            cursor.index = move_on(walk, index, 0)
+            cursor.index = move_on(walk, index, ZERO)
         resume = AFRESH
     return FINISHED
 
@@ -140,7 +140,7 @@ def _open(nodes: np.ndarray, index: int, cases: np.ndarray, counts: np.ndarray, 
         weight += count
         n_present += int(count > 0)
     node.weight = weight
-    node.label = heaviest_class(counts, 0) if n_present else nodes[node.parent].label
+    node.label = heaviest_class(counts, ZERO) if n_present else nodes[node.parent].label
     return n_present > 1 and at_most(2 * problem.rules.min_cases, weight) and node.depth < problem.rules.max_depth
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..guards import ABSOLUTE, at_most
-from ..runtime.jit import helper, inlined
+from ..runtime.jit import ZERO, helper, inlined, wide
 from ..tree import LEAF, SUBSETS
 from .splits import Known, Rules, add_up_value, n_log_n, set_score, worth
 
@@ -26,7 +26,7 @@ def new_blocks(n_values: int, n_classes: int) -> Blocks:
 @helper
 def score_subsets(known: Known, rules: Rules, work: Blocks, branch_map: np.ndarray, score: Any) -> None:
     blocks, counts = work.blocks, work.counts[:, : len(known.counts)]
-    size, start = 0, 0
+    size, start = ZERO, ZERO
     while start < len(known.entries):
         work.counts[size, : len(known.counts)] = 0
         block, code = blocks[size], known.entries[start].code
@@ -62,9 +62,9 @@ def score_subsets(known: Known, rules: Rules, work: Blocks, branch_map: np.ndarr
 
 @inlined
 def _merge_pure(work: Blocks, counts: np.ndarray, size: int) -> int:
-    earlier = 0
+    earlier = ZERO
     while earlier < size - 1:
-        label = 0
+        label = ZERO
         while label < counts.shape[1] and not _is_pure(work, earlier, label):
             label += 1
         later = earlier + 1
@@ -116,7 +116,7 @@ def _score_partition(blocks: np.ndarray, counts: np.ndarray, known: Known, rules
         weight += block.weight
     # The values that take no part count towards neither the branches nor the whole.
     left_out = n_log_n(known.node_weight, rules.logs) - n_log_n(known.node_weight - known.weight + weight, rules.logs)
-    set_score(score, SUBSETS, len(blocks), branch_terms - class_terms, branch_terms + left_out, known, rules)
+    set_score(score, wide(SUBSETS), len(blocks), branch_terms - class_terms, branch_terms + left_out, known, rules)
     return worth(score.gain, score.split_information, rules) if _count_sizable(blocks, 1.0) >= 2 else -1.0
 
 

@@ -1,4 +1,14 @@
-"""How the loops are compiled: lazily, cached on disk, without the GIL, and without allocating."""
+"""How the loops are compiled: lazily, cached on disk, without the GIL, and without allocating.
+
+Every kernel keeps these rules.
+
+- It does not recurse. A cached recursive function can crash the next process, and threads have small stacks.
+- It does not allocate. Python owns all memory, so it can refuse a job that is too large before anything is lost.
+- It returns to Python after some hundredths of a second. Only there can progress be shown, or a fit cancelled.
+- It has no parallel loops. Numba's own threads abort the process when two fits overlap, as in Test and Score.
+- It checks no bounds, which would slow the inner loops. `columns` checks a stored tree before a kernel sees it.
+- It takes one set of types. Each other width, layout or writability of an argument would be compiled anew.
+"""
 
 import hashlib
 import sys
@@ -8,12 +18,16 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-
-from .fragments import FragmentCompiler
+import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Python owns all memory, so the kernels need no reference counts, and passing a record of arrays is free.
+# Numba compiles a helper again for each literal argument, and for each width of integer. These three spare it that.
+ZERO, FALSE = cast(int, np.int64(0)), cast(bool, np.False_)
+wide = cast(Callable[[Any], int], np.int64)
+
+# `_nrt` is private to Numba. Turning it off drops the reference counts of arrays, so that passing a record of them is
+# free. doc/performance.md has what that buys, and tests/test_private_uses.py fails if the option goes.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
@@ -42,18 +56,7 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Function, inline: bool = False) -> Function:
     """A compiled function that only kernels call. Leaving out its Python wrapper saves compiling time."""
-    compiled = numba.njit(
-        function, pipeline_class=FragmentCompiler, no_cpython_wrapper=True, forceinline=inline, **_OPTIONS
-    )
-    if is_enabled():
-        # Numba would compile it again for each constant argument and each width of integer.
-        resolve = compiled.get_call_template
-        compiled.get_call_template = lambda types, keywords: resolve(tuple(map(_widened, types)), keywords)
-    return cast(Function, compiled)
-
-
-def _widened(kind: Any) -> Any:
-    return numba.int64 if isinstance(kind, numba.types.Integer) else numba.types.unliteral(kind)
+    return cast(Function, numba.njit(function, no_cpython_wrapper=True, forceinline=inline, **_OPTIONS))
 
 
 def inlined(function: Function) -> Function:

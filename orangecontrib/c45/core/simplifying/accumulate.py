@@ -1,165 +1,105 @@
-"""Estimates: of a leaf, of a subtree as it is, and of a subtree if it were grafted (Ruggieri's Fig. 2)."""
-
-from collections.abc import Callable
-from typing import NamedTuple
+"""Ruggieri's Fig. 2: a subtree's estimate is the sum of its leaves' estimates."""
 
 import numpy as np
 
-from ..guards import RELATIVE, at_most
-from ..route import Walk, add_class_weights, cases_at, copy_cases, divide, enter, heaviest_class, move_on
-from ..runtime.jit import helper, inlined
+from ..guards import at_most
+from ..route import add_class_weights, cases_at, copy_cases, divide, enter, move_on
+from ..runtime.jit import helper, inlined, wide
 from ..tree import LEAF
-
-Estimate = Callable[[np.ndarray, int, np.ndarray], float]
-
-#: What is known of a finished subtree. It is `mixed` if some case in it was divided between branches.
-SUMMARY = np.dtype(
-    (np.record, [("estimate", "f8"), ("n_nodes", "i4"), ("leaves", "i4"), ("mixed", "i4"), ("n_cases", "i4")])
-)
-
-STATUS = np.dtype(
-    (
-        np.record,
-        [("index", "i8"), ("fresh", "i8"), ("effort", "i8"), ("visits", "i8"), ("logged", "i8"), ("failed", "i8")],
-    )
-)
-
-
-class Judge(NamedTuple):
-    parameters: np.ndarray
-    #: [actual, predicted], and last the columns' sums, which Laplace's correction adds. Empty if there are no costs.
-    costs: np.ndarray
-    charges: np.ndarray  # for each test, by its node's origin
-    on_pruning_cases: bool
-    relabels: bool  # whether the leaves take new labels while a graft is tried
-    skips: bool  # whether a subtree whose cases a graft leaves the same is spared being simplified again
-    gives_up: bool  # whether a trial may stop once it has lost, which needs estimates of 0 or more
-
-
-class Work(NamedTuple):
-    walk: Walk
-    trial: Walk  # over the same nodes, with a copy of the cases
-    counts: np.ndarray  # [node, class], with the pruning cases' classes after the growing cases'
-    summaries: np.ndarray
-    scratch: np.ndarray  # three lines as long as a node's counts
-    status: np.ndarray
-
-
-@inlined
-def label_for(counts: np.ndarray, old: int, work: Work, judge: Judge) -> int:
-    """The heaviest class of the growing cases, or the cheapest. On a tie the old label stays."""
-    growing = counts[: work.walk.n_classes]
-    if len(judge.costs):
-        return _cheapest_class(growing, judge.costs, old, work.scratch[1, : len(growing)])
-    return heaviest_class(growing, old)
+from .counting import label_for
+from .work import FINISHED, NO_FAILURE, Estimate, Judge, Work
 
 
 @helper
-def _cheapest_class(counts: np.ndarray, costs: np.ndarray, old: int, totals: np.ndarray) -> int:
-    for label in range(len(counts)):
-        totals[label] = costs[-1, label]
-    for actual in range(len(counts)):
-        if counts[actual] > 0:
-            for label in range(len(counts)):
-                totals[label] += counts[actual] * costs[actual, label]
-    best = old
-    for label in range(len(counts)):
-        if not at_most(totals[best], totals[label]):
-            best = label
-    return best
+def accumulate(work: Work, index: int, child: int, bound: float, judge: Judge, estimate: Estimate) -> float:
+    """`child->acc(c)` for the cases c of its parent, or infinity if that is sure to exceed the bound."""
+    nodes, trial, cursor, counts = work.walk.nodes, work.trial, work.cursor[0], work.new_counts
+    if nodes[child].kind == LEAF:  # All the cases would end here, and the parent has counted them.
+        cursor.visits += 1
+        for label in range(len(counts)):
+            counts[label] = work.counts[index, label]
+        value = _trial_leaf_estimate(work, child, judge, estimate)  # 2.3-4
+        return np.inf if judge.abandons_lost_trials and not at_most(value, bound) else value
 
-
-@inlined
-def leaf_estimate(counts: np.ndarray, label: int, work: Work, judge: Judge, estimate: Estimate) -> float:
-    n_classes = work.walk.n_classes
-    judged = counts[n_classes:] if judge.on_pruning_cases else counts
-    given = work.scratch[1, :n_classes]  # A copy, which a user's function may change.
-    for other in range(n_classes):
-        given[other] = judged[other]
-    value = estimate(given, label, judge.parameters)
-    if not abs(value) < np.inf and not work.status[0].failed:
-        work.status[0].failed = 1 + label
-        for other in range(n_classes):
-            work.scratch[2, other] = judged[other]
-    return value
-
-
-@inlined
-def count_cases(work: Work, index: int) -> bool:
-    """Counts the classes of the node's cases. Returns whether they are the ones that it had when last counted."""
-    counts, cases, new = work.counts[index], cases_at(work.walk, index), work.scratch[0]
-    new[:] = 0
-    add_class_weights(cases, new)
-    # A graft only ever adds cases to a node, or shifts the weights of those that are divided.
-    same, weight = work.summaries[index].n_cases == len(cases), 0.0
-    for label in range(len(counts)):
-        same = same and abs(counts[label] - new[label]) <= 1e-3 * RELATIVE * new[label]
-        counts[label] = new[label]
-        weight += new[label] if label < work.walk.n_classes else 0.0
-    work.walk.nodes[index].weight, work.summaries[index].n_cases = weight, len(cases)
-    work.status[0].effort += len(cases) + len(counts)
-    return same
-
-
-@inlined
-def summarise_leaf(work: Work, index: int, value: float) -> None:
-    summary = work.summaries[index]
-    summary.estimate, summary.n_nodes, summary.leaves, summary.mixed = value, 1, 1, 0
-
-
-@inlined
-def summarise_children(work: Work, index: int, judge: Judge) -> float:
-    node, summary = work.walk.nodes[index], work.summaries[index]
-    summary.estimate, summary.n_nodes, summary.leaves = judge.charges[node.origin], 1, 0
-    summary.mixed = work.walk.spans[node.first_child].unknown
-    for child in work.summaries[node.first_child : node.first_child + node.n_children]:
-        summary.estimate += child.estimate
-        summary.n_nodes += child.n_nodes
-        summary.leaves += child.leaves
-        summary.mixed |= child.mixed
-    return summary.estimate
-
-
-@helper
-def graft_estimate(work: Work, index: int, child: int, bound: float, judge: Judge, estimate: Estimate) -> float:
-    """The estimate of the child's subtree for all the node's cases, or infinity if it is sure to exceed the bound."""
-    nodes, trial, status, counts = work.walk.nodes, work.trial, work.status[0], work.scratch[0]
-    # Unless shares shift, the child's own cases stay where they are, and only its siblings' need routing.
-    on_top = not work.summaries[child].mixed and not work.walk.spans[child].unknown
-    is_leaf = nodes[child].kind == LEAF
-    if not is_leaf:
-        _hand_over(work, index, child, on_top)
-
-    total, at = 0.0, child
-    while at >= 0:
-        node, cases = nodes[at], cases_at(trial, at) if not is_leaf else trial.cases[:0]
-        status.visits += 1
-        status.effort += len(cases) + len(counts)
-        if on_top and not is_leaf and not len(cases):
+    # The child's own cases would end where they are now, unless new cases shift the shares of unknown values.
+    own_cases_stay = not work.summaries[child].divides_cases and not work.walk.spans[child].unknown
+    _hand_over(work, index, child, own_cases_stay)
+    total, at = 0.0, child  # 2.5
+    while at != FINISHED:
+        node, cases = nodes[at], cases_at(trial, at)
+        cursor.visits += 1
+        cursor.effort += len(cases) + len(counts)
+        if own_cases_stay and not len(cases):  # Nothing new gets here, so the subtree's estimate stands.
             total += work.summaries[at].estimate
-            status.visits += work.summaries[at].n_nodes - 1  # as the paper counts them
+            cursor.visits += work.summaries[at].n_nodes - 1
         elif node.kind != LEAF:
             total += judge.charges[node.origin]
-            divide(trial, at, on_top)
-            at = enter(trial, node.first_child)
+            divide(trial, at, own_cases_stay)  # 2.6-8
+            at = enter(trial, wide(node.first_child))  # 2.9
             continue
         else:
             for label in range(len(counts)):
-                counts[label] = work.counts[index, label] if is_leaf else work.counts[at, label] * on_top
+                counts[label] = work.counts[at, label] if own_cases_stay else 0.0
             add_class_weights(cases, counts)
-            label = label_for(counts, node.label, work, judge) if judge.relabels else node.label
-            total += leaf_estimate(counts, label, work, judge, estimate)
-        if judge.gives_up and not at_most(total, bound):
+            total += _trial_leaf_estimate(work, at, judge, estimate)  # 2.3-4
+        if judge.abandons_lost_trials and not at_most(total, bound):
             return np.inf
-        at = move_on(trial, at, child)
-    return total
+        at = move_on(trial, at, child)  # 2.10
+    return total  # 2.12
 
 
 @inlined
-def _hand_over(work: Work, index: int, child: int, siblings_only: bool) -> None:
+def _hand_over(work: Work, index: int, child: int, own_cases_stay: bool) -> None:
+    """Starts the trial with the parent's cases, less the child's own if those stay."""
     whole, own, cases = work.walk.spans[index], work.walk.spans[child], work.walk.cases
-    gap_start, gap_stop = (own.start, own.stop) if siblings_only else (whole.stop, whole.stop)
+    gap_start, gap_stop = (own.start, own.stop) if own_cases_stay else (whole.stop, whole.stop)
     before, after = cases[whole.start : gap_start], cases[gap_stop : whole.stop]
     copy_cases(before, work.trial.cases)
     copy_cases(after, work.trial.cases[len(before) :])
     work.trial.spans[child].start, work.trial.spans[child].stop = 0, len(before) + len(after)
+
+
+@inlined
+def _trial_leaf_estimate(work: Work, leaf: int, judge: Judge, estimate: Estimate) -> float:
+    """For the class weights in `work.new_counts`."""
+    label = wide(work.walk.nodes[leaf].label)
+    if judge.relabels_in_trials:
+        label = label_for(work.new_counts, label, work)
+    return leaf_estimate(work.new_counts, label, work, judge, estimate)
+
+
+@inlined
+def leaf_estimate(counts: np.ndarray, label: int, work: Work, judge: Judge, estimate: Estimate) -> float:
+    """`error_est(c)`, where c is the pruning cases if there are any, and otherwise the growing cases."""
+    n_classes, cursor = work.walk.n_classes, work.cursor[0]
+    judged = counts[n_classes:] if judge.on_pruning_cases else counts
+    given = work.spare_counts[:n_classes]  # A copy, which a user's function may change.
+    for other in range(n_classes):
+        given[other] = judged[other]
+    value = estimate(given, label, judge.parameters)
+    if not abs(value) < np.inf and cursor.failed_label == NO_FAILURE:
+        cursor.failed_label = label
+        for other in range(n_classes):
+            work.failed_counts[other] = judged[other]
+    return value
+
+
+@inlined
+def summarise_leaf(work: Work, index: int, value: float) -> None:
+    """Keeps what the call on a leaf returns."""
+    summary = work.summaries[index]
+    summary.estimate, summary.n_nodes, summary.leaves, summary.divides_cases = value, 1, 1, False
+
+
+@inlined
+def summarise_children(work: Work, index: int, judge: Judge) -> float:
+    """`tree_err`: adds up what the calls on the children have returned, and keeps it."""
+    node, summary = work.walk.nodes[index], work.summaries[index]
+    summary.estimate, summary.n_nodes, summary.leaves = judge.charges[node.origin], 1, 0
+    summary.divides_cases = work.walk.spans[node.first_child].unknown > 0
+    for child in work.summaries[node.first_child : node.first_child + node.n_children]:
+        summary.estimate += child.estimate
+        summary.n_nodes += child.n_nodes
+        summary.leaves += child.leaves
+        summary.divides_cases |= child.divides_cases
+    return summary.estimate

@@ -1,23 +1,26 @@
-"""Release 8's last step for subset tests, which needs the tree as simplifying has left it."""
+"""The last step: the nodes that are left become a tree, with its subset tests narrowed as Release 8 does."""
 
 import numpy as np
 
+from ..cases import copied
 from ..runtime.jit import kernel
-from ..tree import SUBSETS
+from ..tree import SUBSETS, Tree, compacted
+from .work import Work
 
 
-def narrow_subsets(nodes: np.ndarray, branch_maps: np.ndarray) -> np.ndarray:
-    """Narrows each test's last branch to the values that can reach it, and drops the branch if none can.
-
-    Changes the nodes, which must have their parents set, and returns the new maps.
-    """
-    narrowed = branch_maps.copy()
-    _narrow(nodes, narrowed)
-    return narrowed
+def finished_tree(work: Work) -> Tree:
+    walk = work.walk
+    tree = compacted(walk.nodes, work.counts, walk.branch_maps, walk.n_classes, grown=False)
+    if not len(walk.branch_maps):
+        return tree
+    nodes = copied(tree.nodes)
+    _narrow(nodes, walk.branch_maps)
+    return compacted(nodes, tree.counts, walk.branch_maps, walk.n_classes, grown=False)
 
 
 @kernel
 def _narrow(nodes: np.ndarray, branch_maps: np.ndarray) -> None:
+    """Narrows each test's last branch to the values that can reach it, and drops the branch if none can."""
     for index in range(len(nodes)):
         node = nodes[index]
         if node.kind != SUBSETS:
