@@ -3,22 +3,20 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-from Orange.classification import Learner
-from Orange.data import DiscreteVariable, Domain, Instance, Table, Variable
-from Orange.preprocess.score import LearnerScorer
-from Orange.util import dummy_callback
+from Orange.data import Table
 
-from .core.runtime.progress import part_of
-from .data.encoding import class_problem, encode
+from .base.learner import BaseLearner
+from .common.checks import thread_count
+from .core.runtime.progress import Progress, part_of
+from .data.door import Rows
 from .fitting import training
-from .fitting.options import OPTION_NAMES, Options, thread_count
+from .fitting.options import Options
 from .model import C45Model
 
 __all__ = ["C45Learner"]
 
 
-class C45Learner(Learner, LearnerScorer):
+class C45Learner(BaseLearner):
     """Grows a C4.5 tree and simplifies it. The defaults are C4.5 Release 8.
 
     :param pruning: "none", "ebp", "rep", "mep", "pep", "ccp", "mdl", "knorm", "cost", or a function
@@ -44,103 +42,52 @@ class C45Learner(Learner, LearnerScorer):
 
     __returns__ = C45Model
     name = "C4.5"
-    supports_weights = True
-    feature_type = Variable
-    class_type = DiscreteVariable
+    OPTIONS = Options
 
     def __init__(
         self,
-        pruning: str | Callable[..., float] = "ebp",
-        grafting: str = "largest",
-        confidence: float | str = 0.25,
-        min_cases: int = 2,
-        max_depth: int | None = None,
-        criterion: str = "gain_ratio",
-        splits: str = "multiway",
-        holdout: float = 0.3,
-        m: float | str = "auto",
-        alpha: float | str = "auto",
-        k: int = 2,
-        costs: Any = None,
-        laplace: bool = False,
-        random_state: int | None = 0,
+        pruning: str | Callable[..., float] = Options.pruning,
+        grafting: str = Options.grafting,
+        confidence: float | str = Options.confidence,
+        min_cases: int = Options.min_cases,
+        max_depth: int | None = Options.max_depth,
+        criterion: str = Options.criterion,
+        splits: str = Options.splits,
+        holdout: float = Options.holdout,
+        m: float | str = Options.m,
+        alpha: float | str = Options.alpha,
+        k: int = Options.k,
+        costs: Any = Options.costs,
+        laplace: bool = Options.laplace,
+        random_state: int | None = Options.random_state,
         n_jobs: int | None = None,
         preprocessors: Any = None,
         *,
         pruning_data: Table | None = None,
-        record: bool = False,
+        record: bool = Options.record,
     ) -> None:
-        given = locals()
-        super().__init__(preprocessors=preprocessors)
-        self.__dict__.update(Options(**{name: given[name] for name in OPTION_NAMES}).as_dict())
-        thread_count(n_jobs)
-        self.n_jobs = n_jobs
+        super().__init__(locals())
         self.pruning_data = pruning_data
 
     @property
-    def options(self) -> Options:
-        return Options(**{name: getattr(self, name) for name in OPTION_NAMES})
-
-    @property
     def params(self) -> dict[str, Any]:
-        """The constructor's keywords, from which an equal learner can be made."""
-        others = {"n_jobs": self.n_jobs, "preprocessors": self.preprocessors or None, "pruning_data": self.pruning_data}
-        return self.options.as_dict() | others
+        return super().params | {"pruning_data": self.pruning_data}
 
     @property
-    def fitted_parameters(self) -> list[Learner.FittedParameter]:
+    def fitted_parameters(self) -> list[Any]:
         return [
             self.FittedParameter("min_cases", "Minimum cases in two branches", int, 1, None),
             self.FittedParameter("max_depth", "Maximum depth", int, 1, None),
         ]
 
-    def incompatibility_reason(self, domain: Domain) -> str | None:
-        return class_problem(domain)
-
-    def __call__(self, data: Table, progress_callback: Callable[..., Any] | None = None) -> C45Model:
-        """Fits a model. `progress_callback` gets the share done, and cancels the fit by raising an exception."""
-        progress, options = progress_callback or dummy_callback, self.options
+    def _learn(self, data: Table, progress: Progress) -> C45Model:
+        options = self.options
         growing_share = 0.1 if options.is_tuned else 0.75
-        grown = self._grow(data, options, progress, growing_share)
-        model = grown.simplify(
-            grown.instances,
-            pruning_data=self.pruning_data,
-            n_jobs=self.n_jobs,
-            progress_callback=part_of(progress, growing_share, 1),
-            **options.simplifying(),
-        )
-        progress(1)
-        return model
+        grown, rows = self._grow(data, options, part_of(progress, 0, growing_share))
+        return grown._simplified(rows, self.pruning_data, options, self.n_jobs, part_of(progress, growing_share, 1))
 
-    def _grow(
-        self, data: Table, options: Options, progress: Callable[..., Any] = dummy_callback, share: float = 1
-    ) -> C45Model:
+    def _grow(self, data: Table, options: Options, progress: Progress) -> tuple[C45Model, Rows]:
         """The unsimplified model, less any cases that the options hold out. Studies share it between learners."""
-        # Orange's own __call__ hands no progress to the fit, and sorts the whole class column afterwards.
-        if isinstance(data, Instance):
-            data = Table.from_list(data.domain, [data])
-        if not isinstance(data, Table):
-            raise TypeError(f"The data must be an Orange.data.Table, not {type(data).__name__}.")
-        if problem := class_problem(data.domain):
-            raise ValueError(problem)
-        progress(0)
-        prepared = self.preprocess(data)
-        sample = encode(prepared)
-        supplied, threads = self.pruning_data is not None, thread_count(self.n_jobs)
-        model = C45Model(
-            prepared.domain, training.grow(sample, options, supplied, threads, part_of(progress, 0, share))
-        )
-        model.name, model.instances = self.name, prepared
-        model.original_domain, model.original_data = data.domain, data
-        model.used_vals = [np.flatnonzero(sample.class_weights())]
-        return model
-
-    def fit_storage(self, data: Table) -> C45Model:
-        params = self.params
-        del params["preprocessors"]  # Orange's callers have applied them.
-        return type(self)(**params)(data)
-
-    def score(self, data: Table) -> tuple[np.ndarray, tuple[Variable, ...]]:
-        """The attributes' importances, for Rank."""
-        model = self(data)
-        return model._importances(), model.domain.attributes
+        rows = self._prepare(data, progress)
+        fit = training.grow(rows.sample, options, self.pruning_data is not None, thread_count(self.n_jobs), progress)
+        return self._model_of(fit, data, rows), rows

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from Orange.data import Domain, TimeVariable, Variable
 
+from .core.answers import Answers
 from .core.predict import Predictor
 from .core.tree import BINARY, LEAF, MULTIWAY, THRESHOLD, Tree
 
@@ -89,37 +90,32 @@ class Node:
 
 
 class NamedTree:
-    def __init__(self, tree: Tree, domain: Domain, laplace: bool, costs: np.ndarray | None) -> None:
+    def __init__(self, tree: Tree, domain: Domain, answers: Answers) -> None:
         self.tree = tree
         self.domain = domain
         self.classes: tuple[str, ...] = tuple(domain.class_var.values[: tree.counts.shape[1]])
-        self.laplace = laplace
-        #: costs[actual, predicted], if the cheapest class is predicted instead of the most probable.
-        self.costs = costs
-
-    @cached_property
-    def predictor(self) -> Predictor:
-        return Predictor(self.tree, self.laplace, self.costs)
+        self.answers = answers
+        self.predictor = Predictor(tree, answers)
 
     def probabilities(self, node: Node) -> np.ndarray:
         """What a case that ends at the node is given. An empty leaf gives its parent's."""
-        return self.predictor.probabilities[node.index]
+        return self.answers.probabilities[node.index]
 
     @cached_property
     def nodes(self) -> list[Node]:
         """All nodes in preorder, empty leaves too."""
         attributes = self.domain.attributes
-        fields = ["kind", "attribute", "threshold", "first_child", "n_children", "label", "weight", "depth", "origin"]
+        fields = ["kind", "attribute", "threshold", "first_child", "n_children", "weight", "depth", "origin"]
         rows = self.tree.nodes[fields].tolist()
         nodes: list[Node] = []
         waiting: list[tuple[int, Node | None, Condition | None]] = [(0, None, None)]
         while waiting:
             index, parent, condition = waiting.pop()
-            kind, column, threshold, first_child, n_children, label, weight, depth, origin = rows[index]
+            kind, column, threshold, first_child, n_children, weight, depth, origin = rows[index]
             attribute = None if kind == LEAF else attributes[column]
             conditions = self._conditions(index, kind, column, threshold, n_children) if n_children else []
             threshold = threshold if kind == THRESHOLD else None
-            counts = self.tree.counts[index]
+            label, counts = int(self.answers.labels[index]), self.tree.counts[index]
             node = Node(
                 len(nodes), origin, index, depth, parent, condition, attribute, threshold, label, weight, counts
             )

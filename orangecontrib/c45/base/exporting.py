@@ -1,20 +1,19 @@
-"""The methods through which the model and the estimator offer their exports."""
+"""The methods through which a tree's model and its estimator offer their exports."""
 
 import warnings
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from typing import Any
 
-import numpy as np
 import pandas as pd
 from Orange.data import Table
 
 from ..core.tree import Tree
-from ..exports import dot, frame, json_format, notebook, python, rules, sql, text
+from ..exports import dot, frame, json_format, python, rules, sql, text
 from ..exports.inputs import Input, computed_note, refuse_preprocessed, tested_inputs
 
 
-class Exports:
-    """The exports of `_exported`, a `C45Model`. Past its limit, each raises a ValueError that says so."""
+class TreeExports:
+    """The exports of `_exported`, a tree's model. Past its limit, each raises a ValueError that says so."""
 
     @property
     def _exported(self) -> Any:
@@ -24,10 +23,6 @@ class Exports:
     def _answers(self) -> Sequence[Any]:
         """What SQL and Python answer for each class."""
         return self._exported.named_tree.classes
-
-    @property
-    def _title(self) -> str:
-        return f"C4.5 tree ({self._exported.options.method_name})"
 
     def _inputs(self, tree: Tree) -> dict[int, Input]:
         """The columns that a predicting export must be given, if it can be given them."""
@@ -43,7 +38,7 @@ class Exports:
 
     def to_text(self) -> str:
         """The tree as C4.5 and J48 print it."""
-        return text.to_text(self._exported.named_tree, self._title)
+        return text.to_text(self._exported.named_tree, self._exported._title)
 
     def to_rules(self) -> str:
         """A line for each leaf: its merged conditions, its class, its cases and its confidence."""
@@ -81,20 +76,6 @@ class Exports:
     def to_json(self) -> str:
         """The model, without any training rows, for `C45Model.from_json`."""
         model = self._exported
-        tested = self._inputs(model._fit.grown)
-        return json_format.to_json(model._fit, model.domain, model.original_domain, tested, model.name)
-
-
-class Exportable(Exports):
-    """What the model has beyond the estimator: it loads from JSON, and is a tree in a notebook."""
-
-    @classmethod
-    def from_json(cls, text: str | bytes) -> Self:
-        """The model that `to_json` wrote. A truncated, damaged or later file raises a ValueError with the cause."""
-        fit, domain, name = json_format.from_json(text)
-        model: Any = cls(domain, fit)  # type: ignore[call-arg]
-        model.name, model.used_vals = name, [np.flatnonzero(model.named_tree.tree.counts[0])]
-        return model
-
-    def _repr_html_(self) -> str:
-        return notebook.to_html(self._exported.named_tree, self._title)
+        tested, classes = self._inputs(model._fullest_tree), model.named_tree.classes
+        json_format.refuse_large(model._stored_class_weights())
+        return json_format.to_json(model._to_state(), model.domain, model.original_domain, tested, classes, model.name)

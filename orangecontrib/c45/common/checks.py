@@ -2,10 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterable
+from functools import cache
 from numbers import Real
 from typing import Any
 
+import joblib
 import numpy as np
+
+_count_cores = cache(joblib.cpu_count)
 
 
 def is_number(value: Any) -> bool:
@@ -43,3 +47,12 @@ def flag(name: str, value: Any) -> bool:
     if isinstance(value, bool | np.bool_):
         return bool(value)
     raise ValueError(f"{name} must be True or False, not {value!r}.")
+
+
+def thread_count(n_jobs: Any) -> int:
+    """None and -1 mean all cores, and -2 all but one, as in joblib."""
+    if n_jobs is None:
+        return _count_cores()
+    if not is_number(n_jobs) or n_jobs != int(n_jobs) or n_jobs == 0:
+        raise ValueError(f"n_jobs must be a whole number other than 0, or None for all cores, not {n_jobs!r}.")
+    return int(n_jobs) if n_jobs > 0 else max(1, _count_cores() + 1 + int(n_jobs))

@@ -33,14 +33,6 @@ def dense_values(matrix: Any) -> np.ndarray:
     return as_values(matrix.toarray(order="C") if scipy.sparse.issparse(matrix) else matrix)
 
 
-def in_domain(data: Table, domain: Domain) -> Table:
-    """The table with its categories matched to the domain's by name.
-
-    Orange's domains compare equal even where their categories differ, so only identity can skip the conversion.
-    """
-    return data if data.domain is domain else data.transform(domain)
-
-
 def encode(data: Table, role: str = "data") -> Sample:
     """The rows of known class and positive weight. Weights whose mean is below 1 are scaled to mean 1."""
     domain = data.domain

@@ -1,5 +1,6 @@
 """From arrays and DataFrames to the columns and values of an Orange table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from inspect import signature
 from typing import Any
@@ -7,8 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import scipy.sparse
-from Orange.data import ContinuousVariable, DiscreteVariable, TimeVariable, Variable
-from sklearn.utils import check_array
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, TimeVariable, Variable
+from Orange.data.util import get_unique_names
+from sklearn.utils import check_array, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
 
 from ..common import limits
 from .encoding import dense_values
@@ -91,6 +94,52 @@ class Columns:
             kind = TypeError if isinstance(error, TypeError) else ValueError
             content = "dates" if variable.is_time else "numbers"
             raise kind(f"Column '{variable.name}' must hold {content}: {error}") from error
+
+
+def training_table(
+    matrix: pd.DataFrame | np.ndarray,
+    header: Sequence[str],
+    target: Any,
+    classes: np.ndarray,
+    labels: np.ndarray,
+    weights: np.ndarray | None,
+) -> tuple[Columns, Table]:
+    names = distinct_names((name or f"x{at}" for at, name in enumerate(header)), "The header of X")
+    columns = Columns.of(matrix, names)
+    target = get_unique_names(names, target if isinstance(target, str) and target else "class")
+    domain = Domain(columns.variables, DiscreteVariable(target, distinct_names(classes, "y")))
+    return columns, Table.from_numpy(domain, columns.encode(matrix), labels, W=weights)
+
+
+def encode_classes(y: Any) -> tuple[np.ndarray, np.ndarray]:
+    """The classes, and each row's index among them, which is NaN where its class is unknown."""
+    if isinstance(y, pd.Series):
+        known, given = y.notna().to_numpy(), np.asarray(y.dropna())
+    else:
+        # NumPy would turn a NaN beside texts into the text "nan".
+        y = column_or_1d(np.array(y, object) if isinstance(y, list) and pd.isna(y).any() else y, warn=True)
+        known = ~pd.isna(y)
+        given = y[known]
+        if not known.all() and given.dtype == object:
+            given = pd.Series(given).infer_objects().to_numpy()
+    if not len(given):
+        raise ValueError("Input y contains NaN in every row, or is empty: there are no labelled rows.")
+    check_classification_targets(given)
+    labels = np.full(len(known), np.nan)
+    classes, labels[known] = np.unique(given, return_inverse=True)
+    return classes, labels
+
+
+def checked_weights(sample_weight: Any, size: int) -> np.ndarray | None:
+    if sample_weight is None:
+        return None
+    weights = np.array(sample_weight, np.float64)
+    if weights.ndim and weights.shape != (size,):
+        raise ValueError(f"sample_weight must have the shape ({size},), but it has {weights.shape}.")
+    checked = np.broadcast_to(weights, size).copy()
+    if len(bad := np.flatnonzero(~np.isfinite(checked) | (checked < 0))):
+        raise ValueError(f"sample_weight[{bad[0]}] is {checked[bad[0]]:g}. A weight must be finite and not negative.")
+    return checked
 
 
 def distinct_names(values: Any, owner: str) -> list[str]:

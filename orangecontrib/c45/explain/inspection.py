@@ -9,12 +9,14 @@ from Orange.data import Table
 from Orange.data.table import DomainTransformationError
 
 from ..common.wording import listed
+from ..core.cases import Sample
 from ..core.runtime.progress import Progress, ignore
-from ..data.encoding import encode
+from ..core.simplifying.replaying import recounted
+from ..data.door import Rows
 from ..fitting.state import AbsentEstimate
 from ..model import C45Model
 from ..nodes import Node
-from .replay import Replay, growing_cases, recounted
+from .replay import Replay
 
 
 @dataclass
@@ -58,10 +60,12 @@ def inspect(
     """`options` are those of `simplify`. Where they cannot be applied, the model is shown as it is, with a caution."""
     cautions: list[str] = []
     notes: list[str] = []
-    converted = None if data is None else _converted(model, data, cautions)
-    labelled = converted if converted is not None and _has_labels(converted, cautions, notes) else None
+    admitted = None if data is None else _admitted(model, data, cautions)
+    tested = _labelled(admitted, cautions, notes) if admitted else None
+    converted = admitted.table if admitted else None
+    labelled = None if tested is None else converted
     training = model.instances if len(model.instances) else None
-    if training is None and labelled is not None and _was_grown_on(model, labelled):
+    if training is None and tested is not None and _was_grown_on(model, tested):
         training = labelled
 
     own = model.options.changed(record=True)
@@ -105,9 +109,9 @@ def inspect(
     if (rows := training if converted is None else converted) is not None:
         recorded._rows_at(rows[:1], [])  # Compiles now what a click on a node will need.
         recorded._path_of(rows, 0)
-    if labelled is not None:
+    if labelled is not None and tested is not None:
         seen = 0 if training is None else int(np.isin(labelled.ids, training.ids).sum())
-        result.errors = _error(result.replay.grown_model, labelled), _error(recorded, labelled)
+        result.errors = _error(result.replay.grown_model, tested), _error(recorded, tested)
         result.is_optimistic = bool(seen) or pruning is not None
         if pruning is not None:
             little = f" The tree was grown on {seen:,} of these rows, so it is pruned too little." if seen else ""
@@ -115,13 +119,13 @@ def inspect(
     return result
 
 
-def _converted(model: C45Model, data: Table, cautions: list[str]) -> Table | None:
+def _admitted(model: C45Model, data: Table, cautions: list[str]) -> Rows | None:
     if not len(data):
         cautions.append("Data is not used: it has no rows.")
         return None
     try:
-        converted = model.data_to_model_domain(data)
-        values = model._values(converted)
+        rows = model._admit(data)
+        values = rows.values
     except DomainTransformationError:
         cautions.append("Data is not used: it has none of the model's attributes.")
         return None
@@ -136,32 +140,31 @@ def _converted(model: C45Model, data: Table, cautions: list[str]) -> Table | Non
             f"Data has no usable values of {listed(blank)}, which the tree tests."
             + " Numbers that were read as text can be read with CSV File Import." * as_text
         )
-    return converted
+    return rows
 
 
-def _has_labels(converted: Table, cautions: list[str], notes: list[str]) -> bool:
+def _labelled(rows: Rows, cautions: list[str], notes: list[str]) -> Sample | None:
     try:
-        skipped = len(converted) - len(encode(converted))
+        skipped = len(rows.table) - len(rows.sample)
     except ValueError as refusal:
         cautions.append(f"Errors cannot be measured. {refusal}")
-        return False
+        return None
     if skipped:
         notes.append(f"The errors leave out {skipped:,} of the rows of Data, whose class is unknown or weight is zero.")
-    return True
+    return rows.sample
 
 
 def _holds_out(model: C45Model, training: Table) -> bool:
     hold_out = model._fit.hold_out
-    return hold_out is not None and hold_out.belongs_to(encode(model.data_to_model_domain(training)))
+    return hold_out is not None and hold_out.belongs_to(model._admit(training).sample)
 
 
-def _was_grown_on(model: C45Model, data: Table) -> bool:
+def _was_grown_on(model: C45Model, sample: Sample) -> bool:
     grown = model._fit.grown
-    counts = recounted(grown, growing_cases(model, encode(data))).counts
+    counts = recounted(grown, model._fit.growing_cases(sample)).counts
     return counts.shape == grown.counts.shape and np.allclose(counts, grown.counts)
 
 
-def _error(model: C45Model, converted: Table) -> float:
-    sample = encode(converted)
+def _error(model: C45Model, sample: Sample) -> float:
     wrong = model.predict(sample.values)[0][sample.rows] != sample.labels
     return float(np.average(wrong, weights=sample.weights))

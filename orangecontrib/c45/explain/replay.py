@@ -11,18 +11,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.cases import Sample, copied
+from ..core.cases import Sample
 from ..core.guards import RELATIVE
-from ..core.runtime.progress import ignore
-from ..core.simplifying import estimates
-from ..core.simplifying.simplify import ACTIONS, Plan, simplify
-from ..core.tree import LEAF, Tree
-from ..data.encoding import encode
+from ..core.simplifying.decisions import ACTIONS
+from ..core.simplifying.replaying import tree_after
+from ..fitting.stages import deciding_costs
 from ..model import C45Model
 from ..nodes import Node
 
-#: With this slack neither a leaf nor a graft ever wins, so that simplifying only counts the cases again.
-_NEVER = -1e300
 _ON_A_TIE = ", and on a tie the simpler tree wins"
 
 
@@ -176,31 +172,16 @@ class Replay:
             raise ValueError(f"The tree after step {step} cannot be shown.")
         changed = next((each.number for each in reversed(self.steps[:step]) if each.action != "keep"), 0)
         if self._latest is None or self._latest[0] != changed:
-            tree = recounted(self._reshaped(self.steps[:changed]), self._growing, self.model.named_tree.costs)
-            self._latest = changed, self.model._with_fit(replace(self.model._fit, tree=tree, record=None))
+            fit = self.model._fit
+            assert fit.record
+            costs = deciding_costs(fit.options, self.model.named_tree.classes)
+            tree = tree_after(fit.grown, fit.record.decisions[:changed], self._growing, costs)
+            self._latest = changed, self.model._with_fit(replace(fit, tree=tree, record=None))
         return Stage(self.grown, self._latest[1], step)
 
     @cached_property
     def _growing(self) -> Sample:
-        return growing_cases(self.model, encode(self.model.data_to_model_domain(self.model.instances)))
-
-    def _reshaped(self, steps: list[Step]) -> Tree:
-        grown, classes = self.model._fit.grown, self.model.named_tree.classes
-        nodes, places = copied(grown.nodes), np.argsort(grown.nodes["origin"])
-        # A label survives a tie, so it depends on the past.
-        codes = {name: code for code, name in enumerate(classes)}
-        for number, label in {step.node: step.label for step in steps}.items():
-            nodes["label"][places[number]] = codes[label]
-        pruned = places[[step.node for step in steps if step.action == "prune"]]
-        for name, value in {"kind": LEAF, "attribute": -1, "first_child": 0, "n_children": 0}.items():
-            nodes[name][pruned] = value
-        for step in steps:
-            if step.action == "graft":
-                place, parent = places[step.node], nodes["parent"][places[step.node]]
-                nodes[place], places[step.child] = nodes[places[step.child]], place
-                nodes["parent"][place] = parent
-                nodes["parent"][nodes["first_child"][place] :][: nodes["n_children"][place]] = place
-        return grown._replace(nodes=nodes)
+        return self.model._fit.growing_cases(self.model._admit(self.model.instances).sample)
 
     def reason(self, step: Step) -> str:
         """Why the winner won, in a sentence."""
@@ -231,18 +212,6 @@ class Replay:
         while node.parent and node.parent.number != step.node:
             node = node.parent
         return f"“{node.condition}”"
-
-
-def growing_cases(model: C45Model, sample: Sample) -> Sample:
-    """The training sample, less the cases that the model held out."""
-    hold_out = model._fit.hold_out
-    return hold_out.divide(sample)[0] if hold_out and hold_out.belongs_to(sample) else sample
-
-
-def recounted(tree: Tree, growing: Sample, costs: np.ndarray | None = None) -> Tree:
-    """The same tests, with the weights and labels that the cases give them."""
-    plan = Plan(estimates.errors, estimates.no_parameters(None, growing), "none", _NEVER)
-    return simplify(tree, growing, None, plan if costs is None else replace(plan, costs=costs), ignore)[0]
 
 
 def _steps(model: C45Model) -> list[Step]:

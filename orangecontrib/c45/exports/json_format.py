@@ -3,7 +3,7 @@
 import json
 import math
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import timedelta, timezone
 from typing import Any, NoReturn
 
@@ -11,8 +11,7 @@ import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, TimeVariable, Variable
 
 from ..common import limits
-from ..fitting import state
-from ..fitting.training import Fit
+from ..common.versions import check_version
 from .inputs import ColumnByName, Input
 
 FORMAT = "orange3-c45-model"
@@ -20,19 +19,27 @@ FORMAT = "orange3-c45-model"
 MAX_CLASS_WEIGHTS = 50_000_000
 
 
-def to_json(fit: Fit, domain: Domain, given: Domain, tested: Mapping[int, Input], name: str) -> str:
-    size = fit.grown.counts.size + fit.tree.counts.size * (fit.tree is not fit.grown)
-    size += fit.record.counts.size if fit.record else 0
+def refuse_large(class_weights: int) -> None:
     what = "The model is too large for JSON. Nodes × classes"
-    limits.refuse_past(MAX_CLASS_WEIGHTS, size, what, "Keep it with Save Model (pickle).")
-    stored = _plain(state.to_state(fit))
+    limits.refuse_past(MAX_CLASS_WEIGHTS, class_weights, what, "Keep it with Save Model (pickle).")
+
+
+def to_json(
+    state: Mapping[str, Any],
+    domain: Domain,
+    given: Domain,
+    tested: Mapping[int, Input],
+    classes: Sequence[str],
+    name: str,
+) -> str:
+    stored = _plain(state)
     attributes = [_describe(variable) for variable in domain.attributes]
     for column, variable in enumerate(domain.attributes):
         if column in tested and variable.is_discrete:
             attributes[column]["values"] = tested[column].categories
         if variable.compute_value is not None and variable in given:
             attributes[column]["computed"] = True
-    target = _describe(domain.class_var) | {"values": domain.class_var.values[: fit.tree.counts.shape[1]]}
+    target = _describe(domain.class_var) | {"values": classes}
     document = {"format": FORMAT, "version": stored["version"], "name": name, "attributes": attributes}
     document |= {"class": target} | stored
     document["checksum"] = _checksum(document)
@@ -70,13 +77,14 @@ def _describe(variable: Variable) -> dict[str, Any]:
     return {"name": variable.name, "type": "time"} | shown
 
 
-def from_json(text: str | bytes) -> tuple[Fit, Domain, str]:
+def from_json(text: str | bytes, read_fit: Callable[[Mapping[str, Any], Domain], Any]) -> tuple[Any, Domain, str]:
+    """The fit, the columns and the name."""
     document = _parse(text)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise ValueError(f'This JSON is not a C4.5 model: it lacks "format": "{FORMAT}".')
-    state.check_version(document.get("version"))
+    check_version(document.get("version"))
     domain = _read_domain(document)
-    fit = state.from_state(document, domain)
+    fit = read_fit(document, domain)
     if not isinstance(document.get("name"), str):
         _damaged("it has no name")
     if "checksum" in document and document["checksum"] != _checksum(document):

@@ -4,7 +4,6 @@ from html import escape
 
 from ..common.wording import one_line
 from ..nodes import NamedTree, Node
-from .routes import class_weights
 from .wording import class_colors, leaves_of, tally
 
 MAX_NODES = 400
@@ -61,8 +60,8 @@ def _text(text: str) -> str:
 def _line(tree: NamedTree, node: Node, colors: list[str]) -> str:
     slices = "".join(
         f'<span style="flex:{weight / node.weight:.3f};background:{colors[label]}"></span>'
-        for label, weight in class_weights(node).items()
-        if weight >= node.weight / 100
+        for label, weight in enumerate(node.counts.tolist())
+        if weight and weight >= node.weight / 100
     )
     bar = f'<span style="{_BAR}">{slices}</span>'
     answer = "" if node.children else f": <b>{_text(tree.classes[node.label])}</b>"

@@ -6,12 +6,14 @@ Python refuses 100 levels of indenting, and nested `if`s cannot divide a row. So
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
+
 from ..common.limits import refuse_past
 from ..common.wording import one_line
 from ..core.guards import ABSOLUTE
 from ..nodes import NamedTree, Node
 from .inputs import Input, computed_note
-from .routes import class_weights, counted, entry_count, routes
+from .routes import condensed, entry_count, routes
 
 #: Python needs several kilobytes for each while it compiles the module.
 MAX_ENTRIES = 500_000
@@ -82,19 +84,20 @@ def _leaves(row):
     return leaves
 
 
-def _mix(leaves):
+def _mix(leaves, key):
+    """For each class, the sum over the leaves, by their parts of the row."""
     sums, added = [0.0] * len(CLASSES), 0.0
     for leaf, part in leaves:
-        unit = part / (sum(leaf["cases"].values()) + LAPLACE * len(CLASSES))
-        added += LAPLACE * unit
-        for label, cases in leaf["cases"].items():
-            sums[label] += cases * unit
+        least, others = leaf.get(key, leaf["probabilities"])
+        added += part * least
+        for label, value in others.items():
+            sums[label] += part * (value - least)
     return [each + added for each in sums]
 
 
 def predict_proba(row):
     """The probability of each class."""
-    return dict(zip(CLASSES, _mix(_leaves(row))))
+    return dict(zip(CLASSES, _mix(_leaves(row), "probabilities")))
 
 
 def predict(row):
@@ -102,17 +105,16 @@ def predict(row):
     leaves = _leaves(row)
     if len(leaves) == 1:
         return CLASSES[leaves[0][0]["label"]]
-    merits = _mix(leaves)
-    if COSTS:
-        scale = max(map(max, COSTS)) or 1
-        merits = [-sum(p * cost for p, cost in zip(merits, costs)) / scale for costs in zip(*COSTS)]
+    merits = _mix(leaves, "votes")
     best = max(merits)
     return next(name for name, merit in zip(CLASSES, merits) if merit >= best - {tie})
 '''
 
 
 def to_python(tree: NamedTree, inputs: dict[int, Input], answers: Sequence[Any]) -> str:
-    size = entry_count(tree) + (0 if tree.costs is None else tree.costs.size)
+    _, probabilities, votes = tree.answers
+    tables = {"probabilities": probabilities} | ({} if votes is probabilities else {"votes": votes})
+    size = entry_count(tree, *tables.values())
     what = "The tree is too large for a Python module. Nodes, categories and class weights"
     refuse_past(MAX_ENTRIES, size, what, "Prune harder, or save it as JSON.")
     has_time = any(source.variable.is_time for source in inputs.values())
@@ -123,8 +125,6 @@ def to_python(tree: NamedTree, inputs: dict[int, Input], answers: Sequence[Any])
         *(["from datetime import datetime, timezone", ""] if has_time else []),
         *([f"# {note}", ""] if note else []),
         f"CLASSES = {list(answers)!r}",
-        f"LAPLACE = {int(tree.laplace)}",
-        f"COSTS = {None if tree.costs is None else tree.costs.tolist()}  # [actual][predicted]",
         "UNKNOWN = {'', '?', 'None', 'nan', 'NaN', 'NaT', 'NA', 'N/A', '<NA>'}",
         "",
         "COLUMNS = {",
@@ -134,8 +134,10 @@ def to_python(tree: NamedTree, inputs: dict[int, Input], answers: Sequence[Any])
         f"ALIASES = {aliases!r}",
         "",
         "# A test leads to other nodes, or to all its 'shares' if the value is unknown. Classes go by their position.",
+        "# A leaf's 'probabilities' are a pair: the least of them, and those of the classes that have more.",
+        *["# Its 'votes', in the same form, decide the class of a row that is divided."] * ("votes" in tables),
         "NODES = {",
-        *_node_lines(tree),
+        *_node_lines(tree, tables),
         "}",
     ]
     functions = _FUNCTIONS.format(read_time=_READ_TIME if has_time else "", tie=ABSOLUTE)
@@ -148,19 +150,19 @@ def _kind(source: Input) -> str:
     return repr("time" if source.variable.is_time else "number")
 
 
-def _node_lines(tree: NamedTree) -> Iterable[str]:
+def _node_lines(tree: NamedTree, tables: dict[str, np.ndarray]) -> Iterable[str]:
     for node in tree.nodes:
         remark = ""
         if not node.children:
             remark = f"  # {one_line(tree.classes[node.label])}"
         elif node.attribute and node.attribute.is_time:
             remark = f"  # {one_line(str(node.children[0].condition))}"
-        yield f"    {node.number}: {_entry(node)!r},{remark}"
+        yield f"    {node.number}: {_entry(node, tables)!r},{remark}"
 
 
-def _entry(node: Node) -> dict[str, Any]:
+def _entry(node: Node, tables: dict[str, np.ndarray]) -> dict[str, Any]:
     if not node.attribute:
-        return {"label": node.label, "cases": class_weights(counted(node))}
+        return {"label": node.label} | {key: condensed(table[node.index]) for key, table in tables.items()}
     entry: dict[str, Any] = {"column": node.attribute.name}
     if node.threshold is not None:
         entry |= {"threshold": node.threshold, "<=": node.children[0].number, ">": node.children[1].number}

@@ -18,32 +18,22 @@ def routes(node: Node) -> tuple[dict[str, Node], Node | None]:
     return named, others
 
 
+def condensed(line: np.ndarray) -> tuple[float, dict[int, float]]:
+    """A node's number for each class, as the least and the others by class. Most classes of a leaf share the least."""
+    others = np.flatnonzero(line > line.min())
+    return float(line.min()), dict(zip(others.tolist(), line[others].tolist(), strict=True))
+
+
 def votes(tree: NamedTree, leaf: Node) -> dict[int, float]:
-    """By class, what a whole case adds at the leaf. The class of the greatest sum is the model's answer.
-
-    Without costs, Laplace's addition is left out: it is the same for all classes, and would make every row dense.
-    """
-    if tree.costs is not None:
-        return dict(enumerate((tree.probabilities(leaf) @ tree.costs / -(tree.costs.max() or 1)).tolist()))
-    source = counted(leaf)
-    total = source.weight + tree.laplace * len(tree.classes)
+    """By class, what a whole case adds at the leaf, less what all classes get. The greatest sum is the answer."""
+    least, others = condensed(tree.answers.votes[leaf.index])
     # The first class wins a tie, even at zero.
-    return ({0: 0.0} if tree.laplace else {}) | {at: weight / total for at, weight in class_weights(source).items()}
+    return ({0: 0.0} if least or not others else {}) | {label: vote - least for label, vote in others.items()}
 
 
-def counted(leaf: Node) -> Node:
-    """The node whose cases give the leaf its probabilities."""
-    return leaf.parent if leaf.parent and not leaf.weight > 0 else leaf
-
-
-def class_weights(node: Node) -> dict[int, float]:
-    present = np.flatnonzero(node.counts)
-    return dict(zip(present.tolist(), node.counts[present].tolist(), strict=True))
-
-
-def entry_count(tree: NamedTree, dense: bool = False) -> int:
-    """The nodes, the categories of subsets and the leaves' class weights: what an export's length grows with."""
-    nodes, counts, _ = tree.tree
-    sources = np.where(nodes["weight"] > 0, np.arange(len(nodes)), nodes["parent"])[nodes["n_children"] == 0]
-    weights = len(sources) * len(tree.classes) if dense else np.count_nonzero(counts, axis=1)[sources].sum()
-    return int(len(nodes) + weights + nodes["n_values"][nodes["kind"] == SUBSETS].sum())
+def entry_count(tree: NamedTree, *tables: np.ndarray) -> int:
+    """The nodes, the categories of subsets and the leaves' condensed lines: what an export's length grows with."""
+    nodes = tree.tree.nodes
+    is_leaf = nodes["n_children"] == 0
+    numbers = sum((table > table.min(axis=1, keepdims=True)).sum(axis=1)[is_leaf].sum() for table in tables)
+    return int(len(nodes) + numbers + nodes["n_values"][nodes["kind"] == SUBSETS].sum())

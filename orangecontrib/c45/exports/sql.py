@@ -86,7 +86,7 @@ def to_sql(
         raise ValueError("A column called 'prediction' cannot be kept: the query's answer has that name.")
     advice = "Prune harder, or export it as Python."
     refuse_past(MAX_COLUMNS, len(inputs) + len(keep), "The tree is too wide for SQL. Columns read", advice)
-    size = entry_count(tree, dense=tree.costs is not None)
+    size = entry_count(tree, tree.answers.votes)
     refuse_past(MAX_ENTRIES, size, "The tree is too large for SQL. Nodes, categories and class weights", advice)
     names = _column_names(tree, inputs, columns)
 

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..core.answers import answers_of
 from ..core.cases import CONTINUOUS, Sample, as_values
 from ..core.growing import sprout
 from ..core.predict import Predictor
@@ -36,7 +37,8 @@ def compile_simplifier() -> None:
     sample = Sample(values, np.array([CONTINUOUS], np.int32), 1, ("x",), one, one.astype(np.uint16), np.ones(1))
     leaf = frozen_tree(np.zeros(1, NODE), np.ones((1, 1)), np.empty(0))
     plan = Plan(estimates.error_based, estimates.error_based_parameters(0.25, sample), "largest")
-    predictor = Predictor(simplify(leaf, sample, None, plan, ignore)[0])
+    tree, _ = simplify(leaf, sample, None, plan, ignore)
+    predictor = Predictor(tree, answers_of(tree))
     predictor.predict(values)
     predictor.fractions(values[0])
 

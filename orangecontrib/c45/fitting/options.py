@@ -1,63 +1,129 @@
-"""The options of growing and simplifying, frozen and checked."""
+"""The table of C4.5's options. The learner, the estimator, the stored state and the widgets all draw on it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
-from functools import cache
+from dataclasses import dataclass
 from typing import Any
 
-import joblib
-
 from ..common import checks
+from ..common.option_table import AUTO, Box, Choices, Numbers, OptionTable, WholeNumbers, option
 from .costs import Costs, plain_costs
 from .methods import GRAFTING, METHODS, Method
 
-AUTO = "auto"
-CRITERIA = ("gain_ratio", "gain")
-SPLITS = ("multiway", "subsets", "binary")
-
-#: The options that shape the grown tree, and so cannot change afterwards.
-GROWING = ("min_cases", "max_depth", "criterion", "splits")
-
-_TUNABLE: dict[str, tuple[Callable[[float], bool], str]] = {
-    "confidence": (lambda value: 0 < value <= 1, "above 0 and at most 1"),
-    "m": (lambda value: 0 <= value <= 1e15, "0 or more"),
-    "alpha": (lambda value: 0 <= value <= 1, "from 0 to 1"),
-}
+# The groups. The options of growing shape the grown tree, and so cannot change afterwards.
+GROWING, PRUNING, MODEL = "Growing", "Pruning", "Model"
 
 
 @dataclass(frozen=True)
-class Options:
-    """The defaults are C4.5 Release 8. See `C45Learner` for the meaning of each option."""
+class Options(OptionTable):
+    """The defaults are C4.5 Release 8."""
 
-    pruning: str | Callable[..., float] = "ebp"
-    grafting: str = "largest"
-    confidence: float | str = 0.25
-    min_cases: int = 2
-    max_depth: int | None = None
-    criterion: str = "gain_ratio"
-    splits: str = "multiway"
-    holdout: float = 0.3
-    m: float | str = AUTO
-    alpha: float | str = AUTO
-    k: int = 2
-    costs: Costs | None = None
-    laplace: bool = False
-    random_state: int | None = 0
-    record: bool = False
-
-    def __post_init__(self) -> None:
-        for name, value in self.as_dict().items():
-            object.__setattr__(self, name, _checked(name, value))
-
-    def as_dict(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in OPTION_NAMES}
+    criterion: str = option(
+        "gain_ratio",
+        Choices({"gain_ratio": "Gain ratio", "gain": "Information gain"}),
+        GROWING,
+        "Choose tests by",
+        "Gain ratio is C4.5's own. Information gain, as in ID3, favours columns with many categories.",
+    )
+    splits: str = option(
+        "multiway",
+        Choices({"multiway": "A branch per value", "subsets": "Subsets of values", "binary": "One against the rest"}),
+        GROWING,
+        "Categorical tests",
+        "C4.5 gives each value a branch. Subsets (C4.5's -s) group similar values. "
+        "One against the rest (J48's -B) makes a binary tree.",
+    )
+    min_cases: int = option(
+        2,
+        WholeNumbers(1),
+        GROWING,
+        "Min. cases in two branches",
+        "A test is made only if at least two of its branches get this many cases (C4.5's -m, J48's -M).",
+    )
+    max_depth: int | None = option(
+        None,
+        WholeNumbers(0, or_none=True),
+        GROWING,
+        "Limit the depth to",
+        "The greatest number of tests on a path from the root to a leaf.",
+    )
+    pruning: str | Callable[..., float] = option(
+        "ebp", Choices({key: method.title for key, method in METHODS.items()}, or_function=True), PRUNING, "Method"
+    )
+    grafting: str = option(
+        "largest",
+        Choices({"none": "None", "largest": "Largest child", "any": "Any child"}),
+        PRUNING,
+        "Subtree raising (grafting)",
+        "Whether a test may be replaced by the subtree of one of its children, which then takes all its cases. "
+        "C4.5 and J48 try the largest child. Trying any child takes longer and tends to give smaller trees.",
+    )
+    confidence: float | str = option(
+        0.25,
+        Numbers(lambda c: 0 < c <= 1, "above 0 and at most 1", Box(0.001, 100, 6, 25), is_share=True, or_auto=True),
+        PRUNING,
+        "Confidence factor",
+        "A smaller factor is more pessimistic about a leaf's errors, and so prunes harder. C4.5 uses 25%.",
+    )
+    m: float | str = option(
+        AUTO,
+        Numbers(lambda m: 0 <= m <= 1e15, "0 or more", Box(0, 1e9, 4, 2), or_auto=True),
+        PRUNING,
+        "Weight of the prior (m)",
+        "How many cases' worth of the whole data's class shares each leaf is given. More tends to prune harder.",
+    )
+    alpha: float | str = option(
+        AUTO,
+        Numbers(lambda alpha: 0 <= alpha <= 1, "from 0 to 1", Box(0, 1, 9, 0.005), or_auto=True),
+        PRUNING,
+        "Price of a leaf (alpha)",
+        "How much each leaf must lower the training error rate (0 to 1) to be kept. More prunes harder.",
+    )
+    k: int = option(
+        2,
+        WholeNumbers(1, 20),
+        PRUNING,
+        "Moment (k)",
+        "Which moment of a leaf's error rate is its estimate. A higher one prunes harder.",
+    )
+    costs: Costs | None = option(
+        None,
+        lambda _, costs: None if costs is None else plain_costs(costs),
+        PRUNING,
+        "Costs",
+        "What it costs to predict the column's class for a case of the row's class. Double-click to edit.",
+    )
+    holdout: float = option(
+        0.3,
+        Numbers(lambda share: 0 < share < 1, "above 0 and below 1", Box(1, 99, 2, 30), is_share=True),
+        PRUNING,
+        "Held-out cases",
+        "The share of each class that is kept out of growing, to judge the tree by.",
+    )
+    random_state: int | None = option(
+        0,
+        WholeNumbers(0, 2**32 - 1, or_none=True),
+        PRUNING,
+        "Random seed",
+        "The same seed holds out the same cases, and so gives the same tree.",
+    )
+    laplace: bool = option(
+        False,
+        checks.flag,
+        MODEL,
+        "Smooth probabilities (Laplace)",
+        "Add one case of each class to a leaf's counts, so that no probability is 0 or 1 (J48's -A).",
+    )
+    record: bool = option(
+        False,
+        checks.flag,
+        MODEL,
+        "Record the pruning decisions",
+        "Keep each decision and its estimates in the model, for scripts, and count the nodes that were visited.",
+    )
 
     def simplifying(self) -> dict[str, Any]:
         """The options that `C45Model.simplify` takes."""
-        return {name: getattr(self, name) for name in SIMPLIFYING}
-
-    def changed(self, **changes: Any) -> "Options":
-        return replace(self, **changes)
+        return self.as_dict(PRUNING, MODEL)
 
     @property
     def method(self) -> Method:
@@ -89,51 +155,4 @@ class Options:
     def growth_key(self) -> tuple[Any, ...]:
         """Options with equal keys grow the same tree from the same table."""
         split = (self.holdout, self.random_state) if self.needs_pruning_cases else None
-        return (*(getattr(self, name) for name in GROWING), split)
-
-
-OPTION_NAMES = tuple(field.name for field in fields(Options))
-SIMPLIFYING = tuple(name for name in OPTION_NAMES if name not in GROWING)
-
-
-def _checked(name: str, value: Any) -> Any:
-    match name:
-        case "pruning":
-            return value if callable(value) else checks.choice(name, value, METHODS, ", or a function")
-        case "grafting":
-            return checks.choice(name, value, GRAFTING)
-        case "criterion":
-            return checks.choice(name, value, CRITERIA)
-        case "splits":
-            return checks.choice(name, value, SPLITS)
-        case "confidence" | "m" | "alpha":
-            if isinstance(value, str) and value.strip().lower() == AUTO:
-                return AUTO
-            holds, allowed = _TUNABLE[name]
-            return checks.number(name, value, holds, f"'auto' or a number {allowed}", share=name == "confidence")
-        case "holdout":
-            return checks.number(name, value, lambda share: 0 < share < 1, "above 0 and below 1", share=True)
-        case "min_cases":
-            return checks.whole_number(name, value, 1)
-        case "k":
-            return checks.whole_number(name, value, 1, 20)
-        case "max_depth":
-            return None if value is None else checks.whole_number(name, value, 0, otherwise=", or None")
-        case "random_state":
-            return checks.seed(value)
-        case "costs":
-            return None if value is None else plain_costs(value)
-        case _:
-            return checks.flag(name, value)
-
-
-_count_cores = cache(joblib.cpu_count)
-
-
-def thread_count(n_jobs: Any) -> int:
-    """None and -1 mean all cores, and -2 all but one, as in joblib."""
-    if n_jobs is None:
-        return _count_cores()
-    if not checks.is_number(n_jobs) or n_jobs != int(n_jobs) or n_jobs == 0:
-        raise ValueError(f"n_jobs must be a whole number other than 0, or None for all cores, not {n_jobs!r}.")
-    return int(n_jobs) if n_jobs > 0 else max(1, _count_cores() + 1 + int(n_jobs))
+        return (*self.as_dict(GROWING).values(), split)

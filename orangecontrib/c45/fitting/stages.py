@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..common import limits
+from ..core.answers import Answers, answers_of
 from ..core.cases import Sample
 from ..core.growing.grow import grow
 from ..core.runtime.progress import Progress
-from ..core.simplifying.simplify import Plan, Record, simplify
+from ..core.simplifying.decisions import Record
+from ..core.simplifying.simplify import Plan, simplify
 from ..core.tree import BINARY, MULTIWAY, SUBSETS, Tree
 from . import compiling
 from .costs import cost_matrix
@@ -36,6 +38,16 @@ def _refuse_long_subset_searches(sample: Sample) -> None:
         limits.refuse_past(limits.MAX_SUBSET_CATEGORIES, (classes_held > 1).sum(), what, "Use other splits.")
 
 
+def deciding_costs(options: Options, classes: Sequence[str]) -> np.ndarray | None:
+    """costs[actual, predicted], if the cheapest class is predicted instead of the most probable."""
+    return cost_matrix(options.costs, classes) if options.pruning == "cost" else None
+
+
+def answers_for(tree: Tree, options: Options, classes: Sequence[str]) -> Answers:
+    costs = deciding_costs(options, classes[: tree.counts.shape[1]])
+    return answers_of(tree, options.laplace or costs is not None, costs)
+
+
 def simplify_tree(
     grown: Tree,
     growing: Sample,
@@ -44,12 +56,11 @@ def simplify_tree(
     progress: Progress,
     classes: Sequence[str] = (),
 ) -> tuple[Tree, Record | None]:
-    method, setting, costs = options.method, options.setting, None
+    method, costs = options.method, deciding_costs(options, classes)
     if method.estimate is None:
         return grown, None
     compiling.wait_for_second_process(progress)
-    if method.parameter == "costs":
-        setting = costs = cost_matrix(options.costs, classes)
+    setting = options.setting if costs is None else costs
     plan = Plan(
         estimate=method.estimate,
         parameters=None if callable(options.pruning) else method.parameters(setting, growing),

@@ -1,22 +1,20 @@
 """A fit as plain values and arrays. This is what pickles and JSON files store, so it carries a version."""
 
-import pickle
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
 import numpy as np
 from Orange.data import Domain
 
+from ..common.versions import VERSION
 from ..core.columns import from_columns, to_columns
-from ..core.simplifying.simplify import ACTIONS, DECISION, Record
+from ..core.simplifying.decisions import ACTIONS, DECISION, Record
 from ..data.encoding import value_counts
-from .costs import cost_matrix
 from .holdout import HoldOut
 from .options import Options
+from .stages import deciding_costs
 from .training import Fit
 from .tuning import Tuning
-
-VERSION = 1
 
 
 class AbsentEstimate:
@@ -49,31 +47,9 @@ def to_state(fit: Fit) -> dict[str, Any]:
     }
 
 
-class UnreadableModel(ValueError, pickle.UnpicklingError):
-    """Orange's Load Model shows a message for the second kind only."""
-
-
-def check_version(version: Any) -> None:
-    if type(version) is not int or version < 1:
-        raise UnreadableModel(f"The stored model is damaged: its format version is {version!r}.")
-    if version > VERSION:
-        raise UnreadableModel(f"The model has format version {version}, from a later Orange3-C45. Update the add-on.")
-
-
 def from_state(state: Mapping[str, Any], domain: Domain) -> Fit:
-    """The reverse of `to_state`. Lists may stand for arrays. Raises ValueError for a state that it cannot trust."""
-    check_version(state.get("version"))
-    try:
-        with np.errstate(invalid="raise"):  # as when NaN stands for a whole number
-            return _read(state, domain)
-    except ValueError as error:
-        raise UnreadableModel(f"The stored model is damaged: {error}") from error
-    except (KeyError, TypeError, AttributeError, IndexError, ArithmeticError) as error:
-        raise UnreadableModel(f"The stored model is damaged: a part is missing or malformed ({error}).") from error
-
-
-def _read(state: Mapping[str, Any], domain: Domain) -> Fit:
-    options = dict(state["options"])
+    """The reverse of `to_state`. Lists may stand for arrays, and an option that is not stored takes its default."""
+    options = Options.defaults() | dict(state["options"])
     if isinstance(options["pruning"], Mapping):
         options["pruning"] = AbsentEstimate(str(options["pruning"]["function"]))
     n_values, n_classes = value_counts(domain), len(domain.class_var.values)
@@ -89,8 +65,7 @@ def _read(state: Mapping[str, Any], domain: Domain) -> Fit:
     tuning = Tuning.from_state(state["tuning"]) if state["tuning"] else None
     record = _read_record(state["record"], len(grown.nodes), tree.counts.shape[1]) if state["record"] else None
     settings = Options(**options)
-    if settings.pruning == "cost":
-        cost_matrix(settings.costs, domain.class_var.values[: tree.counts.shape[1]])
+    deciding_costs(settings, domain.class_var.values[: tree.counts.shape[1]])
     return Fit(settings, grown, tree, hold_out, tuning, record)
 
 

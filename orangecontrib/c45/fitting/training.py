@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..core.cases import Sample
 from ..core.runtime.progress import Progress, part_of
-from ..core.simplifying.simplify import Record
+from ..core.simplifying.decisions import Record
 from ..core.tree import Tree
 from .holdout import HoldOut
 from .options import Options
@@ -23,6 +23,11 @@ class Fit:
     hold_out: HoldOut | None = None
     tuning: Tuning | None = None
     record: Record | None = None
+
+    def growing_cases(self, training: Sample) -> Sample:
+        """The training sample, less the cases that were held out of growing."""
+        held = self.hold_out
+        return held.divide(training)[0] if held and held.belongs_to(training) else training
 
     def unsimplified(self) -> "Fit":
         return Fit(self.options.changed(pruning="none"), self.grown, self.grown, self.hold_out)

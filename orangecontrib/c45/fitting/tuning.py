@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from ..core.answers import answers_of
 from ..core.cases import Sample, as_values
 from ..core.predict import Predictor
 from ..core.runtime.progress import Progress, part_of
@@ -98,7 +99,7 @@ def _try_grid(grown: Tree, growing: Sample, testing: Sample, options: Options, p
         settled = options.changed(**{str(method.parameter): value})
         share = part_of(progress, step / len(method.grid), (step + 1) / len(method.grid))
         tree, _ = simplify_tree(grown, growing, None, settled, share)
-        labels, _ = Predictor(tree, options.laplace).predict(values)
+        labels, _ = Predictor(tree, answers_of(tree, options.laplace)).predict(values)
         trial.wrong.append(testing.weights[labels != testing.labels].sum())
         trial.nodes.append(len(tree.nodes))
     return trial

@@ -8,7 +8,7 @@ import numpy as np
 from Orange.data import Table
 
 from ..common import checks
-from ..data.encoding import encode
+from ..data.door import admit
 from ..fitting.holdout import fold_numbers
 
 Data: TypeAlias = Table | Mapping[str, Table]
@@ -24,7 +24,7 @@ class Dataset:
         if not isinstance(table, Table):
             raise TypeError(f"The data '{name}' must be an Orange.data.Table, not {type(table).__name__}.")
         self.name, self.table, self.folds = name, table, folds
-        self.sample = replace(encode(table), values=np.empty((0, 0)))
+        self.sample = replace(admit(table).sample, values=np.empty((0, 0)))
         if len(self.sample) < folds:
             raise ValueError(f"{folds} folds need at least {folds} labelled rows, but there are {len(self.sample)}.")
 

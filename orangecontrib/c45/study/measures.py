@@ -12,8 +12,8 @@ from numba.core import event
 from Orange.base import Model
 from Orange.data import Table
 
+from ..base.tree_model import BaseTreeModel
 from ..data.encoding import dense_values
-from ..model import C45Model
 
 MEASURES = ("error", "nodes", "leaves", "weighted_depth", "grow_seconds", "simplify_seconds")
 
@@ -54,7 +54,7 @@ def measure(model: Model, test: Table) -> dict[str, float]:
     wrong = np.ravel(model(test)) != dense_values(test.Y.reshape(-1, 1))[:, 0]
     measures = {"error": float(np.average(wrong, weights=weights))}
     depth: Any
-    if isinstance(model, C45Model):
+    if isinstance(model, BaseTreeModel):
         nodes, leaves, depth = model.node_count(), model.leaf_count(), model.weighted_depth(test)
     elif isinstance(model, Orange.tree.TreeModel):
         lengths = [_path_length(model.root, row) for row in dense_values(model.data_to_model_domain(test).X)]

@@ -11,8 +11,8 @@ from typing import Any
 import joblib
 from joblib.parallel import ThreadingBackend, get_active_backend
 
+from ..common.checks import thread_count
 from ..core.runtime.progress import Progress
-from ..fitting.options import thread_count
 
 _POLL_SECONDS = 0.1
 _QUIET_SECONDS = 2

@@ -93,18 +93,12 @@ def _run_group(
         return {name: measure(model, test) | {"grow_seconds": seconds}}
 
     step = 1 / (1 + len(learners))
-    grown, grow_seconds = timed(first._grow, train, first.options, part_of(progress, 0, step))
+    (grown, rows), grow_seconds = timed(first._grow, train, first.options, part_of(progress, 0, step))
     outcomes = {}
     for position, (name, learner) in enumerate(learners.items(), 1):
         try:
-            model, seconds = timed(
-                grown.simplify,
-                grown.instances,
-                pruning_data=learner.pruning_data,
-                n_jobs=1,
-                progress_callback=part_of(progress, position * step, (position + 1) * step),
-                **learner.options.simplifying(),
-            )
+            share = part_of(progress, position * step, (position + 1) * step)
+            model, seconds = timed(grown._simplified, rows, learner.pruning_data, learner.options, 1, share)
             outcomes[name] = measure(model, test) | {"grow_seconds": grow_seconds, "simplify_seconds": seconds}
         except Exception as error:
             outcomes[name] = _failure(error)

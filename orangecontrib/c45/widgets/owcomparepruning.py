@@ -16,9 +16,8 @@ from Orange.widgets.widget import MultiInput, Output
 from ..fitting.methods import GRAFTING, METHODS
 from ..learner import C45Learner
 from ..study import compare
-from .controls.pruning_controls import wrapped
 from .pruning import GRAFTING_LABELS, LABELS
-from .shared.text import as_html
+from .shared.text import as_html, wrapped
 from .studies.comparison_table import KEY, ComparisonTable
 from .studies.pareto_plot import ParetoPlot, Point
 from .studies.study_widget import StudyWidget, add_form, as_table, tooltip

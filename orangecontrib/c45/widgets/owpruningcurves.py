@@ -11,13 +11,14 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Output
 
+from ..common.option_table import AUTO
 from ..fitting.methods import METHODS
-from ..fitting.options import AUTO, Options
+from ..fitting.options import Options
 from ..learner import C45Learner
 from ..study import size_curve, sweep_confidence
 from ..study.learners import percent
-from .controls.pruning_controls import wrapped
 from .pruning import GRAFTING_LABELS, LABELS, Pruning, applicable
+from .shared.text import wrapped
 from .studies.curves_plot import Curve, CurvesPlot
 from .studies.study_widget import MEASURES, StudyWidget, add_form, as_table, mean_and_deviation, tooltip
 

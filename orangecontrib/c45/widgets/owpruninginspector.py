@@ -25,7 +25,7 @@ from .inspector.trees import GROWN, SIMPLIFIED, Sight, Trees
 from .pruning import Pruning, describe
 from .shared.saving import SAFE_GRAPH_WRITERS
 from .shared.tasks import COMPILING, cause_of, progress_of
-from .shared.text import as_html, html_items, keep_messages_as_text, report_data
+from .shared.text import AsText, as_html, html_items, report_data
 
 __all__ = ["OWPruningInspector"]
 
@@ -57,14 +57,14 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
         model = Output("Model", C45Model, dynamic=False)
         selected_data = Output("Selected Data", Table)
 
-    class Error(OWWidget.Error):
+    class Error(AsText, OWWidget.Error):
         other_model = Msg("'{}' is not a C4.5 model. Connect the Model output of the C4.5 widget.")
         failed = Msg("{}")
 
-    class Warning(OWWidget.Warning):
+    class Warning(AsText, OWWidget.Warning):
         cautions = Msg("{}")
 
-    class Information(OWWidget.Information):
+    class Information(AsText, OWWidget.Information):
         compiling = Msg(COMPILING)
         notes = Msg("{}")
 
@@ -82,7 +82,6 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
     def __init__(self) -> None:
         OWWidget.__init__(self)
         ConcurrentWidgetMixin.__init__(self)
-        keep_messages_as_text(self)
         self.model: Model | None = None
         self.data: Table | None = None
         self.pruning: Pruning | None = None

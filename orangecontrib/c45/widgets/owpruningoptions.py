@@ -12,7 +12,7 @@ from ..data.diagnoses import class_names
 from ..fitting.options import Options
 from .controls.pruning_controls import ABSENT_CLASSES, PruningControls
 from .pruning import Pruning, describe
-from .shared.text import html_items, keep_messages_as_text
+from .shared.text import AsText, html_items
 
 __all__ = ["OWPruningOptions"]
 
@@ -33,7 +33,7 @@ class OWPruningOptions(OWWidget):
     class Outputs:
         pruning = Output("Pruning", Pruning)
 
-    class Warning(OWWidget.Warning):
+    class Warning(AsText, OWWidget.Warning):
         no_classes = Msg("The data has no categorical target, so it gives no class names for the costs.")
         absent_classes = Msg(ABSENT_CLASSES)
 
@@ -43,7 +43,6 @@ class OWPruningOptions(OWWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        keep_messages_as_text(self)
         self.pruning_controls = PruningControls(self.pruning_state)
         self.pruning_controls.changed.connect(self._on_edit)
         gui.vBox(self.controlArea, "Pruning").layout().addWidget(self.pruning_controls)

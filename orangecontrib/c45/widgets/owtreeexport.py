@@ -15,11 +15,11 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
+from ..base.tree_model import BaseTreeModel
 from ..exports.inputs import computed_note, tested_inputs
-from ..model import C45Model
 from .shared.saving import replacing
 from .shared.tasks import cause_of
-from .shared.text import as_html, html_items, keep_messages_as_text
+from .shared.text import AsText, as_html, html_items
 
 __all__ = ["OWTreeExport"]
 
@@ -62,7 +62,7 @@ class _Result:
     rules_error: str = ""
 
 
-def _export(model: C45Model, name: str, arguments: dict[str, Any], with_rules: bool, state: TaskState) -> _Result:
+def _export(model: BaseTreeModel, name: str, arguments: dict[str, Any], with_rules: bool, state: TaskState) -> _Result:
     """A format that is refused still leaves the rules, and the other way round."""
     result = _Result()
     try:
@@ -90,12 +90,12 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
     class Outputs:
         rules = Output("Rules", Table)
 
-    class Error(OWWidget.Error):
+    class Error(AsText, OWWidget.Error):
         not_c45 = Msg("'{}' is not a C4.5 model.\nConnect the Model output of C4.5 or of Pruning Inspector.")
         refused = Msg("{}")
         not_saved = Msg("'{}' could not be saved: {}")
 
-    class Warning(OWWidget.Warning):
+    class Warning(AsText, OWWidget.Warning):
         computed = Msg("{}")
         no_rules = Msg("There is no table of rules. {}")
 
@@ -108,8 +108,7 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
     def __init__(self) -> None:
         OWWidget.__init__(self)
         ConcurrentWidgetMixin.__init__(self)
-        keep_messages_as_text(self)
-        self.model: C45Model | None = None
+        self.model: BaseTreeModel | None = None
         self.text = ""
         self._owes_rules = False
 
@@ -147,7 +146,7 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
     @Inputs.model
     def set_model(self, model: Model | None) -> None:
         self.clear_messages()
-        self.model = model if isinstance(model, C45Model) else None
+        self.model = model if isinstance(model, BaseTreeModel) else None
         if model is not None and self.model is None:
             self.Error.not_c45(getattr(model, "name", None) or type(model).__name__)
         self._owes_rules = self.model is not None
@@ -176,7 +175,7 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
         self._show(result.text, result.error)
         self.Error.refused(result.error, shown=bool(result.error))
         if result.text and self._format.predicts:
-            tree = (self.model.grown if self.export_format == "json" else self.model)._fit.tree
+            tree = self.model._fullest_tree if self.export_format == "json" else self.model.named_tree.tree
             note = computed_note(tested_inputs(tree, self.model.domain))
             self.Warning.computed(note, shown=bool(note))
         if self._owes_rules:

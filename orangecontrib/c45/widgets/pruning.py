@@ -5,24 +5,15 @@ from typing import Any
 
 from orangewidget.utils.signals import PartialSummary, summarize
 
-from ..fitting.options import AUTO, Options
+from ..common.option_table import AUTO, Choices, Numbers
+from ..fitting.options import PRUNING, Options
 from .shared.text import as_html, items_html
 
 __all__ = ["Pruning"]
 
-LABELS = {
-    "pruning": "Method",
-    "grafting": "Subtree raising (grafting)",
-    "confidence": "Confidence factor",
-    "m": "Weight of the prior (m)",
-    "alpha": "Price of a leaf (alpha)",
-    "k": "Moment (k)",
-    "costs": "Costs",
-    "holdout": "Held-out cases",
-    "random_state": "Random seed",
-}
-GRAFTING_LABELS = {"none": "None", "largest": "Largest child", "any": "Any child"}
-IN_PERCENT = ("confidence", "holdout")
+#: The captions of the options that the signal carries.
+LABELS = {name: each.caption for name, each in Options.declared(PRUNING).items()}
+GRAFTING_LABELS = Options.titles("grafting")
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +45,10 @@ def applicable(options: Options, has_pruning_data: bool = False) -> list[str]:
 
 
 def value_text(name: str, value: Any) -> str:
-    """An option's number or costs, as the controls show them."""
+    """An option's value as the controls show it."""
+    check = Options.declared()[name].check
+    if isinstance(check, Choices):
+        return check.titles[value]
     if value == AUTO:
         return "chosen automatically"
     if name == "costs":
@@ -66,14 +60,13 @@ def value_text(name: str, value: Any) -> str:
         return "; ".join([*given, "any other error: 1"]) if given else "1 for every error"
     if value is None:
         return "none"
-    return f"{100 * value:.10g}%" if name in IN_PERCENT else f"{value:.10g}"
+    return f"{100 * value:.10g}%" if isinstance(check, Numbers) and check.is_share else f"{value:.10g}"
 
 
 def describe(options: Options, has_pruning_data: bool = False) -> list[tuple[str, str]]:
     """A label and a plain text for each pruning option that has an effect."""
-    named = {"pruning": options.method.title, "grafting": GRAFTING_LABELS[options.grafting]}
     return [
-        (LABELS[name], named.get(name) or value_text(name, getattr(options, name)))
+        (LABELS[name], options.method.title if name == "pruning" else value_text(name, getattr(options, name)))
         for name in applicable(options, has_pruning_data)
     ]
 

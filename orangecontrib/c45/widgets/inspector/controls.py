@@ -7,10 +7,12 @@ from typing import Any
 from AnyQt.QtCore import Qt, Signal
 from AnyQt.QtWidgets import QHBoxLayout, QLabel, QPushButton, QSlider, QVBoxLayout, QWidget
 
-from ...fitting.options import AUTO, Options
+from ...common.option_table import AUTO
+from ...fitting.options import PRUNING, Options
 from ...model import C45Model
-from ..controls.pruning_controls import PruningControls, wrapped
+from ..controls.pruning_controls import PruningControls
 from ..pruning import LABELS, Pruning
+from ..shared.text import wrapped
 
 #: The slider's stops, in percent.
 STOPS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.5, 1, 2, 3, 5, 7.5, 10, 15, 20, 25, 30, 35, 40, 50, 60, 75, 100)
@@ -34,7 +36,7 @@ class Controls(QWidget):
     def __init__(self, edits: Mapping[str, Any]) -> None:
         super().__init__()
         self.edits = dict(edits)
-        self._models = {name: getattr(Options, name) for name in LABELS}
+        self._models = Options.defaults(PRUNING)
         self._wired: Pruning | None = None
         self.pruning = PruningControls()
         self.pruning.set_has_pruning_data(True)  # The tree is grown, so it is too late to hold cases out.
@@ -58,7 +60,7 @@ class Controls(QWidget):
 
     def set_inputs(self, model: C45Model | None, pruning: Pruning | None) -> None:
         options = model.options if model else Options()
-        self._models, self._wired = {name: getattr(options, name) for name in LABELS}, pruning
+        self._models, self._wired = options.as_dict(PRUNING), pruning
         self.pruning.set_classes(model.named_tree.classes if model else None)
         self.pruning.take_over(pruning)
         self._fill()
@@ -66,7 +68,7 @@ class Controls(QWidget):
     def options(self) -> dict[str, Any]:
         """The keywords for `simplify`. There are none if the model is to stay as it is."""
         if self._wired:
-            return {name: getattr(Options, name) for name in LABELS} | self._wired.options
+            return Options.defaults(PRUNING) | self._wired.options
         return self.pruning.options() if self.edits else {}
 
     def _fill(self) -> None:

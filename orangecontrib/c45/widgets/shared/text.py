@@ -7,7 +7,6 @@ from typing import Any
 from Orange.data import Table
 from Orange.widgets.report import describe_data
 from Orange.widgets.widget import OWWidget
-from orangewidget.utils.messages import _BoundMsg
 
 Items = Mapping[str, Any] | Iterable[tuple[str, Any]]
 
@@ -18,6 +17,11 @@ def as_html(value: Any) -> str:
     escaped = html.escape(text, quote=False).replace("\n", "<br/>")
     # Qt takes a string for HTML only if it has a tag.
     return text if escaped == text else f"<span>{escaped}</span>"
+
+
+def wrapped(tooltip: str) -> str:
+    """Qt breaks the lines of a tooltip only if it is HTML."""
+    return f"<p>{as_html(tooltip)}</p>"
 
 
 def html_items(items: Items) -> list[tuple[str, str]]:
@@ -41,26 +45,32 @@ def report_data(widget: OWWidget, title: str, data: Table | None) -> None:
         widget.report_items(title, html_items(item for item in describe_data(data).items() if item[1] is not False))
 
 
-class _TextMessage(_BoundMsg):
-    """The message bar shows `str(message)` as plain text, but the canvas shows `formatted` as HTML."""
+class _Shown:
+    """A message for its two readers: the message bar shows `str()` as text, and the canvas `formatted` as HTML."""
 
-    _text = ""
-
-    @property
-    def formatted(self) -> str:
-        return as_html(self._text)
-
-    @formatted.setter
-    def formatted(self, text: str) -> None:
-        self._text = text
+    def __init__(self, message: Any) -> None:
+        self.message, self.group, self.tb = message, message.group, message.tb
+        self.formatted = as_html(message)
 
     def __str__(self) -> str:
-        return self._text
+        return str(self.message)
+
+    def __eq__(self, other: object) -> bool:
+        return self.message is getattr(other, "message", other)
+
+    def __hash__(self) -> int:
+        return id(self.message)
 
 
-def keep_messages_as_text(widget: OWWidget) -> None:
-    """Call once in `__init__`. The widget's errors, warnings and notes then take users' text unescaped."""
-    for group in widget.message_groups:
-        for message in vars(group).values():
-            if isinstance(message, _BoundMsg):
-                message.__class__ = _TextMessage
+class _ShownMessages(list[_Shown]):
+    def __contains__(self, message: object) -> bool:
+        return any(each.message is message for each in self)
+
+
+class AsText:
+    """The first base of a widget's `Error`, `Warning` or `Information`, whose messages may then hold users' text."""
+
+    def _shown(self) -> list[_Shown]:
+        return _ShownMessages(map(_Shown, super().active))  # type: ignore[misc]
+
+    active: Any = property(_shown)

@@ -17,7 +17,7 @@ from ...data.diagnoses import note_about, warnings_about_columns
 from ...fitting import compiling
 from ..shared.saving import SAFE_GRAPH_WRITERS
 from ..shared.tasks import COMPILING, cause_of, progress_of
-from ..shared.text import html_items, keep_messages_as_text, report_data
+from ..shared.text import AsText, html_items, report_data
 from .study_plot import StudyPlot
 
 #: Each measure's heading, and the factor and format with which it is shown.
@@ -65,16 +65,16 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
     class Inputs:
         data = Input("Data", Table)
 
-    class Error(OWWidget.Error):
+    class Error(AsText, OWWidget.Error):
         failed = Msg("{}")
 
-    class Warning(OWWidget.Warning):
+    class Warning(AsText, OWWidget.Warning):
         about_data = Msg("{}")
         about_runs = Msg("{}")
         nothing_ticked = Msg("Tick at least one method.")
         cancelled = Msg("The run was cancelled.")
 
-    class Information(OWWidget.Information):
+    class Information(AsText, OWWidget.Information):
         about_data = Msg("{}")
         compiling = Msg(COMPILING)
 
@@ -93,7 +93,6 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
     def __init__(self) -> None:
         OWWidget.__init__(self)
         ConcurrentWidgetMixin.__init__(self)
-        keep_messages_as_text(self)
         self.data: Table | None = None
         self.study: Any = None
         self._seed_used = 0

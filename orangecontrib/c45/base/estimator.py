@@ -1,0 +1,100 @@
+"""What every scikit-learn classifier here shares. It makes a table of X and y, and hands that to Orange's learner."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_consistent_length, validation
+
+from ..data.frames import as_matrix, checked_weights, encode_classes, training_table
+from .exporting import TreeExports
+
+
+class BaseClassifier(ClassifierMixin, BaseEstimator):
+    """A kind of classifier names its learner, and has a constructor with that learner's options and `n_jobs`."""
+
+    LEARNER: ClassVar[Any]
+    n_jobs: int | None
+
+    def _keep(self, arguments: Mapping[str, Any]) -> None:
+        """scikit-learn wants the constructor's arguments kept as they are, and checked only by `fit`."""
+        self.__dict__.update({name: arguments[name] for name in (*self.LEARNER.OPTIONS.declared(), "n_jobs")})
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learns the model. Rows of unknown class are skipped."""
+        options = {name: getattr(self, name) for name in self.LEARNER.OPTIONS.declared()}
+        if isinstance(options["random_state"], np.random.RandomState):
+            options["random_state"] = options["random_state"].randint(2**31 - 1)
+        learner = self.LEARNER(**options, n_jobs=self.n_jobs)
+        matrix = as_matrix(X, self)
+        if y is None:
+            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
+        classes, labels = encode_classes(y)
+        check_consistent_length(matrix, labels)
+        weights = checked_weights(sample_weight, len(labels))
+        self.__dict__.pop("model_", None)  # If this fit fails, the old model must not meet the new columns.
+        self._check_columns(X, matrix, reset=True)
+
+        names = getattr(self, "feature_names_in_", [""] * matrix.shape[1])
+        columns, data = training_table(matrix, names, getattr(y, "name", None), classes, labels, weights)
+        model = learner(data)
+        model.instances = model.original_data = None  # An estimator keeps no training rows.
+        self._columns, self.classes_, self.model_ = columns, classes, model
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        labels, _ = self._fitted.predict(self._values(X))
+        return self.classes_[labels.astype(np.intp)]
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        return self._fitted.predict(self._values(X))[1]
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        """Each column's share of the information that the model's tests gain on the training cases."""
+        return self._fitted._importances()
+
+    @property
+    def _fitted(self) -> Any:
+        validation.check_is_fitted(self)
+        return self.model_
+
+    def _check_columns(self, X: Any, matrix: Any, reset: bool) -> None:
+        """Notes or compares the columns' number and names. scikit-learn 1.6 made the method a function."""
+        X = X if hasattr(X, "columns") else matrix
+        if hasattr(validation, "validate_data"):
+            validation.validate_data(self, X, reset=reset, skip_check_array=True)
+        else:
+            self._validate_data(X, reset=reset, cast_to_ndarray=False)
+
+    def _values(self, X: Any) -> np.ndarray:
+        matrix = as_matrix(X, self)
+        self._check_columns(X, matrix, reset=False)
+        return self._columns.encode(matrix)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "model_")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
+        return tags
+
+    def _more_tags(self) -> dict[str, Any]:
+        """The same tags, for scikit-learn 1.5."""
+        return {"allow_nan": True, "X_types": ["2darray", "sparse"]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(self.LEARNER.OPTIONS.defaults() | state)  # An older release knew fewer options.
+
+
+class BaseTreeClassifier(TreeExports, BaseClassifier):
+    @property
+    def _exported(self) -> Any:
+        return self._fitted
+
+    @property
+    def _answers(self) -> list[Any]:
+        """The labels as `predict` gives them, if they are numbers or truth values."""
+        return self.classes_.tolist() if self.classes_.dtype.kind in "biuf" else list(super()._answers)

@@ -1,0 +1,80 @@
+"""What every learner shares: its options, its preprocessing, and its place in Orange's widgets."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+from Orange.classification import Learner
+from Orange.data import DiscreteVariable, Domain, Instance, Table, Variable
+from Orange.preprocess.score import LearnerScorer
+from Orange.util import dummy_callback
+
+from ..common.checks import thread_count
+from ..common.option_table import OptionTable
+from ..core.runtime.progress import Progress
+from ..data.door import Rows, admit
+from ..data.encoding import class_problem
+
+
+class BaseLearner(Learner, LearnerScorer):
+    """A kind of learner names its table of options and its model (`__returns__`), and fills in `_learn`."""
+
+    OPTIONS: ClassVar[type[OptionTable]]
+    supports_weights = True
+    feature_type = Variable
+    class_type = DiscreteVariable
+
+    def __init__(self, arguments: Mapping[str, Any]) -> None:
+        """`arguments` are those of the subclass's constructor: each option, `n_jobs` and `preprocessors`."""
+        super().__init__(preprocessors=arguments["preprocessors"])
+        self.__dict__.update(self.OPTIONS(**{name: arguments[name] for name in self.OPTIONS.declared()}).as_dict())
+        thread_count(arguments["n_jobs"])
+        self.n_jobs = arguments["n_jobs"]
+
+    def _learn(self, data: Table, progress: Progress) -> Any:
+        raise NotImplementedError
+
+    @property
+    def options(self) -> Any:
+        return self.OPTIONS.read_from(self)
+
+    @property
+    def params(self) -> dict[str, Any]:
+        """The constructor's keywords, from which an equal learner can be made."""
+        return self.options.as_dict() | {"n_jobs": self.n_jobs, "preprocessors": self.preprocessors or None}
+
+    def incompatibility_reason(self, domain: Domain) -> str | None:
+        return class_problem(domain)
+
+    def __call__(self, data: Table, progress_callback: Callable[..., Any] | None = None) -> Any:
+        """Fits a model. `progress_callback` gets the share done, and cancels the fit by raising an exception."""
+        # Orange's own __call__ hands no progress to the fit, and sorts the whole class column afterwards.
+        progress = progress_callback or dummy_callback
+        model = self._learn(Table.from_list(data.domain, [data]) if isinstance(data, Instance) else data, progress)
+        progress(1)
+        return model
+
+    def _prepare(self, data: Table, progress: Progress) -> Rows:
+        if problem := class_problem(admit(data).table.domain):
+            raise ValueError(problem)
+        progress(0)
+        return admit(self.preprocess(data))
+
+    def _model_of(self, fit: Any, data: Table, prepared: Rows) -> Any:
+        model = self.__returns__(prepared.table.domain, fit, prepared.table)
+        model.name, model.original_domain, model.original_data = self.name, data.domain, data
+        model.used_vals = [np.flatnonzero(prepared.sample.class_weights())]
+        return model
+
+    def fit_storage(self, data: Table) -> Any:
+        params = self.params
+        del params["preprocessors"]  # Orange's callers have applied them.
+        return type(self)(**params)(data)
+
+    def score(self, data: Table) -> tuple[np.ndarray, tuple[Variable, ...]]:
+        """The attributes' importances, for Rank."""
+        model = self(data)
+        return model._importances(), model.domain.attributes
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(self.OPTIONS.defaults() | state)  # An older release knew fewer options.

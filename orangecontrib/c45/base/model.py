@@ -1,0 +1,100 @@
+"""What every model shares: matching columns, predicting, and being stored."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from Orange.classification import Model
+from Orange.data import Domain, Table
+from Orange.util import dummy_callback
+
+from ..common import limits
+from ..common.versions import check_version, reading_stored
+from ..data.door import Rows, admit, admit_unlabelled
+from ..data.matching import Schema
+from ..exports import json_format
+
+
+class BaseModel(Model):
+    """A kind of model keeps all that it has learned in `_fit`, and fills in the methods that raise."""
+
+    name: str
+
+    def __init__(self, domain: Domain, fit: Any, instances: Table | None = None) -> None:
+        super().__init__(domain)
+        self.name = type(self).name
+        self._fit = fit
+        self.instances = instances
+
+    def _predict(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Labels and probabilities for values in the model's own columns."""
+        raise NotImplementedError
+
+    def _class_weights(self) -> np.ndarray:
+        """Of the training cases, for the classes that there were then."""
+        raise NotImplementedError
+
+    def _to_state(self) -> dict[str, Any]:
+        """The fit as plain values and arrays, with the format's `version`."""
+        raise NotImplementedError
+
+    @staticmethod
+    def _from_state(state: Mapping[str, Any], domain: Domain) -> Any:
+        raise NotImplementedError
+
+    @property
+    def options(self) -> Any:
+        """The options that made this model, as attributes."""
+        return self._fit.options
+
+    def _with_fit(self, fit: Any) -> Self:
+        """Another model of the same data."""
+        model = type(self)(self.domain, fit, self.instances)
+        model.name, model.original_domain, model.used_vals = self.name, self.original_domain, self.used_vals
+        model.original_data = getattr(self, "original_data", None)
+        return model
+
+    @cached_property
+    def _schema(self) -> Schema:
+        return Schema(self.domain, self.original_domain)
+
+    def _admit(self, data: Table, role: str = "data") -> Rows:
+        return admit(data, self._schema, role)
+
+    def data_to_model_domain(self, data: Table, progress_callback: Callable[..., Any] = dummy_callback) -> Table:
+        return self._admit(data).table
+
+    def predict(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+        values, n_classes = admit_unlabelled(X, self._schema), len(self.domain.class_var.values)
+        limits.refuse_past(limits.MAX_CELLS, len(values) * n_classes, "Too many rows × classes", "Predict in parts.")
+        labels, probabilities = self._predict(values)
+        if added := n_classes - probabilities.shape[1]:  # `add_value` can grow a trained model's variable.
+            probabilities = np.pad(probabilities, ((0, 0), (0, added)))
+        return labels, probabilities
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        """The model that `to_json` wrote. A truncated, damaged or later file raises a ValueError with the cause."""
+        fit, domain, name = json_format.from_json(text, cls._read_fit)
+        model = cls(domain, fit)
+        model.name, model.used_vals = name, [np.flatnonzero(model._class_weights())]
+        return model
+
+    @classmethod
+    def _read_fit(cls, state: Mapping[str, Any], domain: Domain) -> Any:
+        check_version(state.get("version"))
+        with reading_stored():
+            return cls._from_state(state, domain)
+
+    def __getstate__(self) -> dict[str, Any]:
+        kept = ("name", "domain", "original_domain", "used_vals", "instances")
+        return {name: getattr(self, name) for name in kept} | {"fit": self._to_state()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._fit = self._read_fit(state["fit"], state["domain"])
+        self.original_data = None
+        self.__dict__.update({name: value for name, value in state.items() if name != "fit"})
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self))

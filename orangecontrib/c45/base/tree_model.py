@@ -1,0 +1,87 @@
+"""What every tree shares: its measures, its place in Orange's viewers, and its exports."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import scipy.special
+from Orange.base import TreeModel
+from Orange.data import Table
+
+from ..core.tree import Tree
+from ..exports import notebook
+from ..exports.view import Viewable
+from ..nodes import NamedTree, Node
+from .exporting import TreeExports
+from .model import BaseModel
+
+
+class BaseTreeModel(TreeExports, Viewable, BaseModel, TreeModel):
+    """A kind of tree has its `Tree` in `_fit.tree`, and fills in the members that raise."""
+
+    @property
+    def named_tree(self) -> NamedTree:
+        raise NotImplementedError
+
+    @property
+    def _title(self) -> str:
+        """The heading of the tree as text."""
+        raise NotImplementedError
+
+    @property
+    def _fullest_tree(self) -> Tree:
+        """A tree with every test that the model stores."""
+        return self._fit.tree
+
+    def _stored_class_weights(self) -> int:
+        """Nodes × classes, over all that the model stores."""
+        return self._fit.tree.counts.size
+
+    def node_count(self) -> int:
+        """The number of nodes, empty leaves included."""
+        return len(self._fit.tree.nodes)
+
+    def leaf_count(self) -> int:
+        """The number of leaves, empty ones included."""
+        return int(np.count_nonzero(self._fit.tree.nodes["n_children"] == 0))
+
+    def depth(self) -> int:
+        """The number of edges on the longest path."""
+        return int(self._fit.tree.nodes["depth"].max())
+
+    def weighted_depth(self, data: Table) -> float:
+        """The mean number of nodes on a row's path, root and leaf included."""
+        if not len(data):
+            raise ValueError("The data has no rows.")
+        lengths = self.named_tree.predictor.path_lengths(self._admit(data).values)
+        return float(np.average(lengths, weights=data.W.ravel() if data.has_weights() else None))
+
+    def _predict(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return self.named_tree.predictor.predict(values)
+
+    def _class_weights(self) -> np.ndarray:
+        return self._fit.tree.counts[0]
+
+    def _rows_at(self, data: Table, nodes: Iterable[Node]) -> np.ndarray:
+        """The positions of the rows that reach any of the nodes, wholly or in part."""
+        reached = self.named_tree.predictor.reaches(self._admit(data).values, [node.index for node in nodes])
+        return np.flatnonzero(reached)
+
+    def _path_of(self, data: Table, row: int) -> dict[Node, float]:
+        """Each node that a row reaches, in preorder, with the fraction of the row that gets there."""
+        fractions = self.named_tree.predictor.fractions(self._admit(data[[row]]).values[0])
+        return {node: float(fractions[node.index]) for node in self.named_tree.nodes if fractions[node.index] > 0}
+
+    def _importances(self) -> np.ndarray:
+        """Each attribute's share of the information that the tree's tests gain on the training cases."""
+        nodes, counts, _ = self._fit.tree
+        information = scipy.special.entr(counts).sum(axis=1) - scipy.special.entr(nodes["weight"])
+        gains = information - np.bincount(nodes["parent"][1:], information[1:], len(nodes))
+        tested = nodes["n_children"] > 0
+        totals = np.bincount(nodes["attribute"][tested], gains[tested].clip(0), len(self.domain.attributes))
+        return totals / (totals.sum() or 1)
+
+    def _size_text(self) -> str:
+        return f"{self.node_count()} nodes, {self.leaf_count()} leaves, depth {self.depth()}"
+
+    def _repr_html_(self) -> str:
+        return notebook.to_html(self.named_tree, self._title)

@@ -1,0 +1,34 @@
+"""The version that every stored model carries."""
+
+import pickle
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+#: Of pickles and JSON files alike.
+VERSION = 1
+
+
+class UnreadableModel(ValueError, pickle.UnpicklingError):
+    """Orange's Load Model shows a message for the second kind only."""
+
+
+def check_version(version: Any) -> None:
+    if type(version) is not int or version < 1:
+        raise UnreadableModel(f"The stored model is damaged: its format version is {version!r}.")
+    if version > VERSION:
+        raise UnreadableModel(f"The model has format version {version}, from a later Orange3-C45. Update the add-on.")
+
+
+@contextmanager
+def reading_stored() -> Iterator[None]:
+    """Turns whatever goes wrong with a stored state into one error that says so."""
+    try:
+        with np.errstate(invalid="raise"):  # as when NaN stands for a whole number
+            yield
+    except ValueError as error:
+        raise UnreadableModel(f"The stored model is damaged: {error}") from error
+    except (KeyError, TypeError, AttributeError, IndexError, ArithmeticError) as error:
+        raise UnreadableModel(f"The stored model is damaged: a part is missing or malformed ({error}).") from error

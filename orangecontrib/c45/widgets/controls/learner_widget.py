@@ -1,0 +1,205 @@
+"""What the widget of every learner shares: controls from the table of options, and a fit in the background."""
+
+import textwrap
+from typing import Any
+
+from AnyQt.QtCore import Qt
+from AnyQt.QtWidgets import QFormLayout, QLabel, QWidget
+from Orange.data import Table
+from Orange.widgets import gui
+from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
+from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
+from Orange.widgets.widget import Msg
+
+from ...base.learner import BaseLearner
+from ...common.option_table import Choices, Option, WholeNumbers
+from ...data import diagnoses
+from ...data.encoding import class_problem
+from ...fitting import compiling
+from ..shared.tasks import COMPILING, cause_of, progress_of
+from ..shared.text import AsText, Items, as_html, html_items, items_html, report_data, wrapped
+from .fields import Choice
+
+_OUTCOME_LINES, _OUTCOME_WIDTH = 3, 46  # The width is in characters.
+
+
+def _fit(learner: BaseLearner, data: Table, state: TaskState) -> Any:
+    return learner(data, progress_of(state))
+
+
+class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # type: ignore[call-arg]
+    """A subclass lays its controls out with `add_options` and `add_outcome`, and fills in `outcome_items`.
+
+    Each option that it shows in this way is a setting of the same name.
+    """
+
+    #: For an option that may be None: the setting of the check box that switches it on.
+    SWITCHES: dict[str, str] = {}
+    #: What the widget calls its model.
+    NOUN = "tree"
+
+    class Error(AsText, OWBaseLearner.Error):
+        cannot_fit = Msg("{}")  # Orange's `fitting_failed` keeps the cause out of the message bar.
+
+    class Warning(AsText, OWBaseLearner.Warning):
+        about_data = Msg("{}")
+        cancelled = Msg("The fit was cancelled, so there is no model.")
+
+    class Information(AsText, OWBaseLearner.Information):
+        compiling = Msg(COMPILING)
+        about_data = Msg("{}")
+
+    learner: Any
+    model: Any
+
+    def __init__(self) -> None:
+        self.choices: dict[str, Choice] = {}
+        self._shown_options: dict[str, Option] = {}
+        OWBaseLearner.__init__(self)
+        ConcurrentWidgetMixin.__init__(self)
+        self.apply_as(self._UPDATE, unconditional=True)
+
+    def outcome_items(self) -> Items:
+        """A few lines about `self.model`."""
+        raise NotImplementedError
+
+    def outcome_details(self) -> Items:
+        """The tooltip of those lines."""
+        return []
+
+    def add_options(self, group: str) -> QWidget:
+        """Adds a box with a control for each option of the group."""
+        form = QFormLayout(fieldGrowthPolicy=QFormLayout.AllNonFixedFieldsGrow, labelAlignment=Qt.AlignLeft)
+        box = gui.widgetBox(self.controlArea, group, orientation=form)
+        for name, option in self.LEARNER.OPTIONS.declared(group).items():
+            self._shown_options[name] = option
+            parts = self._controls_for(name, option)
+            for part in parts:
+                part.setToolTip(wrapped(option.tooltip))
+            form.addRow(*parts)
+        return box
+
+    def _controls_for(self, name: str, option: Option) -> list[QWidget]:
+        allowed, caption = option.check, f"{option.caption}:"
+        if isinstance(allowed, Choices):
+            choice = self.choices[name] = Choice(allowed.titles)
+            choice.set_value(getattr(self, name))
+            choice.changed.connect(lambda: self._set_option(name, choice.value()))
+            return [QLabel(caption), choice]
+        if not isinstance(allowed, WholeNumbers):
+            return [gui.checkBox(None, self, name, option.caption, callback=self.settings_changed)]
+        looks = {"keyboardTracking": False, "alignment": Qt.AlignRight}
+        spin = gui.spin(None, self, name, allowed.box.least, allowed.box.most, callback=self.settings_changed, **looks)
+        if name not in self.SWITCHES:
+            return [QLabel(caption), spin]
+        switch = gui.checkBox(None, self, self.SWITCHES[name], caption, callback=self.settings_changed)
+        switch.toggled.connect(spin.setEnabled)
+        spin.setEnabled(switch.isChecked())
+        return [switch, spin]
+
+    def _set_option(self, name: str, value: Any) -> None:
+        setattr(self, name, value)
+        self.settings_changed()
+
+    def chosen_options(self) -> dict[str, Any]:
+        """The learner's options, as the controls have them."""
+        off = {name: None for name, switch in self.SWITCHES.items() if not getattr(self, switch)}
+        return {name: getattr(self, name) for name in self._shown_options} | off
+
+    def add_outcome(self, box: QWidget) -> None:
+        self.outcome = QLabel(textFormat=Qt.RichText, alignment=Qt.AlignTop)
+        # The window keeps its size while a fit comes and goes.
+        self.outcome.setMinimumHeight(_OUTCOME_LINES * self.fontMetrics().lineSpacing())
+        box.layout().addRow(self.outcome)
+
+    def add_bottom_buttons(self) -> None:
+        self.cancel_button = gui.button(self.buttonsArea, self, "Cancel", self._cancel_or_refit, autoDefault=False)
+        super().add_bottom_buttons()
+
+    def settings_changed(self, *_: Any) -> None:
+        # Orange's own would only send the old model again if the name, too, was edited before Apply.
+        self.Warning.outdated_learner(shown=not self.auto_apply)
+        self.apply_as(self._UPDATE)
+
+    def set_data(self, data: Table | None) -> None:
+        self.data, self.model = data, None
+        warnings = [] if data is None else diagnoses.warnings_about(data)
+        self.Warning.about_data("\n".join(warnings), shown=bool(warnings))
+        note = None if data is None else diagnoses.note_about(data)
+        self.Information.about_data(note, shown=bool(note))
+
+    def check_data(self) -> bool:
+        """Unlike Orange's learners, these take a single class or no features, and give a leaf."""
+        problem = None
+        if self.data is not None:
+            problem = class_problem(self.data.domain) or (None if len(self.data) else "The data has no rows.")
+        self.Error.data_error(problem, shown=bool(problem))
+        self.valid_data = self.data is not None and not problem
+        return self.valid_data
+
+    def update_model(self) -> None:
+        self.cancel()
+        self.model = None
+        self.Error.cannot_fit.clear()
+        self.Warning.cancelled.clear()
+        if not self.check_data():
+            self._finish()
+            return
+        is_compiling = not compiling.is_compiled()
+        self.start(_fit, self.learner, self.data)
+        self.Information.compiling(shown=is_compiling)
+        self.setStatusMessage("Compiling…" if is_compiling else "")
+        self._show_state(COMPILING.replace("\n", "<br/>") if is_compiling else "Fitting…")
+
+    def on_done(self, model: Any) -> None:
+        model.name = self.effective_learner_name()
+        self.model = model
+        self._finish()
+
+    def on_exception(self, error: Exception) -> None:
+        self.Error.cannot_fit(cause_of(error))
+        self._finish()
+
+    def _cancel_or_refit(self) -> None:
+        if self.task is None:
+            self.update_model()
+            return
+        self.cancel()
+        self.Warning.cancelled()
+        self._finish()
+
+    def _finish(self) -> None:
+        self.Information.compiling.clear()
+        self._show_state(items_html(self.outcome_items()) if self.model else self._why_no_model())
+        self.Outputs.model.send(self.model)
+
+    def _why_no_model(self) -> str:
+        """The message bar of so narrow a window has room for a few words only."""
+        text = " ".join([f"No {self.NOUN}.", *map(str, self.Error.active)])
+        return as_html(textwrap.fill(text, _OUTCOME_WIDTH, max_lines=_OUTCOME_LINES, placeholder=" …"))
+
+    def _show_state(self, text: str) -> None:
+        self.outcome.setText(text)
+        self.outcome.setToolTip(items_html(self.outcome_details()) if self.model else "")
+        was_cancelled = self.Warning.cancelled.is_shown()
+        self.cancel_button.setText("Fit Again" if was_cancelled else "Cancel")
+        self.cancel_button.setEnabled(was_cancelled or self.task is not None)
+
+    def send_report(self) -> None:
+        values, shown = self.learner.options.as_dict(), []
+        for name, option in self._shown_options.items():
+            value = values[name]
+            shown.append((option.caption, option.check.titles[value] if isinstance(option.check, Choices) else value))
+        self.report_items(html_items({"Name": self.effective_learner_name()}))
+        self.report_items("Model parameters", html_items(shown))
+        self.report_model()
+        report_data(self, "Data", self.data)
+
+    def report_model(self) -> None:
+        if self.model:
+            self.report_items(self.NOUN.capitalize(), html_items(self.outcome_items()))
+
+    def onDeleteWidget(self) -> None:
+        self.data = None  # The first `apply` comes from a timer, which may fire yet.
+        self.shutdown()
+        super().onDeleteWidget()
