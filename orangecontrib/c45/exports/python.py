@@ -114,8 +114,8 @@ def predict(row):
 def to_python(tree: NamedTree, inputs: dict[int, Input], answers: Sequence[Any]) -> str:
     _, probabilities, votes = tree.answers
     tables = {"probabilities": probabilities} | ({} if votes is probabilities else {"votes": votes})
-    size = entry_count(tree, *tables.values())
-    what = "The tree is too large for a Python module. Nodes, categories and class weights"
+    size = max(entry_count(tree, table) for table in tables.values())
+    what = "The tree is too large for a Python module. Nodes, categories and probabilities"
     refuse_past(MAX_ENTRIES, size, what, "Prune harder, or save it as JSON.")
     has_time = any(source.variable.is_time for source in inputs.values())
     aliases = {source.variable.name: found for source in inputs.values() if (found := source.aliases())}

@@ -31,9 +31,9 @@ def votes(tree: NamedTree, leaf: Node) -> dict[int, float]:
     return ({0: 0.0} if least or not others else {}) | {label: vote - least for label, vote in others.items()}
 
 
-def entry_count(tree: NamedTree, *tables: np.ndarray) -> int:
+def entry_count(tree: NamedTree, table: np.ndarray) -> int:
     """The nodes, the categories of subsets and the leaves' condensed lines: what an export's length grows with."""
     nodes = tree.tree.nodes
     is_leaf = nodes["n_children"] == 0
-    numbers = sum((table > table.min(axis=1, keepdims=True)).sum(axis=1)[is_leaf].sum() for table in tables)
+    numbers = (table > table.min(axis=1, keepdims=True)).sum(axis=1)[is_leaf].sum()
     return int(len(nodes) + numbers + nodes["n_values"][nodes["kind"] == SUBSETS].sum())

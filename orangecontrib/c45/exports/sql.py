@@ -87,7 +87,7 @@ def to_sql(
     advice = "Prune harder, or export it as Python."
     refuse_past(MAX_COLUMNS, len(inputs) + len(keep), "The tree is too wide for SQL. Columns read", advice)
     size = entry_count(tree, tree.answers.votes)
-    refuse_past(MAX_ENTRIES, size, "The tree is too large for SQL. Nodes, categories and class weights", advice)
+    refuse_past(MAX_ENTRIES, size, "The tree is too large for SQL. Nodes, categories and votes", advice)
     names = _column_names(tree, inputs, columns)
 
     numbers = {column: number for number, column in enumerate(inputs, 1)}

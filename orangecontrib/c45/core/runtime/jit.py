@@ -27,7 +27,7 @@ ZERO, FALSE = cast(int, np.int64(0)), cast(bool, np.False_)
 wide = cast(Callable[[Any], int], np.int64)
 
 # `_nrt` is private to Numba. Turning it off drops the reference counts of arrays, so that passing a record of them is
-# free. doc/performance.md has what that buys, and tests/test_private_uses.py fails if the option goes.
+# free. doc/libraries.md has what that buys, and tests/test_private_uses.py fails if the option goes.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
