@@ -1,9 +1,10 @@
 """C4.5 Release 8 decision trees for Orange, with pruning and grafting."""
 
 from . import formats  # noqa: F401  (registers the readers with Orange)
+from .common.telling import DataWarning
 from .estimator import C45Classifier
 from .learner import C45Learner
 from .model import C45Model
 from .study import compare, size_curve, sweep_confidence
 
-__all__ = ["C45Classifier", "C45Learner", "C45Model", "compare", "size_curve", "sweep_confidence"]
+__all__ = ["C45Classifier", "C45Learner", "C45Model", "DataWarning", "compare", "size_curve", "sweep_confidence"]

@@ -7,6 +7,7 @@ from Orange.data import Table
 
 from .base.learner import BaseLearner
 from .common.checks import thread_count
+from .common.telling import tell
 from .core.runtime.progress import Progress, part_of
 from .data.door import Rows
 from .fitting import training
@@ -14,6 +15,8 @@ from .fitting.options import Options
 from .model import C45Model
 
 __all__ = ["C45Learner"]
+
+_DEEPEST_FITTED = 50
 
 
 class C45Learner(BaseLearner):
@@ -75,15 +78,23 @@ class C45Learner(BaseLearner):
 
     @property
     def fitted_parameters(self) -> list[Any]:
+        # Parameter Fitter starts its range at the option's value unless there is a greatest, and fails on None.
+        deepest = _DEEPEST_FITTED if self.max_depth is None else None
         return [
             self.FittedParameter("min_cases", "Minimum cases in two branches", int, 1, None),
-            self.FittedParameter("max_depth", "Maximum depth", int, 1, None),
+            self.FittedParameter("max_depth", "Maximum depth", int, 1, deepest),
         ]
+
+    def _classifier(self) -> Any:
+        from .estimator import C45Classifier  # It imports this module.
+
+        return C45Classifier
 
     def _learn(self, data: Table, progress: Progress) -> C45Model:
         options = self.options
         growing_share = 0.1 if options.is_tuned else 0.75
         grown, rows = self._grow(data, options, part_of(progress, 0, growing_share))
+        tell(options.unused(), grown._twins_warning(rows, self.pruning_data, options))
         return grown._simplified(rows, self.pruning_data, options, self.n_jobs, part_of(progress, growing_share, 1))
 
     def _grow(self, data: Table, options: Options, progress: Progress) -> tuple[C45Model, Rows]:

@@ -1,6 +1,5 @@
 """C4.5's tree as an Orange model. Here is only what other trees lack: the grown tree, and simplifying it again."""
 
-import warnings
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -12,11 +11,13 @@ from Orange.data.table import DomainTransformationError
 
 from .base.tree_model import BaseTreeModel
 from .common.checks import thread_count
+from .common.telling import tell
 from .core.runtime.progress import Progress, ignore
 from .core.simplifying.decisions import ACTIONS
 from .core.tree import Tree
 from .data.diagnoses import repeated_rows
 from .data.door import Rows
+from .data.twins import twins_warning
 from .fitting import training
 from .fitting.options import GROWING, Options
 from .fitting.stages import answers_for
@@ -67,19 +68,31 @@ class C45Model(BaseTreeModel):
         settings = self.options.changed(**({"pruning": "ebp"} if self.options.pruning == "none" else {}) | options)
         if isinstance(settings.pruning, AbsentEstimate):
             settings.pruning()
-        return self._simplified(self._admit(data), pruning_data, settings, n_jobs, progress_callback or ignore)
+        rows = self.grown._admit(data, reads_classes=True)
+        model = self._simplified(rows, pruning_data, settings, n_jobs, progress_callback or ignore)
+        is_known = data is self.instances or data is getattr(self, "original_data", None)
+        if not is_known and not self._fit.was_grown_on(rows.sample):
+            tell(
+                "These are not the rows that the tree was grown on, so its counts and labels now come from other "
+                "cases than its tests. Give simplify the training table, and other rows as pruning_data."
+            )
+        tell(settings.unused() if "costs" in options else None, self._twins_warning(rows, pruning_data, settings))
+        return model
+
+    @staticmethod
+    def _twins_warning(rows: Rows, pruning_data: Table | None, options: Options) -> str | None:
+        return twins_warning(rows.sample) if options.judges_on_other_cases and pruning_data is None else None
 
     def _simplified(
         self, rows: Rows, pruning_data: Table | None, options: Options, n_jobs: int | None, progress: Progress
     ) -> "C45Model":
         pruning = None
-        if pruning_data is not None and (options.needs_pruning_cases or options.is_tuned):
+        if pruning_data is not None and options.judges_on_other_cases:
             try:
-                pruning = self._admit(pruning_data, "pruning data").sample
+                pruning = self.grown._admit(pruning_data, "pruning data", reads_classes=True).sample
             except DomainTransformationError as error:
                 raise ValueError("The pruning data has none of the training data's columns.") from error
-            if overlap := repeated_rows(rows.table, pruning_data):
-                warnings.warn(overlap, stacklevel=3)
+            tell(repeated_rows(rows.table, pruning_data))
         classes = self.domain.class_var.values
         fit = training.simplify(self._fit, rows.sample, pruning, options, classes, thread_count(n_jobs), progress)
         model = self._with_fit(fit)

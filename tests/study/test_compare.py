@@ -44,7 +44,7 @@ def test_the_default_is_the_twelve_methods_on_every_fold(twelve):
 def test_each_run_is_what_the_learner_gives_alone(heart):
     heart, spy = heart.copy(), Spy()
     with heart.unlocked():
-        heart.set_weights(np.random.RandomState(0).randint(1, 5, len(heart)))
+        heart.set_weights(np.random.RandomState(0).randint(1, 5, len(heart)) + 0.5)  # Fractions keep a row in one fold.
     heart, held = heart[:240], heart[240:]
     learners = {name: C45Learner(name, "any") for name in ("none", "ebp", "rep", "mep", "pep", "ccp", "mdl", "cost")}
     learners |= {

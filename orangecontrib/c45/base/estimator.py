@@ -4,10 +4,15 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_consistent_length, validation
 
-from ..data.frames import as_matrix, checked_weights, encode_classes, training_table
+from ..common.telling import tell
+from ..core.runtime.progress import ignore
+from ..data.door import frame_values
+from ..data.frames import as_matrix, checked_weights, encode_classes, refuse_infinity, training_table
+from ..fitting.costs import renumbering_doubt
 from .exporting import TreeExports
 
 
@@ -37,10 +42,11 @@ class BaseClassifier(ClassifierMixin, BaseEstimator):
         self._check_columns(X, matrix, reset=True)
 
         names = getattr(self, "feature_names_in_", [""] * matrix.shape[1])
-        columns, data = training_table(matrix, names, getattr(y, "name", None), classes, labels, weights)
-        model = learner(data)
+        data = training_table(matrix, names, getattr(y, "name", None), classes, labels, weights)
+        tell(*(renumbering_doubt(name, getattr(learner, name, None), classes) for name in ("costs",)))
+        model = learner._learn(data, ignore)  # What is odd about X has been told in its own terms.
         model.instances = model.original_data = None  # An estimator keeps no training rows.
-        self._columns, self.classes_, self.model_ = columns, classes, model
+        self.classes_, self.model_ = classes, model
         return self
 
     def predict(self, X: Any) -> np.ndarray:
@@ -71,7 +77,13 @@ class BaseClassifier(ClassifierMixin, BaseEstimator):
     def _values(self, X: Any) -> np.ndarray:
         matrix = as_matrix(X, self)
         self._check_columns(X, matrix, reset=False)
-        return self._columns.encode(matrix)
+        schema = self.model_._schema
+        attributes = schema.domain.attributes
+        if isinstance(matrix, pd.DataFrame) or schema.domain.has_discrete_attributes():
+            # scikit-learn has refused other names, and has warned if there are none.
+            frame = pd.DataFrame(matrix).set_axis([each.name for each in attributes], axis=1)
+            matrix = frame_values(frame, schema, takes_codes=False)
+        return refuse_infinity(matrix, attributes)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "model_")

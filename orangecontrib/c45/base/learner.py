@@ -1,7 +1,7 @@
 """What every learner shares: its options, its preprocessing, and its place in Orange's widgets."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NoReturn
 
 import numpy as np
 from Orange.classification import Learner
@@ -11,7 +11,9 @@ from Orange.util import dummy_callback
 
 from ..common.checks import thread_count
 from ..common.option_table import OptionTable
+from ..common.telling import tell
 from ..core.runtime.progress import Progress
+from ..data.diagnoses import misread_numbers
 from ..data.door import Rows, admit
 from ..data.encoding import class_problem
 
@@ -23,6 +25,8 @@ class BaseLearner(Learner, LearnerScorer):
     supports_weights = True
     feature_type = Variable
     class_type = DiscreteVariable
+    #: The key of the widget that made the learner, among `telling.listeners`.
+    _listener = ""
 
     def __init__(self, arguments: Mapping[str, Any]) -> None:
         """`arguments` are those of the subclass's constructor: each option, `n_jobs` and `preprocessors`."""
@@ -51,6 +55,7 @@ class BaseLearner(Learner, LearnerScorer):
         # Orange's own __call__ hands no progress to the fit, and sorts the whole class column afterwards.
         progress = progress_callback or dummy_callback
         model = self._learn(Table.from_list(data.domain, [data]) if isinstance(data, Instance) else data, progress)
+        tell(*misread_numbers(model.original_data))
         progress(1)
         return model
 
@@ -63,6 +68,7 @@ class BaseLearner(Learner, LearnerScorer):
     def _model_of(self, fit: Any, data: Table, prepared: Rows) -> Any:
         model = self.__returns__(prepared.table.domain, fit, prepared.table)
         model.name, model.original_domain, model.original_data = self.name, data.domain, data
+        model._listener = self._listener
         model.used_vals = [np.flatnonzero(prepared.sample.class_weights())]
         return model
 
@@ -75,6 +81,25 @@ class BaseLearner(Learner, LearnerScorer):
         """The attributes' importances, for Rank."""
         model = self(data)
         return model._importances(), model.domain.attributes
+
+    def _classifier(self) -> Any:
+        """The class of the same learner for scikit-learn."""
+        raise NotImplementedError
+
+    def __sklearn_clone__(self) -> Any:
+        """Orange's AdaBoost hands its base learner to scikit-learn, which fits clones of it."""
+        if self.preprocessors or self.params.get("pruning_data") is not None:
+            raise ValueError(
+                f"{self.name} cannot take its own preprocessors or pruning data into AdaBoost. "
+                "Disconnect them, and give any preprocessor to AdaBoost."
+            )
+        return self._classifier()(**self.options.as_dict(), n_jobs=self.n_jobs)
+
+    def fit(self, X: Any, Y: Any = None, W: Any = None, sample_weight: Any = None) -> NoReturn:
+        raise TypeError(f"Call the learner on a table, or use {self._classifier().__name__} for arrays.")
+
+    # Before it clones its base learner, scikit-learn only looks whether these exist and `fit` takes weights.
+    predict = predict_proba = fit
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(self.OPTIONS.defaults() | state)  # An older release knew fewer options.

@@ -9,8 +9,9 @@ from Orange.classification import Model
 from Orange.data import Domain, Table
 from Orange.util import dummy_callback
 
-from ..common import limits
+from ..common import limits, telling
 from ..common.versions import check_version, reading_stored
+from ..common.wording import listed
 from ..data.door import Rows, admit, admit_unlabelled
 from ..data.matching import Schema
 from ..exports import json_format
@@ -20,6 +21,8 @@ class BaseModel(Model):
     """A kind of model keeps all that it has learned in `_fit`, and fills in the methods that raise."""
 
     name: str
+    #: The key of the widget that made the model. It is not stored.
+    _listener = ""
 
     def __init__(self, domain: Domain, fit: Any, instances: Table | None = None) -> None:
         super().__init__(domain)
@@ -29,6 +32,10 @@ class BaseModel(Model):
 
     def _predict(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Labels and probabilities for values in the model's own columns."""
+        raise NotImplementedError
+
+    def _tests(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each test that the model makes, its column and its threshold, which is 0 for categories."""
         raise NotImplementedError
 
     def _class_weights(self) -> np.ndarray:
@@ -53,17 +60,38 @@ class BaseModel(Model):
         model = type(self)(self.domain, fit, self.instances)
         model.name, model.original_domain, model.used_vals = self.name, self.original_domain, self.used_vals
         model.original_data = getattr(self, "original_data", None)
+        model._listener = self._listener
         return model
 
     @cached_property
     def _schema(self) -> Schema:
-        return Schema(self.domain, self.original_domain)
+        return Schema(self.domain, self.original_domain, *self._tests())
 
-    def _admit(self, data: Table, role: str = "data") -> Rows:
-        return admit(data, self._schema, role)
+    def _admit(self, data: Table, role: str = "data", reads_classes: bool = False) -> Rows:
+        return admit(data, self._schema, role, reads_classes)
 
     def data_to_model_domain(self, data: Table, progress_callback: Callable[..., Any] = dummy_callback) -> Table:
-        return self._admit(data).table
+        rows = self._admit(data)
+        if listener := telling.listeners.get(self._listener):
+            listener(data.name, rows.problems)
+        return rows.table
+
+    def get_backmappers(self, data: Table) -> tuple[Any, list[int]]:
+        features = {each.name for each in self.original_domain.attributes} if data.domain is not self.domain else ()
+        if all(each.name in features for each in data.domain.class_vars):  # A reader took a feature for the target.
+            return None, []
+        return super().get_backmappers(data)
+
+    def backmap_value(self, value: np.ndarray, mapped_probs: Any, n_values: list[int], backmappers: Any) -> np.ndarray:
+        """Orange gives a class by its position in the table's own target, which may lack it."""
+        target = self.domain.class_var
+        mapped = backmappers[0](np.arange(len(target.values), dtype=float)) if backmappers else np.zeros(0)
+        if lacked := [target.values[label] for label in np.flatnonzero(np.isnan(mapped)) if label in value]:
+            telling.tell(
+                f"The model predicts {listed(lacked)}, which the data's target {listed([target.name])} lacks, so "
+                "Orange gives another class in its place. Add the class there, or predict without the target."
+            )
+        return super().backmap_value(value, mapped_probs, n_values, backmappers)
 
     def predict(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
         values, n_classes = admit_unlabelled(X, self._schema), len(self.domain.class_var.values)

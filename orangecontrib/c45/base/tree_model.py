@@ -7,7 +7,7 @@ import scipy.special
 from Orange.base import TreeModel
 from Orange.data import Table
 
-from ..core.tree import Tree
+from ..core.tree import THRESHOLD, Tree
 from ..exports import notebook
 from ..exports.view import Viewable
 from ..nodes import NamedTree, Node
@@ -57,6 +57,11 @@ class BaseTreeModel(TreeExports, Viewable, BaseModel, TreeModel):
 
     def _predict(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return self.named_tree.predictor.predict(values)
+
+    def _tests(self) -> tuple[np.ndarray, np.ndarray]:
+        nodes = self._fit.tree.nodes
+        tested = nodes["n_children"] > 0
+        return nodes["attribute"][tested], np.where(nodes["kind"] == THRESHOLD, nodes["threshold"], 0)[tested]
 
     def _class_weights(self) -> np.ndarray:
         return self._fit.tree.counts[0]

@@ -57,6 +57,17 @@ class Sample:
         """The cases that a mask chooses, over the same matrix."""
         return replace(self, rows=self.rows[chosen], labels=self.labels[chosen], weights=self.weights[chosen])
 
+    def reweighted(self, weights: np.ndarray) -> "Sample":
+        """The cases with other weights, less those that then have none."""
+        return replace(self, weights=weights).where(weights > 0)
+
+    def has_counts(self) -> bool:
+        """Whether the weights are whole numbers, not all 1, so that a row stands for that many cases."""
+        return bool(len(self)) and self.weights.max() > 1 and not (self.weights % 1).any()
+
+    def case_count(self) -> int:
+        return int(self.weight()) if self.has_counts() else len(self)
+
     def cases(self) -> np.ndarray:
         cases = np.empty(len(self), CASE)
         cases["row"], cases["label"], cases["weight"] = self.rows, self.labels, self.weights

@@ -7,6 +7,7 @@ import pandas as pd
 import scipy.sparse
 from Orange.data import Table, Variable
 
+from ..common.spelling import UNKNOWN_MARKS
 from ..common.wording import listed
 
 #: With fewer rows than this, a category per row is no sign of an ID.
@@ -27,8 +28,12 @@ def warnings_about(data: Table) -> list[str]:
 
 
 def warnings_about_columns(data: Table) -> list[str]:
-    found = (_text_for_features(data), _numbers_as_categories(data), _id_columns(data))
-    return [warning for warning in found if warning]
+    return [warning for warning in (*misread_numbers(data), _no_features(data), _id_columns(data)) if warning]
+
+
+def misread_numbers(data: Table) -> tuple[str | None, ...]:
+    """The warnings that a script gets too."""
+    return _text_for_features(data), _numbers_as_categories(data)
 
 
 def note_about(data: Table) -> str | None:
@@ -38,15 +43,8 @@ def note_about(data: Table) -> str | None:
     return f"Text columns are not used: {listed(names)}." if names else None
 
 
-def warnings_about_pruning_data(data: Table, pruning_data: Table) -> list[str]:
-    present = pruning_data.domain
-    absent = [column.name for column in data.domain.attributes if column not in present and not column.compute_value]
-    found = (
-        repeated_rows(data, pruning_data),
-        _unlabelled_rows(pruning_data, "pruning rows"),
-        absent and f"The pruning data lacks {listed(absent)}: those values count as unknown.",
-    )
-    return [warning for warning in found if warning]
+def skipped_pruning_rows(pruning_data: Table) -> str | None:
+    return _unlabelled_rows(pruning_data, "pruning rows")
 
 
 def repeated_rows(data: Table, pruning_data: Table) -> str | None:
@@ -67,7 +65,7 @@ def _unlabelled_rows(data: Table, rows: str = "rows") -> str | None:
     return f"{count:,} of the {len(data):,} {rows} {'is' if count == 1 else 'are'} skipped: the class is unknown."
 
 
-def _share_of_numbers(texts: Sequence[str]) -> float:
+def share_of_numbers(texts: Sequence[str]) -> float:
     filled = pd.Series(texts[:_ROWS_READ], dtype=object).dropna().astype(str).str.strip()
     filled = filled[filled != ""]
     return float(filled.str.fullmatch(_NUMBER).mean()) if len(filled) else 0.0
@@ -78,8 +76,8 @@ def _lost_features(data: Table) -> list[Variable]:
     texts = [column for column in data.domain.metas if column.is_string]
     if not data.domain.attributes or scipy.sparse.issparse(data.metas):
         return [] if data.domain.attributes else texts
-    head = data[:_ROWS_READ]
-    return [column for column in texts if _share_of_numbers(head.get_column(column)) >= 0.5]
+    head = data[:_ROWS_READ] if texts else data
+    return [column for column in texts if share_of_numbers(head.get_column(column)) >= 0.5]
 
 
 def _text_for_features(data: Table) -> str | None:
@@ -89,7 +87,11 @@ def _text_for_features(data: Table) -> str | None:
             "Decimal commas, marks such as N/A or a title row make Orange read numbers as text.\n"
             "The CSV File Import widget lets you set the number format, the header row and each column's type."
         )
-    if not data.domain.attributes:
+    return None
+
+
+def _no_features(data: Table) -> str | None:
+    if not data.domain.attributes and not _lost_features(data):
         return (
             "The data has no features.\n"
             "If its file has a title row or another separator, open it with the CSV File Import widget."
@@ -100,11 +102,12 @@ def _text_for_features(data: Table) -> str | None:
 def _numbers_as_categories(data: Table) -> str | None:
     def is_misread(column: Variable) -> bool:
         # Orange reads plain numbers as numbers, so where they are categories, someone meant them to be.
-        values = column.values[:_ROWS_READ] if column.is_discrete else ()
-        is_formatted = any(mark in value for value in values for mark in ",%$€£")
-        return len(values) > 2 and is_formatted and _share_of_numbers(values) >= 0.8
+        values = column.values[:_ROWS_READ]
+        numbers = [value for value in values if value.strip().casefold() not in UNKNOWN_MARKS]
+        is_formatted = len(numbers) < len(values) or any(mark in value for value in values for mark in ",%$€£")
+        return is_formatted and len(numbers) > 2 and share_of_numbers(numbers) >= 0.8
 
-    if names := [column.name for column in data.domain.attributes if is_misread(column)]:
+    if names := [column.name for column in data.domain.attributes if column.is_discrete and is_misread(column)]:
         return (
             f"Numbers are taken as unordered categories in {listed(names)}.\n"
             "If they are quantities, set the column's type and number format in the CSV File Import widget."

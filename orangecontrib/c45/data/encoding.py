@@ -1,5 +1,6 @@
 """From Orange's tables to the core's arrays, refusing by cause what cannot be learned from."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,7 @@ def dense_values(matrix: Any) -> np.ndarray:
     return as_values(matrix.toarray(order="C") if scipy.sparse.issparse(matrix) else matrix)
 
 
-def encode(data: Table, role: str = "data") -> Sample:
+def encode(data: Table, role: str = "data", values_of: Callable[[Any], np.ndarray] = dense_values) -> Sample:
     """The rows of known class and positive weight. Weights whose mean is below 1 are scaled to mean 1."""
     domain = data.domain
     if problem := class_problem(domain):
@@ -47,7 +48,7 @@ def encode(data: Table, role: str = "data") -> Sample:
         limits.refuse_past(
             limits.MAX_CATEGORIES, n_values.max(), f"Too many categories in '{names[n_values.argmax()]}'"
         )
-    values = dense_values(data.X)
+    values = values_of(data.X)
 
     labels = dense_values(data.Y.reshape(-1, 1))[:, 0]
     usable = (labels >= 0) & (labels < n_classes)

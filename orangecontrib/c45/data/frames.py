@@ -1,7 +1,6 @@
 """From arrays and DataFrames to the columns and values of an Orange table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from inspect import signature
 from typing import Any
 
@@ -14,9 +13,11 @@ from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
 from ..common import limits
+from ..common.telling import tell
+from ..common.wording import listed
+from .conversions import as_numbers
+from .diagnoses import share_of_numbers
 from .encoding import dense_values
-
-_EPOCH = pd.Timestamp(0, tz="UTC").as_unit("us")
 
 
 def as_matrix(X: Any, estimator: Any) -> pd.DataFrame | np.ndarray:
@@ -35,65 +36,29 @@ def as_matrix(X: Any, estimator: Any) -> pd.DataFrame | np.ndarray:
     return dense_values(X) if scipy.sparse.issparse(X) or X.dtype.kind in "biuf" else pd.DataFrame(X)
 
 
-@dataclass(frozen=True)
-class Columns:
-    """What the columns were in training."""
+def _variable_and_values(name: str, column: pd.Series) -> tuple[Variable, np.ndarray]:
+    kind = pd.api.types.infer_dtype(column.dropna() if column.dtype == object else column)
+    if kind in ("categorical", "boolean", "string", "bytes", "period", "interval", "time") or (
+        kind.startswith("mixed") and any(isinstance(value, str) for value in column)
+    ):
+        categories = _categories(name, column)
+        indices, (codes, values) = {value: index for index, value in enumerate(categories)}, pd.factorize(column)
+        variable = DiscreteVariable(name, distinct_names(categories, f"Column '{name}'"))
+        if kind != "categorical" and len(categories) > 2 and share_of_numbers(variable.values) > 0.5:
+            tell(
+                f"The column {listed([name])} holds numbers as text, so each is taken as a category. "
+                "If they are quantities, convert it with pandas.to_numeric. If not, give it the type 'category'."
+            )
+        return variable, np.array([*(indices[value] for value in values), np.nan])[codes]
+    variable = _time_variable(name, column) if kind in ("datetime64", "datetime", "date") else ContinuousVariable(name)
+    return variable, as_numbers(column, variable)
 
-    variables: list[Variable]
-    #: By column, the values that the categories stand for. They are matched by value, so 1.0 finds 1.
-    categories: dict[int, list[Any]]
 
-    @classmethod
-    def of(cls, X: pd.DataFrame | np.ndarray, names: list[str]) -> "Columns":
-        if isinstance(X, np.ndarray):
-            return cls([ContinuousVariable(name) for name in names], {})
-        variables, categories = [], {}
-        for at, (name, (_, column)) in enumerate(zip(names, X.items(), strict=True)):
-            kind = pd.api.types.infer_dtype(column.dropna() if column.dtype == object else column)
-            if kind in ("datetime64", "datetime", "date"):
-                variables.append(_time_variable(name, column))
-            elif kind in ("categorical", "boolean", "string", "bytes", "period", "interval", "time") or (
-                kind.startswith("mixed") and any(isinstance(value, str) for value in column)
-            ):
-                categories[at] = _categories(name, column)
-                variables.append(DiscreteVariable(name, distinct_names(categories[at], f"Column '{name}'")))
-            else:
-                variables.append(ContinuousVariable(name))
-        return cls(variables, categories)
-
-    def encode(self, X: pd.DataFrame | np.ndarray) -> np.ndarray:
-        """Floats, with a category as its index, and NaN for what is unknown or unseen."""
-        if isinstance(X, np.ndarray) and not self.categories:
-            values = X
-        else:
-            values = np.empty(X.shape)
-            for at, (_, column) in enumerate(pd.DataFrame(X).items()):
-                values[:, at] = self._encode_column(at, column)
-        if np.isinf(values).any():
-            name = self.variables[np.isinf(values).any(axis=0).argmax()].name
-            raise ValueError(f"Input X contains infinity in column '{name}'. Use NaN for an unknown value.")
-        return values
-
-    def _encode_column(self, at: int, column: pd.Series) -> np.ndarray:
-        if at in self.categories:
-            indices = {value: index for index, value in enumerate(self.categories[at])}
-            codes, values = pd.factorize(column)
-            return np.array([*(indices.get(value, np.nan) for value in values), np.nan])[codes]
-        variable = self.variables[at]
-        try:
-            if variable.is_time and not pd.api.types.is_numeric_dtype(column):
-                column = pd.to_datetime(column, utc=True, format="ISO8601").dt.as_unit("us") - _EPOCH
-            if column.dtype.kind == "m":
-                return (column / pd.Timedelta(1, "s").as_unit("us")).to_numpy(np.float64, na_value=np.nan)
-            if column.dtype.kind in "cM":
-                raise ValueError(f"its type is {column.dtype}")
-            if column.dtype == object:
-                return np.where(column.isna(), np.nan, column).astype(np.float64)
-            return column.astype(np.float64).to_numpy()
-        except (TypeError, ValueError) as error:
-            kind = TypeError if isinstance(error, TypeError) else ValueError
-            content = "dates" if variable.is_time else "numbers"
-            raise kind(f"Column '{variable.name}' must hold {content}: {error}") from error
+def refuse_infinity(values: np.ndarray, variables: Sequence[Variable]) -> np.ndarray:
+    if np.isinf(values).any():
+        name = variables[np.isinf(values).any(axis=0).argmax()].name
+        raise ValueError(f"Input X contains infinity in column '{name}'. Use NaN for an unknown value.")
+    return values
 
 
 def training_table(
@@ -103,12 +68,18 @@ def training_table(
     classes: np.ndarray,
     labels: np.ndarray,
     weights: np.ndarray | None,
-) -> tuple[Columns, Table]:
+) -> Table:
     names = distinct_names((name or f"x{at}" for at, name in enumerate(header)), "The header of X")
-    columns = Columns.of(matrix, names)
+    if isinstance(matrix, np.ndarray):
+        variables, values = [ContinuousVariable(name) for name in names], matrix
+    else:
+        variables, values = [], np.empty(matrix.shape)
+        for at, (name, (_, column)) in enumerate(zip(names, matrix.items(), strict=True)):
+            variable, values[:, at] = _variable_and_values(name, column)
+            variables.append(variable)
     target = get_unique_names(names, target if isinstance(target, str) and target else "class")
-    domain = Domain(columns.variables, DiscreteVariable(target, distinct_names(classes, "y")))
-    return columns, Table.from_numpy(domain, columns.encode(matrix), labels, W=weights)
+    domain = Domain(variables, DiscreteVariable(target, distinct_names(classes, "y")))
+    return Table.from_numpy(domain, refuse_infinity(values, variables), labels, W=weights)
 
 
 def encode_classes(y: Any) -> tuple[np.ndarray, np.ndarray]:

@@ -8,10 +8,10 @@ import numpy as np
 from Orange.data import Table
 from Orange.data.table import DomainTransformationError
 
+from ..common.telling import collected
 from ..common.wording import listed
 from ..core.cases import Sample
 from ..core.runtime.progress import Progress, ignore
-from ..core.simplifying.replaying import recounted
 from ..data.door import Rows
 from ..fitting.state import AbsentEstimate
 from ..model import C45Model
@@ -58,14 +58,20 @@ def inspect(
     model: C45Model, data: Table | None = None, options: Mapping[str, Any] | None = None, progress: Progress = ignore
 ) -> Inspection:
     """`options` are those of `simplify`. Where they cannot be applied, the model is shown as it is, with a caution."""
-    cautions: list[str] = []
+    with collected() as cautions:
+        return _inspect(model, data, options, progress, cautions)
+
+
+def _inspect(
+    model: C45Model, data: Table | None, options: Mapping[str, Any] | None, progress: Progress, cautions: list[str]
+) -> Inspection:
     notes: list[str] = []
     admitted = None if data is None else _admitted(model, data, cautions)
     tested = _labelled(admitted, cautions, notes) if admitted else None
     converted = admitted.table if admitted else None
     labelled = None if tested is None else converted
     training = model.instances if len(model.instances) else None
-    if training is None and tested is not None and _was_grown_on(model, tested):
+    if training is None and tested is not None and model._fit.was_grown_on(tested):
         training = labelled
 
     own = model.options.changed(record=True)
@@ -98,7 +104,8 @@ def inspect(
         )
     else:
         pruning = labelled if lacks_cases else None
-        recorded = model.simplify(training, pruning_data=pruning, progress_callback=progress, **wanted.simplifying())
+        with collected():  # That the rows overlap is said below.
+            recorded = model._simplified(model._admit(training), pruning, wanted, None, progress)
 
     changed = recorded is not model and (pruning is not None or not is_same)
     result = Inspection(Replay(recorded, model.grown), recorded if changed else model, cautions=cautions, notes=notes)
@@ -124,7 +131,7 @@ def _admitted(model: C45Model, data: Table, cautions: list[str]) -> Rows | None:
         cautions.append("Data is not used: it has no rows.")
         return None
     try:
-        rows = model._admit(data)
+        rows = model.grown._admit(data, reads_classes=True)
         values = rows.values
     except DomainTransformationError:
         cautions.append("Data is not used: it has none of the model's attributes.")
@@ -134,12 +141,8 @@ def _admitted(model: C45Model, data: Table, cautions: list[str]) -> Rows | None:
         return None
     tested = np.unique(model._fit.grown.nodes["attribute"][model._fit.grown.nodes["n_children"] > 0])
     blank = [model.domain.attributes[column].name for column in tested if np.isnan(values[:, column]).all()]
-    if blank:
-        as_text = any(name in data.domain and data.domain[name].is_string for name in blank)
-        cautions.append(
-            f"Data has no usable values of {listed(blank)}, which the tree tests."
-            + " Numbers that were read as text can be read with CSV File Import." * as_text
-        )
+    if blank and not rows.problems:
+        cautions.append(f"Data has no values of {listed(blank)}, which the tree tests.")
     return rows
 
 
@@ -157,12 +160,6 @@ def _labelled(rows: Rows, cautions: list[str], notes: list[str]) -> Sample | Non
 def _holds_out(model: C45Model, training: Table) -> bool:
     hold_out = model._fit.hold_out
     return hold_out is not None and hold_out.belongs_to(model._admit(training).sample)
-
-
-def _was_grown_on(model: C45Model, sample: Sample) -> bool:
-    grown = model._fit.grown
-    counts = recounted(grown, model._fit.growing_cases(sample)).counts
-    return counts.shape == grown.counts.shape and np.allclose(counts, grown.counts)
 
 
 def _error(model: C45Model, sample: Sample) -> float:

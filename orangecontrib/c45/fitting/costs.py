@@ -6,12 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..common import checks
+from ..common import checks, spelling
 
 #: costs[actual][predicted] by class name, or the rows of a square matrix in class order.
 Costs = dict[str, dict[str, float]] | list[list[float]]
 
 _FORMS = "costs must be {actual class: {predicted class: cost}}, a DataFrame or a square matrix"
+_RENUMBERED = (
+    "Ensembles such as Bagging and Voting renumber the classes from 0, "
+    "so give costs there as a matrix, in the sorted order of the classes."
+)
 
 
 def plain_costs(costs: Any) -> Costs:
@@ -43,12 +47,38 @@ def cost_matrix(costs: Costs | None, classes: Sequence[str]) -> np.ndarray:
             raise ValueError(f"costs has {len(costs)} rows, but there are {len(classes)} classes.")
         return np.array(costs, np.float64)
     matrix = 1 - np.eye(len(classes))
-    index = {name: position for position, name in enumerate(classes)}
+    index = class_positions("costs", _named(costs or {}), classes)
     for actual, row in (costs or {}).items():
-        for name in (actual, *row):
-            if name not in index:
-                known = ", ".join(map(repr, classes[:10])) + (", …" if len(classes) > 10 else "")
-                raise ValueError(f"costs names the class {name!r}, but the classes are {known}.")
         for predicted, cost in row.items():
             matrix[index[actual], index[predicted]] = cost
     return matrix
+
+
+def _named(by_class: Mapping[str, Any]) -> list[str]:
+    inner = (name for row in by_class.values() if isinstance(row, Mapping) for name in row)
+    return list(dict.fromkeys([*by_class, *inner]))
+
+
+def class_positions(option: str, names: Sequence[str], classes: Sequence[str]) -> dict[str, int]:
+    """1 names the class 1.0, and so on."""
+    found = {}
+    for name, position in zip(names, spelling.positions(names, classes), strict=True):
+        if position is None:
+            known = ", ".join(map(repr, classes[:10])) + (", …" if len(classes) > 10 else "")
+            hint = f" {_RENUMBERED}" if _are_numbered(classes) else ""
+            raise ValueError(f"{option} names the class {name!r}, but the classes are {known}.{hint}")
+        found[name] = position
+    return found
+
+
+def renumbering_doubt(option: str, by_class: Any, classes: Sequence[Any]) -> str | None:
+    """Where the classes are 0, 1, 2 and so on, a key is sure to mean its class only if every class is named."""
+    names = _named(by_class) if isinstance(by_class, Mapping) else []
+    if len(names) in (0, len(classes)) or not _are_numbered(classes):
+        return None
+    class_positions(option, names, list(map(str, classes)))
+    return f"A key of {option} may mean another class than you think. {_RENUMBERED} Or name every class."
+
+
+def _are_numbered(classes: Sequence[Any]) -> bool:
+    return all(spelling.meaning(str(name)) == number for number, name in enumerate(classes))

@@ -1,11 +1,16 @@
-"""Stratified, seeded divisions of a sample."""
+"""Stratified, seeded divisions of a sample. A row with a whole-number weight is dealt out as that many cases."""
 
 import zlib
+from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.cases import Sample
+
+#: Cases are shuffled one by one up to either of these. Past both, each row's cases are shared out in proportion.
+_MOST_DEALT, _MOST_PER_ROW = 1_000_000, 3
 
 
 class HoldOut(NamedTuple):
@@ -17,21 +22,58 @@ class HoldOut(NamedTuple):
 
     @classmethod
     def of(cls, sample: Sample, share: float, seed: int | None) -> "HoldOut":
-        return cls(share, int(np.random.RandomState().randint(2**31)) if seed is None else seed, _checksum(sample))
+        seed = int(np.random.RandomState().randint(2**31)) if seed is None else seed
+        return cls(share, seed, _checksum(sample, sample.has_counts()))
 
     def belongs_to(self, sample: Sample) -> bool:
-        return self.checksum == _checksum(sample)
+        return self.checksum == _checksum(sample, False) or self._deals_counts(sample)
 
     def divide(self, sample: Sample) -> tuple[Sample, Sample]:
+        if self._deals_counts(sample):
+            return parted(sample, held_weights(sample, self.share, self.seed))
         held = held_out(sample, self.share, self.seed)
         return sample.where(~held), sample.where(held)
 
+    def _deals_counts(self, sample: Sample) -> bool:
+        """The checksum also says how the sample was divided: models of 0.1.0 held whole rows out."""
+        return sample.has_counts() and self.checksum == _checksum(sample, True)
 
-def _checksum(sample: Sample) -> int:
-    checksum = 0
+
+def _checksum(sample: Sample, deals_counts: bool) -> int:
+    checksum = int(deals_counts)
     for array in (sample.values, sample.rows, sample.labels, sample.weights):
         checksum = zlib.crc32(array.ravel().data, checksum)
     return checksum
+
+
+def parted(sample: Sample, held: np.ndarray) -> tuple[Sample, Sample]:
+    """The rest, and the cases of which so much weight is held."""
+    return sample.reweighted(sample.weights - held), sample.reweighted(held)
+
+
+def held_weights(sample: Sample, share: float, seed: int | None) -> np.ndarray:
+    """How much of each row's weight is among that share of the cases."""
+    return dealt(sample, lambda cases: held_out(cases, share, seed), (0, share), seed)
+
+
+def fold_weights(sample: Sample, folds: int, fold: int, seed: int | None) -> np.ndarray:
+    """How much of each row's weight is in one fold."""
+    part = fold / folds, (fold + 1) / folds
+    return dealt(sample, lambda cases: fold_numbers(cases, folds, seed) == fold, part, seed)
+
+
+def dealt(
+    sample: Sample, choose: Callable[[Sample], np.ndarray], part: tuple[float, float], seed: int | None
+) -> np.ndarray:
+    """The weight of each row's cases in the mask that `choose` makes, which is that `part` of them all."""
+    if not sample.has_counts():
+        return sample.weights * choose(sample)
+    if sample.weight() > max(_MOST_DEALT, _MOST_PER_ROW * len(sample)):
+        luck = np.random.RandomState(seed).random_sample(len(sample))
+        return np.floor(sample.weights * part[1] + luck) - np.floor(sample.weights * part[0] + luck)
+    owners = np.repeat(np.arange(len(sample)), sample.weights.astype(np.int64))
+    cases = replace(sample, rows=sample.rows[owners], labels=sample.labels[owners], weights=np.ones(len(owners)))
+    return np.bincount(owners[choose(cases)], minlength=len(sample)).astype(np.float64)
 
 
 def _shuffled_by_class(sample: Sample, seed: int | None) -> np.ndarray:

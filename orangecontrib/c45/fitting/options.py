@@ -125,6 +125,12 @@ class Options(OptionTable):
         """The options that `C45Model.simplify` takes."""
         return self.as_dict(PRUNING, MODEL)
 
+    def unused(self) -> str | None:
+        """Says so if something was given that has no effect."""
+        if self.costs and self.pruning != "cost":
+            return 'costs are not used by this method, so the tree is the same as without. Use pruning="cost".'
+        return None
+
     @property
     def method(self) -> Method:
         if isinstance(self.pruning, str):
@@ -150,6 +156,10 @@ class Options(OptionTable):
     def needs_pruning_cases(self) -> bool:
         """Whether the method needs cases that the tree was not grown on."""
         return self.method.on_pruning_cases or (self.is_tuned and not self.method.cross_validates)
+
+    @property
+    def judges_on_other_cases(self) -> bool:
+        return self.needs_pruning_cases or self.is_tuned
 
     @property
     def growth_key(self) -> tuple[Any, ...]:

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from ..core.cases import Sample
 from ..core.runtime.progress import Progress, part_of
 from ..core.simplifying.decisions import Record
+from ..core.simplifying.replaying import recounted
 from ..core.tree import Tree
 from .holdout import HoldOut
 from .options import Options
@@ -28,6 +31,15 @@ class Fit:
         """The training sample, less the cases that were held out of growing."""
         held = self.hold_out
         return held.divide(training)[0] if held and held.belongs_to(training) else training
+
+    def was_grown_on(self, training: Sample) -> bool:
+        """Whether these cases give the grown tree the very counts that it has."""
+        growing, counts = self.growing_cases(training), self.grown.counts
+        if not np.allclose(growing.class_weights()[: counts.shape[1]], counts[0]):
+            return False
+        again = recounted(self.grown, growing)
+        places = np.argsort(self.grown.nodes["origin"])[again.nodes["origin"]]
+        return np.allclose(again.counts[:, : counts.shape[1]], counts[places])
 
     def unsimplified(self) -> "Fit":
         return Fit(self.options.changed(pruning="none"), self.grown, self.grown, self.hold_out)

@@ -13,7 +13,7 @@ from ..core.predict import Predictor
 from ..core.runtime.progress import Progress, part_of
 from ..core.runtime.threads import Team
 from ..core.tree import Tree
-from .holdout import fold_numbers, held_out
+from .holdout import fold_weights, held_weights, parted
 from .options import Options
 from .stages import grow_tree, simplify_tree
 
@@ -105,18 +105,17 @@ def _try_grid(grown: Tree, growing: Sample, testing: Sample, options: Options, p
     return trial
 
 
-def _test_masks(sample: Sample, seed: int | None) -> list[np.ndarray]:
-    if not 1 < len(sample) < _LARGE_SAMPLE:
-        return [held_out(sample, 1 / _FOLDS, seed)]
-    folds, repeats = min(_FOLDS, len(sample)), _REPEATS if len(sample) < _SMALL_SAMPLE else 1
-    dealt = [
-        fold_numbers(sample, folds, int(each)) for each in np.random.RandomState(seed).randint(2**31, size=repeats)
-    ]
-    return [numbers == fold for numbers in dealt for fold in range(folds)]
+def _test_weights(sample: Sample, seed: int | None) -> list[np.ndarray]:
+    size = sample.case_count()
+    if not 1 < size < _LARGE_SAMPLE:
+        return [held_weights(sample, 1 / _FOLDS, seed)]
+    folds, repeats = min(_FOLDS, size), _REPEATS if size < _SMALL_SAMPLE else 1
+    seeds = np.random.RandomState(seed).randint(2**31, size=repeats).tolist()
+    return [fold_weights(sample, folds, fold, each) for each in seeds for fold in range(folds)]
 
 
 def _cross_validate(sample: Sample, options: Options, threads: int, progress: Progress) -> list[_Trial]:
-    tests = _test_masks(sample, options.random_state)
+    tests = _test_weights(sample, options.random_state)
     trials: dict[int, _Trial] = {}
     shares = np.zeros(len(tests))
 
@@ -128,9 +127,9 @@ def _cross_validate(sample: Sample, options: Options, threads: int, progress: Pr
                 team.done = float(shares.mean())
                 team.check_in()
 
-            growing = sample.where(~tests[fold])
+            growing, testing = parted(sample, tests[fold])
             grown = grow_tree(growing, options, threads if len(tests) == 1 else 1, part_of(report, 0, 0.2))
-            trials[fold] = _try_grid(grown, growing, sample.where(tests[fold]), options, part_of(report, 0.2, 1))
+            trials[fold] = _try_grid(grown, growing, testing, options, part_of(report, 0.2, 1))
 
         team.run(run_fold, range(len(tests)))
     return [trials[fold] for fold in range(len(tests))]

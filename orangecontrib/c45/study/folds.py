@@ -8,8 +8,10 @@ import numpy as np
 from Orange.data import Table
 
 from ..common import checks
+from ..core.cases import Sample
 from ..data.door import admit
-from ..fitting.holdout import fold_numbers
+from ..data.twins import twins_warning
+from ..fitting.holdout import dealt, fold_weights, parted
 
 Data: TypeAlias = Table | Mapping[str, Table]
 
@@ -24,25 +26,37 @@ class Dataset:
         if not isinstance(table, Table):
             raise TypeError(f"The data '{name}' must be an Orange.data.Table, not {type(table).__name__}.")
         self.name, self.table, self.folds = name, table, folds
-        self.sample = replace(admit(table).sample, values=np.empty((0, 0)))
-        if len(self.sample) < folds:
-            raise ValueError(f"{folds} folds need at least {folds} labelled rows, but there are {len(self.sample)}.")
+        sample = admit(table).sample
+        self.sample, self.size = replace(sample, values=np.empty((0, 0))), sample.case_count()
+        if self.size < folds:
+            raise ValueError(f"{folds} folds need at least {folds} labelled rows, but there are {self.size}.")
+        self._twins = twins_warning(sample)
 
     @property
     def training_rows(self) -> int:
         """The size of the smallest training set."""
-        return len(self.sample) * (self.folds - 1) // self.folds
+        return self.size * (self.folds - 1) // self.folds
 
     def warnings(self) -> Iterator[str]:
         if skipped := len(self.table) - len(self.sample):
             yield f"{self.name}: rows without a class or a weight are skipped ({skipped:,} of {len(self.table):,})."
-        sizes, classes = np.bincount(self.sample.labels), self.table.domain.class_var.values
+        if self._twins:
+            yield f"{self.name}: {self._twins}"
+        counts = self.sample.weights if self.sample.has_counts() else None
+        sizes, classes = np.bincount(self.sample.labels, counts).astype(int), self.table.domain.class_var.values
         if small := [f"'{classes[label]}' has {size}" for label, size in enumerate(sizes) if 0 < size < self.folds]:
             more = f", and {len(small) - _CLASSES_NAMED} more" if len(small) > _CLASSES_NAMED else ""
             yield (
                 f"{self.name}: a class with fewer cases than the {self.folds} folds is missing from some test folds "
                 f"({', '.join(small[:_CLASSES_NAMED])}{more})."
             )
+
+    def part(self, cases: Sample) -> Table:
+        table = self.table[cases.rows.astype(np.intp)]
+        if self.sample.has_counts():
+            with table.unlocked_reference():
+                table.W = cases.weights
+        return table
 
     def __sizeof__(self) -> int:
         # Dask sends an argument to a worker once, instead of with every fold, if it sees that it is large.
@@ -58,12 +72,15 @@ class Fold(NamedTuple):
 
     def tables(self, data: Dataset) -> tuple[Table, Table]:
         """The training and the test table."""
-        tested = fold_numbers(data.sample, data.folds, self.seed) == self.number
-        training = data.sample.where(~tested)
-        rows = training.rows
+        training, test = parted(data.sample, fold_weights(data.sample, data.folds, self.number, self.seed))
         if self.size is not None:
-            rows = rows[np.sort(_stratified_order(training.labels, [self.seed, self.number])[: self.size])]
-        return data.table[rows.astype(np.intp)], data.table[data.sample.rows[tested].astype(np.intp)]
+            training = training.reweighted(dealt(training, self._first, (0, self.size / training.weight()), self.seed))
+        return data.part(training), data.part(test)
+
+    def _first(self, cases: Sample) -> np.ndarray:
+        chosen = np.zeros(len(cases), bool)
+        chosen[_stratified_order(cases.labels, [self.seed, self.number])[: self.size]] = True
+        return chosen
 
 
 def _stratified_order(labels: np.ndarray, seed: list[int]) -> np.ndarray:

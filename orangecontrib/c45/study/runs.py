@@ -1,6 +1,5 @@
 """Fits and measures every learner on every fold. A fold grows each distinct tree once."""
 
-import warnings
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
@@ -8,6 +7,7 @@ import pandas as pd
 from Orange.base import Learner
 from Orange.data import Table
 
+from ..common.telling import collected, tell
 from ..core.runtime.progress import Progress, part_of
 from .folds import Dataset, Design, Fold
 from .learners import for_one_fold, grows_apart, sharing_a_tree
@@ -40,6 +40,9 @@ def run_study(
     ]
     messages = _warned(message for data in design.datasets for message in data.warnings())
     outcomes = run_jobs(_run_fold, jobs, n_jobs, progress_callback)
+    told = (message for by_name in outcomes for outcome in by_name.values() for message in outcome.get("told", ()))
+    unused = (learner.options.unused() for learner in learners.values() if grows_apart(learner))
+    messages += _warned(filter(None, dict.fromkeys([*unused, *told])))
     rows = pd.DataFrame(
         [
             {"data": data.name, "method": name, "size": fold.size, "repeat": fold.repeat, "fold": fold.number}
@@ -65,7 +68,7 @@ def run_study(
 def _warned(messages: Iterable[str]) -> list[str]:
     messages = list(messages)
     for message in messages:
-        warnings.warn(message, stacklevel=4)
+        tell(message)
     return messages
 
 
@@ -76,7 +79,9 @@ def _run_fold(data: Dataset, fold: Fold, groups: list[dict[str, Learner]], progr
     for position, group in enumerate(groups):
         share = part_of(progress, position / len(groups), (position + 1) / len(groups))
         try:
-            outcomes |= _run_group(group, train, test, fold.seed, share)
+            with collected() as told:
+                outcomes |= _run_group(group, train, test, fold.seed, share)
+            outcomes[next(iter(group))]["told"] = told
         except Exception as error:
             outcomes |= dict.fromkeys(group, _failure(error))
         share(1)

@@ -133,12 +133,10 @@ class OWC45(LearnerWidget):
         return C45Learner(**self.chosen_options(), preprocessors=self.preprocessors, pruning_data=self.pruning_data)
 
     def _check_pruning(self, options: Options) -> None:
-        is_used = options.needs_pruning_cases or options.is_tuned
+        is_used = options.judges_on_other_cases
         self.Warning.unused_pruning_data(shown=self.pruning_data is not None and not is_used)
-        warnings = []
-        if is_used and self.data is not None and self.pruning_data is not None:
-            warnings = diagnoses.warnings_about_pruning_data(self.data, self.pruning_data)
-        self.Warning.about_pruning_data("\n".join(warnings), shown=bool(warnings))
+        skipped = diagnoses.skipped_pruning_rows(self.pruning_data) if is_used and self.pruning_data else None
+        self.Warning.about_pruning_data(skipped, shown=bool(skipped))
         absent = self.pruning_controls.absent_classes()
         self.Warning.absent_classes(listed(absent), shown=bool(absent))
 

@@ -39,7 +39,7 @@ def applicable(options: Options, has_pruning_data: bool = False) -> list[str]:
         names.append(options.method.parameter)
     if options.needs_pruning_cases and not has_pruning_data:
         names.append("holdout")
-    if (options.needs_pruning_cases or options.is_tuned) and not has_pruning_data:
+    if options.judges_on_other_cases and not has_pruning_data:
         names.append("random_state")
     return names
 

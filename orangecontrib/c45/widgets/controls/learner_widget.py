@@ -1,9 +1,10 @@
 """What the widget of every learner shares: controls from the table of options, and a fit in the background."""
 
 import textwrap
+import uuid
 from typing import Any
 
-from AnyQt.QtCore import Qt
+from AnyQt.QtCore import Qt, Signal
 from AnyQt.QtWidgets import QFormLayout, QLabel, QWidget
 from Orange.data import Table
 from Orange.widgets import gui
@@ -12,6 +13,7 @@ from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Msg
 
 from ...base.learner import BaseLearner
+from ...common import telling
 from ...common.option_table import Choices, Option, WholeNumbers
 from ...data import diagnoses
 from ...data.encoding import class_problem
@@ -23,8 +25,9 @@ from .fields import Choice
 _OUTCOME_LINES, _OUTCOME_WIDTH = 3, 46  # The width is in characters.
 
 
-def _fit(learner: BaseLearner, data: Table, state: TaskState) -> Any:
-    return learner(data, progress_of(state))
+def _fit(learner: BaseLearner, data: Table, state: TaskState) -> tuple[Any, list[str]]:
+    with telling.collected() as told:
+        return learner(data, progress_of(state)), told
 
 
 class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # type: ignore[call-arg]
@@ -43,11 +46,16 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
 
     class Warning(AsText, OWBaseLearner.Warning):
         about_data = Msg("{}")
+        about_fit = Msg("{}")
+        about_later_data = Msg("Data that was given to this model elsewhere does not match it.\n{}")
         cancelled = Msg("The fit was cancelled, so there is no model.")
 
     class Information(AsText, OWBaseLearner.Information):
         compiling = Msg(COMPILING)
         about_data = Msg("{}")
+
+    #: A table's name and its problems, from whichever thread has given that table to a model.
+    _heard = Signal(str, list)
 
     learner: Any
     model: Any
@@ -55,7 +63,11 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
     def __init__(self) -> None:
         self.choices: dict[str, Choice] = {}
         self._shown_options: dict[str, Option] = {}
+        self._data_warnings: list[str] = []
+        self._key, self._later_problems = uuid.uuid4().hex, dict[str, list[str]]()
         OWBaseLearner.__init__(self)
+        self._heard.connect(self._on_later_data)
+        telling.listeners[self._key] = self._heard.emit
         ConcurrentWidgetMixin.__init__(self)
         self.apply_as(self._UPDATE, unconditional=True)
 
@@ -123,8 +135,8 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
 
     def set_data(self, data: Table | None) -> None:
         self.data, self.model = data, None
-        warnings = [] if data is None else diagnoses.warnings_about(data)
-        self.Warning.about_data("\n".join(warnings), shown=bool(warnings))
+        self._data_warnings = [] if data is None else diagnoses.warnings_about(data)
+        self.Warning.about_data("\n".join(self._data_warnings), shown=bool(self._data_warnings))
         note = None if data is None else diagnoses.note_about(data)
         self.Information.about_data(note, shown=bool(note))
 
@@ -137,8 +149,23 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
         self.valid_data = self.data is not None and not problem
         return self.valid_data
 
+    def update_learner(self) -> None:
+        self.learner = self.create_learner()
+        self.learner.name, self.learner._listener = self.effective_learner_name(), self._key
+        self.Warning.outdated_learner.clear()
+        self.Outputs.learner.send(self.learner)
+
+    def _on_later_data(self, name: str, problems: list[str]) -> None:
+        if problems != self._later_problems.get(name, []):
+            self._later_problems[name] = problems
+            lines = [f"{table}: {problem}" for table, told in self._later_problems.items() for problem in told]
+            self.Warning.about_later_data("\n".join(lines), shown=bool(lines))
+
     def update_model(self) -> None:
         self.cancel()
+        self._later_problems.clear()
+        self.Warning.about_later_data.clear()
+        self.Warning.about_fit.clear()
         self.model = None
         self.Error.cannot_fit.clear()
         self.Warning.cancelled.clear()
@@ -151,7 +178,10 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
         self.setStatusMessage("Compiling…" if is_compiling else "")
         self._show_state(COMPILING.replace("\n", "<br/>") if is_compiling else "Fitting…")
 
-    def on_done(self, model: Any) -> None:
+    def on_done(self, result: tuple[Any, list[str]]) -> None:
+        model, told = result
+        news = [message for message in told if message not in self._data_warnings]
+        self.Warning.about_fit("\n".join(news), shown=bool(news))
         model.name = self.effective_learner_name()
         self.model = model
         self._finish()
@@ -201,5 +231,6 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
 
     def onDeleteWidget(self) -> None:
         self.data = None  # The first `apply` comes from a timer, which may fire yet.
+        telling.listeners.pop(self._key, None)
         self.shutdown()
         super().onDeleteWidget()

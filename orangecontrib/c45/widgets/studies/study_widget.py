@@ -13,6 +13,7 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.widget import Input, Msg, OWWidget
 
+from ...common.telling import collected
 from ...data.diagnoses import note_about, warnings_about_columns
 from ...fitting import compiling
 from ..shared.saving import SAFE_GRAPH_WRITERS
@@ -161,7 +162,8 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
 
     def on_done(self, study: Any) -> None:
         self.study = study
-        self.Warning.about_runs("\n".join(study.warnings), shown=bool(study.warnings))
+        news = [each for each in study.warnings if not any(each in str(shown) for shown in self.Warning.active)]
+        self.Warning.about_runs("\n".join(news), shown=bool(news))
         self.show_study()
         self._finish()
 
@@ -200,4 +202,5 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
 def _run(job: Callable[..., Any], data: Table, sampling: dict[str, int], state: TaskState) -> Any:
     # The study counts the skipped rows itself.
     state.set_partial_result((warnings_about_columns(data), note_about(data)))
-    return job(data, **sampling, progress_callback=progress_of(state))
+    with collected():  # The result has the warnings.
+        return job(data, **sampling, progress_callback=progress_of(state))

@@ -1,0 +1,68 @@
+"""Values that have been through single precision, where 5.3 becomes 5.3000002 and so passes a threshold of 5.3."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.cases import as_values
+
+#: A column counts as rounded if single precision holds the values in so many rows, spread over the table.
+_ROWS_PROBED = 64
+#: From here on single precision no longer holds every whole number.
+_LARGEST_WHOLE = 2.0**24
+
+
+class _Doubtful(NamedTuple):
+    """A column's thresholds that rounding can put a value on the wrong side of."""
+
+    thresholds: np.ndarray  # in order
+    rounded: np.ndarray
+    #: Whether the threshold has few enough digits to be the only likely value behind its rounded form.
+    is_plain: np.ndarray
+
+
+def _single(values: np.ndarray) -> np.ndarray:
+    with np.errstate(over="ignore"):
+        return values.astype(np.float32)
+
+
+class Rounding:
+    """Takes a value for a threshold where the two differ only because one of them was rounded."""
+
+    def __init__(self, columns: np.ndarray, thresholds: np.ndarray) -> None:
+        fractional = thresholds != np.rint(thresholds)
+        # Short binary fractions such as 0.25, and small whole numbers, are the same in any precision.
+        doubtful = (thresholds != _single(thresholds)) | (fractional & (thresholds % 2**-10 != 0))
+        self._columns, self._thresholds = columns[doubtful], thresholds[doubtful]
+        self._probed = np.unique(self._columns)
+        exact = thresholds == _single(thresholds)
+        self._was_trained_rounded = ~np.isin(self._probed, columns[~exact])
+
+    def undo(self, values: np.ndarray) -> tuple[np.ndarray, list[int]]:
+        """The values, copied if any changes, and the columns in which a value's side stays uncertain."""
+        if not len(self._probed) or not len(values):
+            return values, []
+        probe = values[:: 1 + len(values) // _ROWS_PROBED, self._probed]
+        is_rounded = ~(np.abs(probe - _single(probe)) > 0).any(axis=0)
+        differs, given, uncertain = is_rounded != self._was_trained_rounded, values, []
+        for column, is_now_rounded in zip(self._probed[differs], is_rounded[differs], strict=True):
+            cells, near = values[:, column], self._doubtful(column)
+            single = _single(cells)
+            if is_now_rounded and (np.abs(cells - single) > 0).any():
+                continue
+            places = np.searchsorted(near.rounded, single).clip(max=len(near.rounded) - 1)
+            rows = np.flatnonzero((near.rounded[places] == single) & (cells != near.thresholds[places]))
+            if not near.is_plain[places[rows]].all():
+                uncertain.append(int(column))
+            # A whole number or a short binary fraction is more likely itself than a rounded threshold.
+            rows = rows[(cells[rows] % 2**-10 != 0) | near.is_plain[places[rows]]]
+            if len(rows):
+                values = values.copy() if values is given else values
+                values[rows, column] = near.thresholds[places[rows]]
+        return as_values(values), uncertain
+
+    def _doubtful(self, column: int) -> _Doubtful:
+        thresholds = np.unique(self._thresholds[self._columns == column])
+        rounded = _single(thresholds)
+        is_short = (rounded.astype(str).astype(float) == thresholds) | (rounded == thresholds)
+        return _Doubtful(thresholds, rounded, is_short & (np.abs(thresholds) < _LARGEST_WHOLE))
