@@ -189,6 +189,7 @@ class Simplifier:
     relabels: bool = True
     charge: object = None
     labeller: object = most_frequent
+    drops_unanimous: bool = False
     visits: int = 0
     grafts: int = 0
 
@@ -227,7 +228,9 @@ class Simplifier:
         for i, child in enumerate(node.children):
             tree_err += self.simp(child, select(node, c, i, t), select(node, t, i, t), node.label)
         l_err, large = self.best_graft(node, t, lambda child: self.acc(child, c, t))
-        if n_err <= l_err + self.slack + TINY and n_err <= tree_err + self.slack + TINY:
+        labels = {each.label for each in node.walk() if not each.children and sum(each.counts)}
+        is_best = n_err <= l_err + self.slack + TINY and n_err <= tree_err + self.slack + TINY
+        if is_best or (self.drops_unanimous and len(labels) < 2):
             vars(node).update(vars(Node(node.label, node.counts)))
             return n_err
         if l_err <= tree_err + self.slack + TINY:

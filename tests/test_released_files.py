@@ -27,7 +27,7 @@ def load(name):
 
 def assert_as_released(name, text, labels, probabilities):
     expected = EXPECTED[name.partition(".")[0]]
-    assert text == expected["text"]
+    assert text.partition("\nIn ")[0] == expected["text"]  # A note below the tree now says where costs decide.
     assert labels.astype(int).tolist() == expected["labels"]
     np.testing.assert_allclose(probabilities[:, 1], expected["probabilities"], atol=1e-11)
 

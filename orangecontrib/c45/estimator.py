@@ -40,5 +40,8 @@ class C45Classifier(BaseTreeClassifier):
         random_state: int | np.random.RandomState | None = Options.random_state,
         n_jobs: int | None = None,
         record: bool = Options.record,
+        class_weight: Any = Options.class_weight,
+        smoothing: float | str | None = Options.smoothing,
+        scoring: str = Options.scoring,
     ) -> None:
         self._keep(locals())

@@ -7,6 +7,7 @@ from Orange.data import Table
 
 from .base.learner import BaseLearner
 from .common.checks import thread_count
+from .common.option_table import AUTO
 from .common.telling import tell
 from .core.runtime.progress import Progress, part_of
 from .data.door import Rows
@@ -34,13 +35,16 @@ class C45Learner(BaseLearner):
     :param m: MEP's weight of the prior, or "auto".
     :param alpha: Cost-complexity's price of a leaf, as an error rate, or "auto".
     :param k: The moment that k-norm pruning takes.
-    :param costs: For `pruning="cost"`: `{actual class: {predicted class: cost}}`, a DataFrame, or a square matrix.
+    :param costs: The cost of each error: `{actual class: {predicted class: cost}}`, a DataFrame, or a square matrix.
     :param laplace: Whether probabilities get the Laplace correction.
     :param random_state: The seed of hold-outs and folds.
     :param n_jobs: The number of threads, or None for all cores. The tree is the same.
     :param preprocessors: Orange's preprocessors, applied before growing.
     :param pruning_data: A table to prune or tune on, instead of a hold-out.
     :param record: Whether the model keeps its `decisions` and `visits`.
+    :param class_weight: How much each class counts: "balanced", "costs", `{class: weight}`, or None.
+    :param smoothing: The strength, in cases, with which probabilities shrink towards the nodes above; "auto"; or None.
+    :param scoring: What "auto" aims at: "error", "balanced_error", "auc", "log_loss" or "cost".
     """
 
     __returns__ = C45Model
@@ -68,6 +72,9 @@ class C45Learner(BaseLearner):
         *,
         pruning_data: Table | None = None,
         record: bool = Options.record,
+        class_weight: Any = Options.class_weight,
+        smoothing: float | str | None = Options.smoothing,
+        scoring: str = Options.scoring,
     ) -> None:
         super().__init__(locals())
         self.pruning_data = pruning_data
@@ -92,10 +99,12 @@ class C45Learner(BaseLearner):
 
     def _learn(self, data: Table, progress: Progress) -> C45Model:
         options = self.options
-        growing_share = 0.1 if options.is_tuned else 0.75
+        growing_share = 0.1 if options.is_tuned or options.smoothing == AUTO else 0.75
         grown, rows = self._grow(data, options, part_of(progress, 0, growing_share))
         tell(options.unused(), grown._twins_warning(rows, self.pruning_data, options))
-        return grown._simplified(rows, self.pruning_data, options, self.n_jobs, part_of(progress, growing_share, 1))
+        model = grown._simplified(rows, self.pruning_data, options, self.n_jobs, part_of(progress, growing_share, 1))
+        tell(model._why_one_leaf() if options.is_tuned and model.grown.node_count() > 1 else None)
+        return model
 
     def _grow(self, data: Table, options: Options, progress: Progress) -> tuple[C45Model, Rows]:
         """The unsimplified model, less any cases that the options hold out. Studies share it between learners."""

@@ -18,7 +18,7 @@ from .core.tree import Tree
 from .data.diagnoses import repeated_rows
 from .data.door import Rows
 from .data.twins import twins_warning
-from .fitting import training
+from .fitting import reasons, training
 from .fitting.options import GROWING, Options
 from .fitting.stages import answers_for
 from .fitting.state import AbsentEstimate, from_state, to_state
@@ -38,7 +38,8 @@ class C45Model(BaseTreeModel):
     @cached_property
     def named_tree(self) -> NamedTree:
         tree = self._fit.tree
-        return NamedTree(tree, self.domain, answers_for(tree, self.options, self.domain.class_var.values))
+        answers = answers_for(tree, self.options, self.domain.class_var.values, self._fit.smoothing)
+        return NamedTree(tree, self.domain, answers, reasons.why_other_labels(self.options))
 
     @cached_property
     def grown(self) -> "C45Model":
@@ -93,8 +94,7 @@ class C45Model(BaseTreeModel):
             except DomainTransformationError as error:
                 raise ValueError("The pruning data has none of the training data's columns.") from error
             tell(repeated_rows(rows.table, pruning_data))
-        classes = self.domain.class_var.values
-        fit = training.simplify(self._fit, rows.sample, pruning, options, classes, thread_count(n_jobs), progress)
+        fit = training.simplify(self._fit, rows.sample, pruning, options, thread_count(n_jobs), progress)
         model = self._with_fit(fit)
         model.instances = rows.table
         return model
@@ -103,6 +103,11 @@ class C45Model(BaseTreeModel):
     def tuning(self) -> Tuning | None:
         """What "auto" chose (`parameter`, `chosen`) and from which `curve`. None if nothing was tuned."""
         return self._fit.tuning
+
+    @property
+    def smoothing(self) -> float | None:
+        """The strength of smoothing in force: the one given, or the one that "auto" chose."""
+        return self._fit.smoothing
 
     @property
     def visits(self) -> int | None:
@@ -136,6 +141,9 @@ class C45Model(BaseTreeModel):
     @property
     def _title(self) -> str:
         return f"C4.5 tree ({self.options.method_name})"
+
+    def _why_one_leaf(self) -> str | None:
+        return reasons.why_one_leaf(self._fit, self.domain) if self.node_count() == 1 else None
 
     @property
     def _fullest_tree(self) -> Tree:

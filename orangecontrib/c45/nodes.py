@@ -7,6 +7,7 @@ import numpy as np
 from Orange.data import Domain, TimeVariable, Variable
 
 from .core.answers import Answers
+from .core.guards import ABSOLUTE
 from .core.predict import Predictor
 from .core.tree import BINARY, LEAF, MULTIWAY, THRESHOLD, Tree
 
@@ -90,16 +91,23 @@ class Node:
 
 
 class NamedTree:
-    def __init__(self, tree: Tree, domain: Domain, answers: Answers) -> None:
+    def __init__(self, tree: Tree, domain: Domain, answers: Answers, why_other_labels: str = "") -> None:
         self.tree = tree
         self.domain = domain
         self.classes: tuple[str, ...] = tuple(domain.class_var.values[: tree.counts.shape[1]])
         self.answers = answers
         self.predictor = Predictor(tree, answers)
+        self._why_other_labels = why_other_labels
 
     def probabilities(self, node: Node) -> np.ndarray:
         """What a case that ends at the node is given. An empty leaf gives its parent's."""
         return self.answers.probabilities[node.index]
+
+    def label_reason(self, node: Node) -> str | None:
+        """Words such as "because of the costs", if the node's label is not its most probable class."""
+        probabilities = self.probabilities(node)
+        is_other = probabilities[node.label] < probabilities.max() - ABSOLUTE and self._why_other_labels
+        return f"because {self._why_other_labels}" if is_other else None
 
     @cached_property
     def nodes(self) -> list[Node]:

@@ -54,7 +54,7 @@ def twin_for(method, table, grafting):
         "ccp": ({"alpha": 0.01}, lambda counts, label: twin.base_error(counts, label) + 0.01 * total, {}),
         "mdl": ({}, bits, {"charge": test_bits}),
         "knorm": ({"k": 2}, second_moment, {}),
-        "cost": ({"costs": costs}, cost_of, {"labeller": cheapest}),
+        "cost": ({"costs": costs}, cost_of, {"labeller": cheapest, "drops_unanimous": True}),
     }[method]
     return options, twin.Simplifier(n_classes, estimate, grafting, **more)
 

@@ -108,7 +108,7 @@ def edited(**changes):
         (b"\x80\x04\x95", "not UTF-8"),
         ("[1]", "not a C4.5 model"),
         ("[" * 100_000, "nested too deeply"),
-        (edited(version=2, grown=None), "version 2, from a later"),
+        (edited(version=3, grown=None), "version 3, from a later"),
         (edited(version=True), "format version is True"),
         (edited(grown=None), "damaged"),
         (edited(options={"pruning": "cost", "costs": [[1]]}), "damaged: costs has 1 rows"),

@@ -43,7 +43,7 @@ class BaseClassifier(ClassifierMixin, BaseEstimator):
 
         names = getattr(self, "feature_names_in_", [""] * matrix.shape[1])
         data = training_table(matrix, names, getattr(y, "name", None), classes, labels, weights)
-        tell(*(renumbering_doubt(name, getattr(learner, name, None), classes) for name in ("costs",)))
+        tell(*(renumbering_doubt(name, getattr(learner, name), classes) for name in ("costs", "class_weight")))
         model = learner._learn(data, ignore)  # What is odd about X has been told in its own terms.
         model.instances = model.original_data = None  # An estimator keeps no training rows.
         self.classes_, self.model_ = classes, model
@@ -55,6 +55,11 @@ class BaseClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         return self._fitted.predict(self._values(X))[1]
+
+    def predict_log_proba(self, X: Any) -> np.ndarray:
+        """Minus infinity where the probability is 0, which `smoothing` prevents."""
+        with np.errstate(divide="ignore"):
+            return np.log(self.predict_proba(X))
 
     @property
     def feature_importances_(self) -> np.ndarray:

@@ -38,7 +38,8 @@ class TreeExports:
 
     def to_text(self) -> str:
         """The tree as C4.5 and J48 print it."""
-        return text.to_text(self._exported.named_tree, self._exported._title)
+        model = self._exported
+        return text.to_text(model.named_tree, model._title, model._why_one_leaf())
 
     def to_rules(self) -> str:
         """A line for each leaf: its merged conditions, its class, its cases and its confidence."""

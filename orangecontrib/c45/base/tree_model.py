@@ -27,6 +27,10 @@ class BaseTreeModel(TreeExports, Viewable, BaseModel, TreeModel):
         """The heading of the tree as text."""
         raise NotImplementedError
 
+    def _why_one_leaf(self) -> str | None:
+        """If the tree is a single leaf: why, and what to try."""
+        raise NotImplementedError
+
     @property
     def _fullest_tree(self) -> Tree:
         """A tree with every test that the model stores."""
@@ -89,4 +93,4 @@ class BaseTreeModel(TreeExports, Viewable, BaseModel, TreeModel):
         return f"{self.node_count()} nodes, {self.leaf_count()} leaves, depth {self.depth()}"
 
     def _repr_html_(self) -> str:
-        return notebook.to_html(self.named_tree, self._title)
+        return notebook.to_html(self.named_tree, self._title, self._why_one_leaf())

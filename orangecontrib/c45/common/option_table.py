@@ -45,11 +45,14 @@ class Numbers:
     #: Widgets show a share in percent.
     is_share: bool = False
     or_auto: bool = False
+    or_none: bool = False
 
-    def __call__(self, name: str, value: Any) -> float | str:
+    def __call__(self, name: str, value: Any) -> float | str | None:
+        if self.or_none and value is None:
+            return None
         if self.or_auto and isinstance(value, str) and value.strip().lower() == AUTO:
             return AUTO
-        allowed = "'auto' or a number " * self.or_auto + self.allowed
+        allowed = "'auto' or a number " * self.or_auto + self.allowed + ", or None" * self.or_none
         return checks.number(name, value, self.holds, allowed, self.is_share)
 
 
@@ -76,11 +79,13 @@ class Option(NamedTuple):
     group: str
     caption: str
     tooltip: str
+    #: The version of the stored format that first held it.
+    since: int
 
 
-def option(default: Any, check: Check, group: str, caption: str, tooltip: str = "") -> Any:
+def option(default: Any, check: Check, group: str, caption: str, tooltip: str = "", since: int = 1) -> Any:
     """Declares a field of an `OptionTable`."""
-    return field(default=default, metadata={"option": Option(default, check, group, caption, tooltip)})
+    return field(default=default, metadata={"option": Option(default, check, group, caption, tooltip, since)})
 
 
 @dataclass(frozen=True)
@@ -116,6 +121,12 @@ class OptionTable:
 
     def as_dict(self, *groups: str) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.declared(*groups)}
+
+    def stored(self) -> tuple[dict[str, Any], int]:
+        """The options to store, and the oldest version that holds them, so that older releases open what they can."""
+        declared, values = self.declared(), self.as_dict()
+        kept = [name for name, each in declared.items() if each.since == 1 or values[name] != each.default]
+        return {name: values[name] for name in kept}, max(declared[name].since for name in kept)
 
     def changed(self, **changes: Any) -> Self:
         return replace(self, **changes)

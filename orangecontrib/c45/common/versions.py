@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-#: Of pickles and JSON files alike.
-VERSION = 1
+#: The latest, of pickles and JSON files alike. Version 2 added `class_weight`, `smoothing` and `scoring`.
+VERSION = 2
 
 
 class UnreadableModel(ValueError, pickle.UnpicklingError):

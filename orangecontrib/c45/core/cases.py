@@ -49,6 +49,8 @@ class Sample:
     rows: np.ndarray  # uint32
     labels: np.ndarray  # uint16
     weights: np.ndarray
+    #: The classes' names, by which costs and class weights are given.
+    classes: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.rows)

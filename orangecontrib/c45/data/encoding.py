@@ -65,7 +65,7 @@ def encode(data: Table, role: str = "data", values_of: Callable[[Any], np.ndarra
     rows = np.arange(len(usable), dtype=np.uint32)
     if not usable.all():
         rows, labels = rows[usable], labels[usable]
-    return Sample(values, n_values, n_classes, names, rows, labels.astype(np.uint16), weights)
+    return Sample(values, n_values, n_classes, names, rows, labels.astype(np.uint16), weights, domain.class_var.values)
 
 
 def _checked_weights(data: Table, role: str) -> np.ndarray:

@@ -14,8 +14,7 @@ import numpy as np
 from ..core.cases import Sample
 from ..core.guards import RELATIVE
 from ..core.simplifying.decisions import ACTIONS
-from ..core.simplifying.replaying import tree_after
-from ..fitting.stages import deciding_costs
+from ..fitting.stages import replayed
 from ..model import C45Model
 from ..nodes import Node
 
@@ -174,8 +173,7 @@ class Replay:
         if self._latest is None or self._latest[0] != changed:
             fit = self.model._fit
             assert fit.record
-            costs = deciding_costs(fit.options, self.model.named_tree.classes)
-            tree = tree_after(fit.grown, fit.record.decisions[:changed], self._growing, costs)
+            tree = replayed(fit.grown, fit.record.decisions[:changed], self._growing, fit.options)
             self._latest = changed, self.model._with_fit(replace(fit, tree=tree, record=None))
         return Stage(self.grown, self._latest[1], step)
 
@@ -191,6 +189,8 @@ class Replay:
         if step.child is not None:
             rivals["graft"] = f"raising the branch {self._branch(step)}", step.grafted, grafted
         name, value, figure = rivals.pop(step.action)
+        if self.model.options.pruning == "cost" and any(_differ(value, other[1]) < 0 for other in rivals.values()):
+            return f"Pruned, because all its leaves predict one class, though a leaf's estimate ({leaf}) is higher."
         beaten = [f"{other} ({text})" for other, theirs, text in rivals.values() if _differ(value, theirs) > 0]
         tied = [other for other, theirs, _ in rivals.values() if not _differ(value, theirs)]
         lower = [f"{other} ({text})" for other, theirs, text in rivals.values() if _differ(value, theirs) < 0]

@@ -32,7 +32,8 @@ def to_dot(tree: NamedTree) -> str:
             lines.append(f"  n{node.number} [label={_label(node.attribute.name)}]")
         else:
             look = f'style=filled, fillcolor="{_tint(node, colors)}"' if node.weight > 0 else "style=dashed"
-            lines.append(f"  n{node.number} [label={_label(tree.classes[node.label], f'({tally(node)})')}, {look}]")
+            label = _label(tree.classes[node.label], f"({tally(node)})", tree.label_reason(node) or "")
+            lines.append(f"  n{node.number} [label={label}, {look}]")
         if node.parent and node.condition:
             branch = _label(f" {node.condition.operator} {node.condition.operand} ")
             lines.append(f"  n{node.parent.number} -> n{node.number} [label={branch}]")

@@ -19,6 +19,7 @@ def to_frame(tree: NamedTree) -> pd.DataFrame:
         "branches": ([len(node.children) for node in nodes], "int64"),
         "class_weights": ([tuple(node.counts.tolist()) for node in nodes], object),
         "grown_node": ([node.origin for node in nodes], "int64"),
+        "probabilities": ([tuple(tree.probabilities(node).tolist()) for node in nodes], object),
     }
     frame = pd.DataFrame({name: pd.Series(values, dtype=kind) for name, (values, kind) in columns.items()})
     return frame.rename_axis("node")

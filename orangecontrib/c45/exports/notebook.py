@@ -4,7 +4,7 @@ from html import escape
 
 from ..common.wording import one_line
 from ..nodes import NamedTree, Node
-from .wording import class_colors, leaves_of, tally
+from .wording import class_colors, leaves_of, other_labels_note, tally
 
 MAX_NODES = 400
 MAX_DEPTH = 30
@@ -16,7 +16,7 @@ _FAINT = "opacity:.65"
 _BAR = "display:inline-flex;width:3.5em;height:.7em;vertical-align:middle;background:#8883"
 
 
-def to_html(tree: NamedTree, title: str) -> str:
+def to_html(tree: NamedTree, title: str, remark: str | None) -> str:
     colors = ["#{:02x}{:02x}{:02x}".format(*color) for color in class_colors(tree)]
     shown = [tree.nodes[0]]
     for node in shown:  # Breadth first, so that a cut takes the deepest nodes.
@@ -45,10 +45,13 @@ def to_html(tree: NamedTree, title: str) -> str:
     size = f"{len(tree.nodes):,} nodes, {len(leaves_of(tree)):,} leaves"
     if len(shown) < len(tree.nodes):
         size += f". The top {len(shown)} nodes are shown; to_text() has all"
+    notes = (note for note in (remark, other_labels_note(tree)) if note)
+    footer = "".join(f'<div style="white-space:normal">{_text(" ".join(note.splitlines()))}</div>' for note in notes)
     return (
         f'<div style="line-height:1.6;white-space:nowrap">'
         f'<div><b>{_text(title)}</b> <span style="{_FAINT}">{size}.</span></div>'
-        f'<div style="margin-bottom:.4em;white-space:normal">{" &ensp;".join(legend)}</div>{html[shown[0]]}</div>'
+        f'<div style="margin-bottom:.4em;white-space:normal">{" &ensp;".join(legend)}</div>{html[shown[0]]}'
+        f"{footer}</div>"
     )
 
 

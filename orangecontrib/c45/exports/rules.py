@@ -82,10 +82,12 @@ def _confidence(tree: NamedTree, leaf: Node) -> float:
 
 
 def to_rules(tree: NamedTree) -> str:
-    return "".join(
-        f"{rule}  (cases {weight_text(leaf.weight).removesuffix('.0')}, confidence {_confidence(tree, leaf):.1%})\n"
-        for leaf, rule, _ in _rules(tree)
-    )
+    lines = []
+    for leaf, rule, _ in _rules(tree):
+        figures = f"cases {weight_text(leaf.weight).removesuffix('.0')}, confidence {_confidence(tree, leaf):.1%}"
+        reason = tree.label_reason(leaf)
+        lines.append(f"{rule}  ({figures}{f', chosen {reason}' if reason else ''})\n")
+    return "".join(lines)
 
 
 def to_rule_table(tree: NamedTree) -> Table:

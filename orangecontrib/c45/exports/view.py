@@ -3,7 +3,7 @@
 import heapq
 import html
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -53,6 +53,13 @@ def _branch_text(condition: Condition) -> str:
     return f"{text[:_LONGEST_DESCRIPTION]}…}}" if is_long else text
 
 
+def _value(tree: NamedTree, node: Node) -> np.ndarray:
+    """The viewers show its shares as probabilities, so it has the model's own, times the node's weight."""
+    smoothed = tree.probabilities(node) * node.weight
+    is_raw = np.allclose(smoothed, node.counts, rtol=1e-12, atol=0)  # Whole counts must stay whole.
+    return _class_weights(node if is_raw else replace(node, counts=smoothed), len(tree.domain.class_var.values))
+
+
 def _class_weights(node: Node, n_classes: int) -> np.ndarray:
     weights = np.zeros(n_classes)
     weights[: len(node.counts)] = node.counts
@@ -62,12 +69,12 @@ def _class_weights(node: Node, n_classes: int) -> np.ndarray:
     return weights
 
 
-def _caption(view: ViewNode, classes: tuple[str, ...]) -> Variable | _Caption | None:
+def _caption(view: ViewNode, tree: NamedTree) -> Variable | _Caption | None:
     node = view.node
     if node.attribute is None:
-        # With costs, a leaf may predict another class than the heaviest, which the viewers name.
-        is_other = view.value.argmax() != node.label
-        return _Caption(f"<i>predicts {html.escape(classes[node.label])}</i>") if is_other else None
+        # The viewers name the most probable class.
+        reason = tree.label_reason(node)
+        return _Caption(f"<i>predicts {html.escape(tree.classes[node.label])}</i><br/>{reason}") if reason else None
     name = html.escape(node.attribute.name, quote=False)
     if view.hidden:
         return _Caption(f"{name}<br/><i>{_cut_note(view.hidden)}</i>")
@@ -80,13 +87,13 @@ def _cut_note(count: int) -> str:
 
 def _view_of(tree: NamedTree) -> ViewNode:
     """The heaviest nodes that the viewers can draw. Empty leaves, which they cannot, are left out."""
-    nodes, n_classes = tree.nodes, len(tree.domain.class_var.values)
+    nodes = tree.nodes
     sizes = [1] * len(nodes)
     for node in reversed(nodes):
         if node.parent:
             sizes[node.parent.number] += sizes[node.number]
 
-    root = ViewNode(nodes[0], None, _class_weights(nodes[0], n_classes))
+    root = ViewNode(nodes[0], None, _value(tree, nodes[0]))
     waiting, room, cut = [(0.0, 0, root)], MAX_NODES - 1, 0
     while waiting:
         view = heapq.heappop(waiting)[-1]
@@ -94,10 +101,10 @@ def _view_of(tree: NamedTree) -> ViewNode:
         heaviest = heapq.nlargest(room if view.node.depth < MAX_DEPTH else 0, children, key=lambda child: child.weight)
         room -= len(heaviest)
         for child in sorted(heaviest, key=lambda child: child.number):
-            view.children.append(ViewNode(child, view, _class_weights(child, n_classes)))
+            view.children.append(ViewNode(child, view, _value(tree, child)))
             heapq.heappush(waiting, (-child.weight, child.number, view.children[-1]))
         view.hidden = sum(sizes[child.number] for child in set(children).difference(heaviest))
-        view.attr = _caption(view, tree.classes)
+        view.attr = _caption(view, tree)
         cut += view.hidden
     if cut and root.attr and not root.hidden:
         root.attr = _Caption(f"{root.attr.name}<br/><i>The tree is cut:<br/>{_cut_note(cut)}</i>")
@@ -145,7 +152,10 @@ class Viewable:
         conditions: dict[Any, Condition] = {}
         for condition in node.node.path():
             conditions[condition if condition.threshold is None else (condition.column, condition.operator)] = condition
-        return [*map(str, conditions.values()), *([f"({_cut_note(node.hidden)})"] if node.hidden else [])]
+        notes = [f"({_cut_note(node.hidden)})"] if node.hidden else []
+        if not node.node.children and (reason := self.named_tree.label_reason(node.node)):
+            notes.append(f"(predicts {self.named_tree.classes[node.node.label]} {reason})")
+        return [*map(str, conditions.values()), *notes]
 
     def get_indices(self, nodes: Iterable[ViewNode]) -> np.ndarray | None:
         """The positions in `instances` of the rows that reach any of a viewer's nodes, wholly or in part."""

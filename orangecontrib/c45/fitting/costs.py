@@ -14,7 +14,7 @@ Costs = dict[str, dict[str, float]] | list[list[float]]
 _FORMS = "costs must be {actual class: {predicted class: cost}}, a DataFrame or a square matrix"
 _RENUMBERED = (
     "Ensembles such as Bagging and Voting renumber the classes from 0, "
-    "so give costs there as a matrix, in the sorted order of the classes."
+    "so give costs there as a matrix, in the sorted order of the classes, and key class_weight by those numbers."
 )
 
 

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..common import checks
+from ..common import checks, measures
 from ..common.option_table import AUTO, Box, Choices, Numbers, OptionTable, WholeNumbers, option
+from .class_weights import BY_COSTS, ClassWeight, checked_class_weight
 from .costs import Costs, plain_costs
 from .methods import GRAFTING, METHODS, Method
 
@@ -45,6 +46,15 @@ class Options(OptionTable):
         GROWING,
         "Limit the depth to",
         "The greatest number of tests on a path from the root to a leaf.",
+    )
+    class_weight: ClassWeight | None = option(
+        None,
+        checked_class_weight,
+        GROWING,
+        "Class weights",
+        "How much each class counts in growing and pruning, so that a rare class is not given up. Balanced makes all "
+        "classes weigh the same. The probabilities still estimate the real shares.",
+        since=2,
     )
     pruning: str | Callable[..., float] = option(
         "ebp", Choices({key: method.title for key, method in METHODS.items()}, or_function=True), PRUNING, "Method"
@@ -92,6 +102,15 @@ class Options(OptionTable):
         "Costs",
         "What it costs to predict the column's class for a case of the row's class. Double-click to edit.",
     )
+    scoring: str = option(
+        "error",
+        Choices(measures.TITLES),
+        PRUNING,
+        "Auto aims at",
+        "The measure by which Auto chooses. Balanced error counts each class equally, AUC judges how well cases are "
+        "ranked, and log loss judges the probabilities themselves.",
+        since=2,
+    )
     holdout: float = option(
         0.3,
         Numbers(lambda share: 0 < share < 1, "above 0 and below 1", Box(1, 99, 2, 30), is_share=True),
@@ -113,6 +132,15 @@ class Options(OptionTable):
         "Smooth probabilities (Laplace)",
         "Add one case of each class to a leaf's counts, so that no probability is 0 or 1 (J48's -A).",
     )
+    smoothing: float | str | None = option(
+        None,
+        Numbers(lambda strength: 0 <= strength <= 1e15, "0 or more", Box(0, 1e9, 2, 10), or_auto=True, or_none=True),
+        MODEL,
+        "Shrink probabilities by",
+        "Draw each leaf's probabilities towards those of the nodes above it, as strongly as this many cases would. "
+        "The tree and its predicted classes stay the same. This takes the place of Laplace's correction.",
+        since=2,
+    )
     record: bool = option(
         False,
         checks.flag,
@@ -127,9 +155,20 @@ class Options(OptionTable):
 
     def unused(self) -> str | None:
         """Says so if something was given that has no effect."""
-        if self.costs and self.pruning != "cost":
-            return 'costs are not used by this method, so the tree is the same as without. Use pruning="cost".'
+        if self.costs and not self.uses_costs:
+            return (
+                "costs are not used with these options, so the tree is the same as without them. "
+                'Use class_weight="costs", pruning="cost", or scoring="cost" with an "auto".'
+            )
+        if not self.costs and self.class_weight == BY_COSTS:
+            return 'class_weight="costs" has no effect, because no costs are given.'
+        if self.scoring != Options.scoring and not (self.is_tuned or self.smoothing == AUTO):
+            return 'scoring has no effect, because no option in use is "auto".'
         return None
+
+    @property
+    def uses_costs(self) -> bool:
+        return self.pruning == "cost" or self.class_weight == BY_COSTS or (self.scoring == "cost" and self.is_tuned)
 
     @property
     def method(self) -> Method:
@@ -159,10 +198,10 @@ class Options(OptionTable):
 
     @property
     def judges_on_other_cases(self) -> bool:
-        return self.needs_pruning_cases or self.is_tuned
+        return self.needs_pruning_cases or self.is_tuned or self.smoothing == AUTO
 
     @property
     def growth_key(self) -> tuple[Any, ...]:
         """Options with equal keys grow the same tree from the same table."""
         split = (self.holdout, self.random_state) if self.needs_pruning_cases else None
-        return (*self.as_dict(GROWING).values(), split)
+        return repr(self.as_dict(GROWING)), repr(self.costs) if self.class_weight == BY_COSTS else None, split

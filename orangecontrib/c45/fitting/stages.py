@@ -10,9 +10,11 @@ from ..core.cases import Sample
 from ..core.growing.grow import grow
 from ..core.runtime.progress import Progress
 from ..core.simplifying.decisions import Record
+from ..core.simplifying.replaying import tree_after
 from ..core.simplifying.simplify import Plan, simplify
 from ..core.tree import BINARY, MULTIWAY, SUBSETS, Tree
 from . import compiling
+from .class_weights import BY_COSTS, class_factors, unweighted, weighted
 from .costs import cost_matrix
 from .options import Options
 
@@ -25,7 +27,22 @@ def grow_tree(sample: Sample, options: Options, threads: int, progress: Progress
     if threads > 1 and options.method.estimate and not options.method.top_down:
         compiling.start_second_process()
     by_ratio = options.criterion == "gain_ratio"
-    return grow(sample, options.min_cases, options.max_depth, by_ratio, _KINDS[options.splits], threads, progress)
+    factors, kind = factors_for(options, sample), _KINDS[options.splits]
+    tree = grow(weighted(sample, factors), options.min_cases, options.max_depth, by_ratio, kind, threads, progress)
+    return unweighted(tree, factors)
+
+
+def factors_for(options: Options, sample: Sample) -> np.ndarray | None:
+    if options.class_weight is None:
+        return None
+    return class_factors(options.class_weight, options.costs, sample.classes, sample.class_weights())
+
+
+def _simplifying_factors(options: Options, classes: Sequence[str], sizes: np.ndarray) -> np.ndarray | None:
+    """Pruning by cost has the costs already, and weights made from them would count them twice."""
+    if options.class_weight == BY_COSTS and options.pruning == "cost":
+        return None
+    return class_factors(options.class_weight, options.costs, classes, sizes)
 
 
 def _refuse_long_subset_searches(sample: Sample) -> None:
@@ -43,23 +60,24 @@ def deciding_costs(options: Options, classes: Sequence[str]) -> np.ndarray | Non
     return cost_matrix(options.costs, classes) if options.pruning == "cost" else None
 
 
-def answers_for(tree: Tree, options: Options, classes: Sequence[str]) -> Answers:
-    costs = deciding_costs(options, classes[: tree.counts.shape[1]])
-    return answers_of(tree, options.laplace or costs is not None, costs)
+def answers_for(tree: Tree, options: Options, classes: Sequence[str], smoothing: float | None) -> Answers:
+    classes = classes[: tree.counts.shape[1]]
+    costs, factors = deciding_costs(options, classes), _simplifying_factors(options, classes, tree.counts[0])
+    return answers_of(tree, options.laplace or costs is not None, costs, factors, smoothing)
 
 
 def simplify_tree(
-    grown: Tree,
-    growing: Sample,
-    pruning: Sample | None,
-    options: Options,
-    progress: Progress,
-    classes: Sequence[str] = (),
+    grown: Tree, growing: Sample, pruning: Sample | None, options: Options, progress: Progress
 ) -> tuple[Tree, Record | None]:
-    method, costs = options.method, deciding_costs(options, classes)
+    method, costs = options.method, deciding_costs(options, growing.classes)
     if method.estimate is None:
         return grown, None
     compiling.wait_for_second_process(progress)
+    factors = None
+    if options.class_weight is not None:
+        factors = _simplifying_factors(options, growing.classes, growing.class_weights())
+    growing = weighted(growing, factors)
+    pruning = weighted(pruning, factors) if pruning is not None and method.on_pruning_cases else None
     setting = options.setting if costs is None else costs
     plan = Plan(
         estimate=method.estimate,
@@ -71,4 +89,14 @@ def simplify_tree(
         costs=costs,
         record=options.record,
     )
-    return simplify(grown, growing, pruning if method.on_pruning_cases else None, plan, progress)
+    tree, record = simplify(grown, growing, pruning, plan, progress)
+    if record and factors is not None:
+        record = record._replace(counts=record.counts / factors)
+    return unweighted(tree, factors), record
+
+
+def replayed(grown: Tree, decisions: np.ndarray, growing: Sample, options: Options) -> Tree:
+    """The tree after the first decisions of a record."""
+    factors = _simplifying_factors(options, growing.classes, growing.class_weights())
+    tree = tree_after(grown, decisions, weighted(growing, factors), deciding_costs(options, growing.classes))
+    return unweighted(tree, factors)

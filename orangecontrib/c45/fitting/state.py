@@ -1,18 +1,17 @@
 """A fit as plain values and arrays. This is what pickles and JSON files store, so it carries a version."""
 
 from collections.abc import Mapping
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 import numpy as np
 from Orange.data import Domain
 
-from ..common.versions import VERSION
 from ..core.columns import from_columns, to_columns
 from ..core.simplifying.decisions import ACTIONS, DECISION, Record
 from ..data.encoding import value_counts
 from .holdout import HoldOut
 from .options import Options
-from .stages import deciding_costs
+from .stages import answers_for
 from .training import Fit
 from .tuning import Tuning
 
@@ -28,7 +27,7 @@ class AbsentEstimate:
 
 
 def to_state(fit: Fit) -> dict[str, Any]:
-    options = fit.options.as_dict()
+    options, version = fit.options.stored()
     if callable(fit.options.pruning):
         options["pruning"] = {"function": fit.options.method.short}
     record = fit.record and {
@@ -37,14 +36,14 @@ def to_state(fit: Fit) -> dict[str, Any]:
         "decisions": {name: fit.record.decisions[name].copy() for name in DECISION.names or ()},
     }
     return {
-        "version": VERSION,
+        "version": version,
         "options": options,
         "grown": to_columns(fit.grown),
         "tree": None if fit.tree is fit.grown else to_columns(fit.tree),
         "hold_out": fit.hold_out and fit.hold_out._asdict(),
         "tuning": fit.tuning and fit.tuning.to_state(),
         "record": record,
-    }
+    } | ({} if fit.smoothing is None else {"smoothing": fit.smoothing})
 
 
 def from_state(state: Mapping[str, Any], domain: Domain) -> Fit:
@@ -65,8 +64,10 @@ def from_state(state: Mapping[str, Any], domain: Domain) -> Fit:
     tuning = Tuning.from_state(state["tuning"]) if state["tuning"] else None
     record = _read_record(state["record"], len(grown.nodes), tree.counts.shape[1]) if state["record"] else None
     settings = Options(**options)
-    deciding_costs(settings, domain.class_var.values[: tree.counts.shape[1]])
-    return Fit(settings, grown, tree, hold_out, tuning, record)
+    # Costs and class weights must name the model's classes, and the root alone shows whether they do.
+    answers_for(tree._replace(nodes=tree.nodes[:1], counts=tree.counts[:1]), settings, domain.class_var.values, None)
+    smoothing = None if settings.smoothing is None else Options(smoothing=float(state["smoothing"])).smoothing
+    return Fit(settings, grown, tree, hold_out, tuning, record, cast(float | None, smoothing))
 
 
 def _read_record(state: Mapping[str, Any], n_nodes: int, n_classes: int) -> Record:

@@ -1,18 +1,20 @@
 """A whole fit over the core's arrays: hold cases out, grow, tune and simplify."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..common.option_table import AUTO
 from ..core.cases import Sample
 from ..core.runtime.progress import Progress, part_of
 from ..core.simplifying.decisions import Record
 from ..core.simplifying.replaying import recounted
 from ..core.tree import Tree
+from .class_weights import unweighted, weighted
 from .holdout import HoldOut
 from .options import Options
-from .stages import grow_tree, simplify_tree
+from .smoothing import choose_strength
+from .stages import factors_for, grow_tree, simplify_tree
 from .tuning import Tuning, tune
 
 
@@ -26,6 +28,8 @@ class Fit:
     hold_out: HoldOut | None = None
     tuning: Tuning | None = None
     record: Record | None = None
+    #: The strength of smoothing, as it was given or as "auto" chose it.
+    smoothing: float | None = None
 
     def growing_cases(self, training: Sample) -> Sample:
         """The training sample, less the cases that were held out of growing."""
@@ -37,12 +41,15 @@ class Fit:
         growing, counts = self.growing_cases(training), self.grown.counts
         if not np.allclose(growing.class_weights()[: counts.shape[1]], counts[0]):
             return False
-        again = recounted(self.grown, growing)
+        factors = factors_for(self.options, growing)
+        again = unweighted(recounted(self.grown, weighted(growing, factors)), factors)
         places = np.argsort(self.grown.nodes["origin"])[again.nodes["origin"]]
         return np.allclose(again.counts[:, : counts.shape[1]], counts[places])
 
     def unsimplified(self) -> "Fit":
-        return Fit(self.options.changed(pruning="none"), self.grown, self.grown, self.hold_out)
+        return Fit(
+            self.options.changed(pruning="none"), self.grown, self.grown, self.hold_out, smoothing=self.smoothing
+        )
 
 
 def grow(sample: Sample, options: Options, has_pruning_cases: bool, threads: int, progress: Progress) -> Fit:
@@ -60,7 +67,6 @@ def simplify(
     growing: Sample,
     pruning: Sample | None,
     options: Options,
-    classes: Sequence[str],
     threads: int,
     progress: Progress,
 ) -> Fit:
@@ -71,11 +77,17 @@ def simplify(
     if options.needs_pruning_cases and pruning is None:
         raise ValueError(_no_pruning_cases(fit, options))
     tuning, settled = None, options
+    # Each "auto" takes about as long as the other, and far longer than the last simplification.
+    tuned = 0.95 * options.is_tuned / (1 + (options.smoothing == AUTO))
+    simplified = tuned + 0.05 if options.smoothing == AUTO else 1
     if options.is_tuned:
-        tuning = tune(fit.grown, growing, pruning, options, threads, part_of(progress, 0, 0.95))
-        settled, progress = options.changed(**{tuning.parameter: tuning.chosen}), part_of(progress, 0.95, 1)
-    tree, record = simplify_tree(fit.grown, growing, pruning, settled, progress, classes)
-    return replace(fit, options=options, tree=tree, tuning=tuning, record=record)
+        tuning = tune(fit.grown, growing, pruning, options, threads, part_of(progress, 0, tuned))
+        settled = options.changed(**{tuning.parameter: tuning.chosen})
+    tree, record = simplify_tree(fit.grown, growing, pruning, settled, part_of(progress, tuned, simplified))
+    smoothing = options.smoothing
+    if isinstance(smoothing, str):
+        smoothing = choose_strength(tree, growing, pruning, settled, threads, part_of(progress, simplified, 1))
+    return replace(fit, options=options, tree=tree, tuning=tuning, record=record, smoothing=smoothing)
 
 
 def _no_pruning_cases(fit: Fit, options: Options) -> str:

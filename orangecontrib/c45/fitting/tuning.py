@@ -1,33 +1,31 @@
-"""Chooses the confidence factor, m or alpha by the errors on cases that a tree was not grown on."""
+"""Chooses the confidence factor, m or alpha by how trees do on cases that they were not grown on."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..core.answers import answers_of
+from ..common import measures
 from ..core.cases import Sample, as_values
-from ..core.predict import Predictor
 from ..core.runtime.progress import Progress, part_of
-from ..core.runtime.threads import Team
 from ..core.tree import Tree
-from .holdout import fold_weights, held_weights, parted
+from .class_weights import BALANCED, class_factors, weighted
+from .costs import cost_matrix
 from .options import Options
-from .stages import grow_tree, simplify_tree
+from .smoothing import USUAL_STRENGTH
+from .stages import answers_for, factors_for, grow_tree, simplify_tree
+from .trials import cross_validate, trial_of
 
-_FOLDS = 5
-#: From so many cases on, one hold-out judges as well as folds do.
-_LARGE_SAMPLE = 50_000
-#: Below so many cases the luck of the folds matters, and repeating them costs little.
-_SMALL_SAMPLE, _REPEATS = 2_000, 3
 #: An e-fold larger tree must lower the error rate by this times the square root of the least error rate.
 _PRICE_OF_SIZE = 0.03
 #: By so many standard errors a factor must beat the default. On a small table, less is the luck of the folds.
 _HEAD_START = 0.75
 #: By so many standard errors the trees must beat the majority class, or the data is taken for noise.
 _EVIDENCE = 2
+#: Trees rank if their AUC is so many standard errors above a half. The choice then keeps this share of that lead.
+_RANKING_EVIDENCE, _RANKING_KEPT = 1.5, 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +35,8 @@ class Tuning:
     #: "confidence", "m" or "alpha".
     parameter: str
     chosen: float
-    #: A row for each value tried: the value, `error` (0 to 1), `nodes`, and the `score`, of which less is better.
+    #: A row for each value tried: the value, `error` (0 to 1), `nodes`, the `score`, of which less is better,
+    #: `auc`, and the measure that `scoring` names.
     curve: pd.DataFrame
 
     def to_state(self) -> dict[str, Any]:
@@ -48,88 +47,115 @@ class Tuning:
         return cls(str(state["parameter"]), float(state["chosen"]), pd.DataFrame(dict(state["curve"]), dtype=float))
 
 
-class _Trial(NamedTuple):
-    """One test of the grid: the test cases' weight, and for each value the weight got wrong and the tree's size."""
-
-    weight: float
-    wrong: list[float]
-    nodes: list[int]
-
-
 def tune(
     grown: Tree, growing: Sample, pruning: Sample | None, options: Options, threads: int, progress: Progress
 ) -> Tuning:
     method, options = options.method, options.changed(record=False)
-    if pruning is not None:
-        trials = [_try_grid(grown, growing, pruning, options, progress)]
+
+    def judge(training: Sample, testing: Sample, threads: int, progress: Progress) -> np.ndarray:
+        tree = grow_tree(training, options, threads, part_of(progress, 0, 0.2))
+        return _try_grid(tree, training, testing, options, part_of(progress, 0.2, 1))
+
+    if pruning is None:
+        folds = cross_validate(growing, judge, options.random_state, threads, progress)
     else:
-        trials = _cross_validate(growing, options, threads, progress)
+        folds = [_try_grid(grown, growing, pruning, options, progress)] if len(pruning) else []
     # A table of a row or two leaves nothing to test on, and every value then ties.
-    tested = sum(trial.weight for trial in trials) or 1
-    errors = np.sum([trial.wrong for trial in trials], axis=0) / tested
-    nodes = np.mean([trial.nodes for trial in trials], axis=0)
-    scores, least, judging = errors, errors.min(), growing if pruning is None else pruning
+    tried = np.array(folds) if folds else np.ones((1, len(method.grid), 5)) * (1, 1, 0, np.nan, 0)
+    weights, nodes, errors, areas, aims = np.moveaxis(tried, -1, 0)
+    curve = {str(method.parameter): np.array(method.grid, float), "error": _mean(errors, weights)}
+    curve |= {"nodes": nodes.mean(axis=0), "score": _mean(aims, weights), "auc": _mean(areas, weights)}
+    if options.scoring in ("balanced_error", "log_loss", "cost"):
+        curve[options.scoring] = curve["score"]
     if method.cross_validates:
-        doubt = _standard_error(least, min(tested, judging.weight()))  # Repeats test the same cases again.
-        is_other = np.array(method.grid) != getattr(Options, str(method.parameter))
-        scores = errors + _PRICE_OF_SIZE * np.sqrt(least) * np.log(nodes) + _HEAD_START * doubt * is_other
+        judging = growing if pruning is None else pruning
+        # Repeats test the same cases again.
+        chosen = _weigh_size(curve, judging, min(weights[:, 0].sum() / judging.weight(), 1), options)
+    else:
+        chosen = _least(curve["score"], curve["nodes"])
+    return Tuning(str(method.parameter), float(method.grid[chosen]), pd.DataFrame(curve))
 
+
+def _mean(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Over the folds that have the measure."""
+    total = (weights * ~np.isnan(values)).sum(axis=0)
+    return np.nansum(values * weights, axis=0) / np.where(total > 0, total, np.nan)
+
+
+def _least(scores: np.ndarray, nodes: np.ndarray) -> int:
     best = np.flatnonzero(scores <= scores.min() + 1e-12)
-    chosen = best[nodes[best].argmin()]
-    if method.cross_validates and _looks_like_noise(judging, least):
-        chosen = len(method.grid) - 1
-    curve = pd.DataFrame({method.parameter: method.grid, "error": errors, "nodes": nodes, "score": scores})
-    return Tuning(str(method.parameter), float(method.grid[chosen]), curve)
+    return best[nodes[best].argmin()]
 
 
-def _looks_like_noise(sample: Sample, least_error: float) -> bool:
-    """Whether the best of the grid may owe its lead over the majority class to luck alone."""
-    base = max(1 - sample.class_weights().max() / sample.weight(), 0)
-    return least_error > 0 and base - least_error < _EVIDENCE * _standard_error(base, sample.weight())
+def _weigh_size(curve: dict[str, np.ndarray], judging: Sample, tested: float, options: Options) -> int:
+    """Chooses a confidence factor, and puts the scores in the curve. `tested` is the share of `judging` tried."""
+    losses, (scale, base, size) = curve["score"], _yardstick(judging, options)
+    rates, least = losses / scale, losses.min() / scale
+    is_other = curve["confidence"] != Options.confidence
+    price = _PRICE_OF_SIZE * np.sqrt(max(least, 0)) * np.log(curve["nodes"])
+    curve["score"] = scale * (rates + price + _HEAD_START * _standard_error(least, size * tested) * is_other)
+    chosen = _least(curve["score"], curve["nodes"])
+    if least > 0 and base - least < _EVIDENCE * _standard_error(base, size):
+        chosen = len(rates) - 1  # The best of the grid may owe its lead over a single leaf to luck alone.
+    return _keep_ranking(chosen, curve["auc"], judging) if options.scoring in ("error", "auc") else chosen
+
+
+def _yardstick(sample: Sample, options: Options) -> tuple[float, float, float]:
+    """To treat the aim like an error rate: what to divide it by, a single leaf's rate, and the cases behind it."""
+    sizes = sample.class_weights()
+    present, shares = sizes > 0, sizes / sizes.sum()
+    if options.scoring == "log_loss":
+        entropy = -shares[present] @ np.log(shares[present])
+        base = max(1 - shares.max(), 0)
+        return (entropy / base if base else 1), base, sizes.sum()
+    if options.scoring == "cost":
+        costs = cost_matrix(options.costs, sample.classes)
+        factors = costs.max(axis=1) if costs.any() else np.ones(len(sizes))
+        scale = float(factors @ shares) or 1
+        return scale, (shares @ costs).min() / scale, _effective_size(sizes, factors)
+    factors = factors_for(options, sample) if options.scoring == "error" else class_factors(BALANCED, None, (), sizes)
+    factors = np.ones(len(sizes)) if factors is None else factors
+    base = 0.5 if options.scoring == "auc" else max(1 - (factors * shares).max(), 0)
+    return 1, base, _effective_size(sizes, factors)
+
+
+def _effective_size(sizes: np.ndarray, factors: np.ndarray) -> float:
+    """So many cases of equal weight would give a rate as surely (Kish's formula)."""
+    return float((factors @ sizes) ** 2 / (factors**2 @ sizes)) if factors @ sizes else float(sizes.sum())
+
+
+def _keep_ranking(chosen: int, areas: np.ndarray, sample: Sample) -> int:
+    """The harshest factor, no harsher than the chosen one, whose trees still rank cases nearly as well as the best."""
+    sizes = sample.class_weights()
+    most, rest = sizes.max(), sizes.sum() - sizes.max()
+    leads = np.nan_to_num(areas - 0.5)
+    if rest <= 0 or leads.max() < _RANKING_EVIDENCE * np.sqrt((most + rest + 1) / (12 * most * rest)):
+        return chosen
+    keeping = np.flatnonzero(leads >= _RANKING_KEPT * leads.max())
+    return keeping[keeping <= chosen].max() if keeping[0] <= chosen else keeping[0]
 
 
 def _standard_error(rate: float, weight: float) -> float:
     return np.sqrt(max(rate * (1 - rate), 0) / weight)
 
 
-def _try_grid(grown: Tree, growing: Sample, testing: Sample, options: Options, progress: Progress) -> _Trial:
-    method, values = options.method, as_values(testing.values[testing.rows])
-    trial = _Trial(testing.weight(), [], [])
+def _try_grid(grown: Tree, growing: Sample, testing: Sample, options: Options, progress: Progress) -> np.ndarray:
+    """A row for each value: the weight tested, the nodes, the error, the AUC, and the aim as a loss."""
+    method, values, rows = options.method, as_values(testing.values[testing.rows]), []
+    # `smoothing` must not change the tree, so it has no say here. But a log loss of raw shares is mostly luck.
+    smoothing = USUAL_STRENGTH if options.scoring in ("log_loss", "auc") else None
+    costs = cost_matrix(options.costs, growing.classes) if options.scoring == "cost" else None
+    # The error that matters is the one that the class weights ask for.
+    weights = weighted(testing, factors_for(options, growing) if options.scoring == "error" else None).weights
     for step, value in enumerate(method.grid):
         settled = options.changed(**{str(method.parameter): value})
         share = part_of(progress, step / len(method.grid), (step + 1) / len(method.grid))
         tree, _ = simplify_tree(grown, growing, None, settled, share)
-        labels, _ = Predictor(tree, answers_of(tree, options.laplace)).predict(values)
-        trial.wrong.append(testing.weights[labels != testing.labels].sum())
-        trial.nodes.append(len(tree.nodes))
-    return trial
-
-
-def _test_weights(sample: Sample, seed: int | None) -> list[np.ndarray]:
-    size = sample.case_count()
-    if not 1 < size < _LARGE_SAMPLE:
-        return [held_weights(sample, 1 / _FOLDS, seed)]
-    folds, repeats = min(_FOLDS, size), _REPEATS if size < _SMALL_SAMPLE else 1
-    seeds = np.random.RandomState(seed).randint(2**31, size=repeats).tolist()
-    return [fold_weights(sample, folds, fold, each) for each in seeds for fold in range(folds)]
-
-
-def _cross_validate(sample: Sample, options: Options, threads: int, progress: Progress) -> list[_Trial]:
-    tests = _test_weights(sample, options.random_state)
-    trials: dict[int, _Trial] = {}
-    shares = np.zeros(len(tests))
-
-    with Team(threads if len(sample) >= _SMALL_SAMPLE else 1, progress) as team:
-
-        def run_fold(fold: int, _: int) -> None:
-            def report(share: float) -> None:
-                shares[fold] = share
-                team.done = float(shares.mean())
-                team.check_in()
-
-            growing, testing = parted(sample, tests[fold])
-            grown = grow_tree(growing, options, threads if len(tests) == 1 else 1, part_of(report, 0, 0.2))
-            trials[fold] = _try_grid(grown, growing, testing, options, part_of(report, 0.2, 1))
-
-        team.run(run_fold, range(len(tests)))
-    return [trials[fold] for fold in range(len(tests))]
+        trial = trial_of(tree, answers_for(tree, options, growing.classes, smoothing), testing, values)
+        area = measures.auc(trial)
+        if options.scoring == "auc":
+            aim = 1 - np.nan_to_num(area, nan=0.5)
+        else:
+            aim = measures.MEASURES[options.scoring](trial._replace(weights=weights, costs=costs))
+        rows.append((testing.weight(), len(tree.nodes), measures.error(trial), area, aim))
+    return np.array(rows)

@@ -7,7 +7,7 @@ from ..route import add_class_weights, cases_at, copy_cases, divide, enter, move
 from ..runtime.jit import helper, inlined, wide
 from ..tree import LEAF
 from .counting import label_for
-from .work import FINISHED, NO_FAILURE, Estimate, Judge, Work
+from .work import FINISHED, NO_FAILURE, NO_LABEL, SEVERAL_LABELS, Estimate, Judge, Work
 
 
 @helper
@@ -89,6 +89,7 @@ def summarise_leaf(work: Work, index: int, value: float) -> None:
     """Keeps what the call on a leaf returns."""
     summary = work.summaries[index]
     summary.estimate, summary.n_nodes, summary.leaves, summary.divides_cases = value, 1, 1, False
+    summary.only_label = work.walk.nodes[index].label if work.walk.nodes[index].weight > 0 else NO_LABEL
 
 
 @inlined
@@ -97,9 +98,12 @@ def summarise_children(work: Work, index: int, judge: Judge) -> float:
     node, summary = work.walk.nodes[index], work.summaries[index]
     summary.estimate, summary.n_nodes, summary.leaves = judge.charges[node.origin], 1, 0
     summary.divides_cases = work.walk.spans[node.first_child].unknown > 0
+    summary.only_label = NO_LABEL
     for child in work.summaries[node.first_child : node.first_child + node.n_children]:
         summary.estimate += child.estimate
         summary.n_nodes += child.n_nodes
         summary.leaves += child.leaves
         summary.divides_cases |= child.divides_cases
+        if child.only_label != NO_LABEL and child.only_label != summary.only_label:
+            summary.only_label = child.only_label if summary.only_label == NO_LABEL else SEVERAL_LABELS
     return summary.estimate

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..guards import at_most
 from ..runtime.jit import inlined
-from .work import Policy, Work
+from .work import SEVERAL_LABELS, Policy, Work
 
 KEEP, PRUNE, GRAFT = range(3)
 ACTIONS = ("keep", "prune", "graft")
@@ -61,7 +61,8 @@ def has_room(log: Log) -> bool:
 def decide(work: Work, index: int, estimates: Alternatives, policy: Policy, log: Log) -> int:
     """The tests of 3.20-21 and 3.26, which are also 4.10 and 4.16. On a tie the simpler alternative wins."""
     as_leaf, as_is, grafted, _ = estimates
-    if at_most(as_leaf, min(grafted, as_is) + policy.slack) or work.walk.nodes[index].weight == 0:
+    is_unanimous = policy.drops_unanimous_tests and work.summaries[index].only_label != SEVERAL_LABELS
+    if at_most(as_leaf, min(grafted, as_is) + policy.slack) or work.walk.nodes[index].weight == 0 or is_unanimous:
         action = PRUNE
     else:
         action = GRAFT if at_most(grafted, as_is + policy.slack) else KEEP

@@ -50,7 +50,12 @@ def simplify(
         relabels_in_trials=pruning is None and not plan.top_down,
         abandons_lost_trials=not plan.record and not is_users,
     )
-    policy = Policy(GRAFTINGS.index(plan.grafting), plan.slack, spares_unchanged_subtrees=not plan.record)
+    policy = Policy(
+        GRAFTINGS.index(plan.grafting),
+        plan.slack,
+        spares_unchanged_subtrees=not plan.record,
+        drops_unanimous_tests=plan.costs is not None,
+    )
     estimate = compile_estimate(plan.estimate) if is_users else as_pointer(plan.estimate, SIGNATURE)
     procedure = simplify_top_down if plan.top_down else simplify_bottom_up
 

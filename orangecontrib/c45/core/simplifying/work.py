@@ -20,6 +20,7 @@ JUST_CALLED, CHILDREN_RETURNED = range(2)
 FINISHED = -1
 NO_FAILURE = -1
 NOT_COUNTED = -1
+NO_LABEL, SEVERAL_LABELS = -1, -2
 
 CURSOR = np.dtype(
     (
@@ -43,6 +44,7 @@ SUMMARY = np.dtype(
             ("n_nodes", "i4"),
             ("leaves", "i4"),
             ("divides_cases", "i4"),  # whether one of its tests meets an unknown value
+            ("only_label", "i4"),  # of all its leaves that have cases, or SEVERAL_LABELS, or NO_LABEL
             ("n_cases", "i4"),  # at its root, or NOT_COUNTED
         ],
     )
@@ -82,6 +84,8 @@ class Policy(NamedTuple):
     slack: float
     #: A short cut: after a graft, a subtree that has the same cases as before is not simplified again.
     spares_unchanged_subtrees: bool
+    #: Under costs, Laplace's correction can favour a test that changes no prediction. It is pruned all the same.
+    drops_unanimous_tests: bool
 
 
 def new_work(tree: Tree, growing: Sample, pruning: Sample | None, costs: np.ndarray | None) -> Work:

@@ -1,0 +1,80 @@
+"""The measures of a model's quality, each one function. The studies report them, and "auto" aims at one."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+#: A probability below this counts as this, as in scikit-learn, so that one sure mistake does not cost infinity.
+_LEAST_PROBABILITY = np.finfo(np.float64).eps
+
+
+class Trial(NamedTuple):
+    """What a model answered for some cases. Classes go by their positions."""
+
+    actual: np.ndarray
+    predicted: np.ndarray
+    probabilities: np.ndarray  # [case, class]
+    weights: np.ndarray
+    #: [actual, predicted]. Without them, every error costs 1.
+    costs: np.ndarray | None = None
+
+
+def error(trial: Trial) -> float:
+    return float(np.average(trial.predicted != trial.actual, weights=trial.weights))
+
+
+def recalls(trial: Trial) -> np.ndarray:
+    """For each class, the share of its cases that are given it, or NaN if it has none."""
+    n_classes = trial.probabilities.shape[1]
+    found = np.bincount(trial.actual, trial.weights * (trial.predicted == trial.actual), n_classes)
+    sizes = np.bincount(trial.actual, trial.weights, n_classes)
+    return found / np.where(sizes > 0, sizes, np.nan)
+
+
+def balanced_error(trial: Trial) -> float:
+    """The mean of the classes' own error rates."""
+    return 1 - float(np.nanmean(recalls(trial)))
+
+
+def mean_cost(trial: Trial) -> float:
+    if trial.costs is None:
+        return error(trial)
+    return float(np.average(trial.costs[trial.actual, trial.predicted], weights=trial.weights))
+
+
+def log_loss(trial: Trial) -> float:
+    """The mean of minus the natural logarithm of the actual class's probability."""
+    given = trial.probabilities[np.arange(len(trial.actual)), trial.actual]
+    return float(np.average(-np.log(given.clip(_LEAST_PROBABILITY)), weights=trial.weights))
+
+
+def auc(trial: Trial) -> float:
+    """The chance that a case of a class gets a higher probability of that class than another case does.
+
+    A tie counts half. The classes are averaged by their weight. With fewer than two classes present it is NaN.
+    """
+    sizes = np.bincount(trial.actual, trial.weights)
+    present = np.flatnonzero(sizes)
+    if len(present) < 2:
+        return np.nan
+    judged = present[-1:] if trial.probabilities.shape[1] == 2 else present  # Two classes have the same area.
+    areas = []
+    for label in judged:
+        # Rounding keeps a mathematical tie a tie.
+        _, ranks = np.unique(trial.probabilities[:, label].round(12), return_inverse=True)
+        own = np.bincount(ranks, trial.weights * (trial.actual == label))
+        others = np.bincount(ranks, trial.weights * (trial.actual != label))
+        areas.append(own @ (others.cumsum() - others / 2) / (own.sum() * others.sum()))
+    return float(np.average(areas, weights=sizes[judged]))
+
+
+#: The measures that are one number, by the names that `scoring` and the studies use. Only for `auc` is more better.
+MEASURES: dict[str, Callable[[Trial], float]] = {
+    "error": error,
+    "balanced_error": balanced_error,
+    "auc": auc,
+    "log_loss": log_loss,
+    "cost": mean_cost,
+}
+TITLES = {"error": "Error", "balanced_error": "Balanced error", "auc": "AUC", "log_loss": "Log loss", "cost": "Cost"}

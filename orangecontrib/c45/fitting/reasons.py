@@ -1,0 +1,42 @@
+"""Why a tree is not what its user may have expected, in plain sentences."""
+
+import numpy as np
+from Orange.data import Domain
+
+from ..common.wording import listed
+from .options import Options
+from .training import Fit
+
+#: A class with less than this share of the cases is what error alone tends to give up.
+_RARE = 1 / 3
+
+
+def why_other_labels(options: Options) -> str:
+    """Why a leaf may predict another class than its most probable one. The words follow "because"."""
+    if options.pruning == "cost" or options.class_weight == "costs":
+        return "of the costs"
+    return "of the class weights" if options.class_weight else "smoothing keeps the labels"
+
+
+def why_one_leaf(fit: Fit, domain: Domain) -> str:
+    options, sizes = fit.options, fit.tree.counts[0]
+    answer = listed([domain.class_var.values[fit.tree.nodes["label"][0]]])
+    start = f"The tree is a single leaf, which predicts {answer} for every row."
+    if np.count_nonzero(sizes) == 1:
+        return f"{start}\nAll the training cases are of one class."
+    if not domain.attributes:
+        return f"{start}\nThe data has no features to test."
+    if options.max_depth == 0:
+        return f"{start}\nThe depth is limited to 0. Raise max_depth."
+    if len(fit.grown.nodes) == 1:
+        why = "No test lowers the training errors and leaves enough cases in two branches."
+        remedy = "a smaller min_cases" if options.min_cases > 1 else "other features"
+    elif fit.tuning:
+        why = "On cases that they were not grown on, larger trees did not do clearly better."
+        remedy = f"a number for {fit.tuning.parameter}, or another scoring"
+    else:
+        why = f"Pruning judged that none of the {len(fit.grown.nodes):,} grown nodes' tests is worth keeping."
+        remedy = 'milder pruning, or pruning="none" to see them'
+    if options.class_weight is None and sizes[sizes > 0].min() < _RARE * sizes.sum():
+        remedy = f'class_weight="balanced" if a rare class matters, or {remedy}'
+    return f"{start}\n{why} Try {remedy}."

@@ -1,0 +1,46 @@
+"""Chooses the strength of smoothing by the probabilities of cases that a tree was not grown on."""
+
+import numpy as np
+
+from ..common import measures
+from ..core.answers import answers_of
+from ..core.cases import Sample, as_values
+from ..core.runtime.progress import Progress, part_of
+from ..core.tree import Tree
+from .options import Options
+from .stages import grow_tree, simplify_tree
+from .trials import cross_validate, trial_of
+
+STRENGTHS = (0.1, 0.3, 1, 2, 4, 8, 16, 32, 64, 128, 256, 1024)
+#: For where there is nothing to choose by, or no choice has been made yet.
+USUAL_STRENGTH = 10.0
+
+
+def choose_strength(
+    tree: Tree, growing: Sample, pruning: Sample | None, options: Options, threads: int, progress: Progress
+) -> float:
+    """Smoothing changes no label, so a `scoring` that reads labels only gives way to the log loss."""
+    options, by_auc = options.changed(record=False), options.scoring == "auc"
+
+    def judge(training: Sample, testing: Sample, threads: int, progress: Progress) -> np.ndarray:
+        grown = grow_tree(training, options, threads, part_of(progress, 0, 0.7))
+        return _losses(simplify_tree(grown, training, None, options, part_of(progress, 0.7, 1))[0], testing, by_auc)
+
+    if len(tree.nodes) == 1:
+        return USUAL_STRENGTH
+    if pruning is None:
+        folds = cross_validate(growing, judge, options.random_state, threads, progress)
+    else:
+        folds = [_losses(tree, pruning, by_auc)]
+    if not folds:
+        return USUAL_STRENGTH
+    log_losses, areas = np.sum(folds, axis=0)
+    return float(STRENGTHS[np.lexsort((log_losses, -areas.round(9)))[0]])
+
+
+def _losses(tree: Tree, testing: Sample, by_auc: bool) -> np.ndarray:
+    """The log loss and, if it is wanted, the AUC at each strength, times the weight tested."""
+    values = as_values(testing.values[testing.rows])
+    trials = (trial_of(tree, answers_of(tree, smoothing=strength), testing, values) for strength in STRENGTHS)
+    losses = [(measures.log_loss(each), measures.auc(each) if by_auc else 0) for each in trials]
+    return testing.weight() * np.nan_to_num(losses).T
