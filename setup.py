@@ -26,6 +26,7 @@ REQUIREMENTS = [
     "joblib>=1.4.0",
     "matplotlib>=3.9.0",
     "pyqtgraph>=0.13.7",
+    "charset-normalizer>=3.4.0",
 ]
 
 DASK = ["dask[distributed]"]

@@ -8,7 +8,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from Orange.data import Table
 from Orange.data.io import FileFormat
@@ -17,6 +17,7 @@ from reader_samples import ARFF, DATA, NAMES, contents, read
 from orangecontrib.c45.formats import ArffReader, C45Reader, builder, source
 
 FORMATS = pytest.mark.parametrize("files", [{"t.arff": ARFF}, {"t.data": DATA, "t.names": NAMES}], ids=["arff", "c45"])
+TEXT_HEADER = "@relation r\n@attribute s string\n@data\n"
 SAVED = {
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "cr": lambda text: text.replace("\n", "\r"),
@@ -51,10 +52,43 @@ def test_compressed_files_are_read_whole_or_refused(tmp_path, tmp_path_factory, 
 
 
 @FORMATS
-@pytest.mark.parametrize("encoding", ["utf-16", "gbk"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("word", ["é", "größe", "€5", "hääyö", "½¼¾§"])
+def test_each_encoding_gives_the_same_table(tmp_path, files, encoding, word):
+    texts = {name: text.replace("温度", word).replace("comment", "café") for name, text in files.items()}
+    mark = "\ufeff" * encoding.startswith("utf-16")
+    table = contents(read(tmp_path, {name: (mark + text).encode(encoding) for name, text in texts.items()}))
+    assert table == contents(read(tmp_path, texts))
+    assert any(word in column for column in table.values())
+
+
+@FORMATS
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-32", "shift_jis"])
 def test_another_encoding_is_refused_not_garbled(tmp_path, files, encoding):
     with pytest.raises(ValueError, match=r"line \d+: this is not UTF-8"):
-        read(tmp_path, {name: text.encode(encoding, "replace") for name, text in files.items()})
+        read(tmp_path, {name: text.replace("温度", "高").encode(encoding, "replace") for name, text in files.items()})
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\n'\\"), min_size=1))
+@example("Ã©")
+@example("coding: cp1252 ¤¶é")
+def test_valid_utf8_is_read_as_utf8_however_odd(tmp_path, text):
+    assert read(tmp_path, {"t.arff": f"{TEXT_HEADER}'{text}'\n"}).metas[0, 0] == text
+
+
+def test_an_accent_far_down_the_file_settles_the_encoding(tmp_path):
+    assert read(tmp_path, {"t.arff": (TEXT_HEADER + "plain\n" * 30_000 + "é").encode("cp1252")}).metas[-1, 0] == "é"
+
+
+def test_a_line_that_leaves_utf8_is_refused(tmp_path):
+    with pytest.raises(ValueError, match=r"t\.arff, line 5: .*mixes them"):
+        read(tmp_path, {"t.arff": (TEXT_HEADER + "é\n").encode() + "é\n".encode("cp1252")})
+
+
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+def test_a_comment_in_another_encoding_does_not_garble_the_values(tmp_path, mark):
+    table = read(tmp_path, {"t.arff": mark + "% Universität\n".encode("cp1252") + ARFF.encode()})
+    assert contents(table) == contents(read(tmp_path, {"t.arff": ARFF}))
 
 
 def test_a_comment_line_may_be_in_any_encoding(tmp_path):

@@ -6,21 +6,21 @@ liac-arff has no dates or row weights, and SciPy's reader has no strings or spar
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from Orange.data import Table
 from Orange.data.io import FileFormat
 
-from .builder import TableBuilder, declare
+from .arff_tokens import separated_tokens, token_text, weka_tokens
+from .builder import TableBuilder, count_rows, declare
 from .columns import CategoryColumn, Cell, Column, DateColumn, NumberColumn, TextColumn
-from .source import Fault, Line, Source, shown, spreadsheet_cells
+from .separators import WrongSeparator, read_with_one_separator, separator_counts, without_padding
+from .source import Fault, Line, Source, shown
 
-# As in Weka, commas and white space both just separate tokens. A quoted token keeps its quotes until it is used, so
-# that '?' and '{' stay text.
-_TOKEN = re.compile(r"""[^\0- ,%{}'"][^\0- ,%{}]*|'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+"|[{}]|%.*|(['"]).*""")
+# Weka takes any run of commas and white space as one separator, which would close up an empty cell.
+_WEKA_IF_NO_EMPTY_CELL, _WEKA = "Weka's, if no cell looks empty", "Weka's"
 _NEEDS_TOKENIZER = re.compile(r"""['"%{}]""")
-_ESCAPE = re.compile(r"\\([0-3][0-7]{0,2}|[4-7][0-7]?|.)")
-_CONTROL_CHARACTERS = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
 _DEFAULT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
 
 
@@ -33,26 +33,34 @@ class ArffReader(FileFormat):
 
     def read(self) -> Table:
         source = Source(self.filename, comment="%")
-        lines = source.lines()
-        columns, data_line = _read_header(source, lines)
-        builder = TableBuilder(source, columns, lines)
-        semicolons = not isinstance(columns[-1], TextColumn | DateColumn) and not columns[-1].declares(";")
-        for number, text in source.lines():
-            if number > data_line:
+        columns, n_header_lines = _read_header(source)
+        n_rows = count_rows(source, len(columns), n_header_lines)
+
+        def rows() -> Iterator[Line]:
+            return islice(source.lines(), n_header_lines, None)
+
+        def read_with(separator: str) -> Table:
+            builder = TableBuilder(source, columns, n_rows)
+            for number, text in rows():
                 try:
-                    _add_row(builder, number, text, len(columns), semicolons)
+                    _add_row(builder, number, text, columns, separator)
                 except Fault as fault:
                     raise builder.error(number, fault) from None
-        return builder.table()
+            return builder.table()
+
+        counts = separator_counts(rows())
+        seen = {separator: count for separator, count in counts.items() if count}
+        # A separator that is only at the ends of rows may be mere trailing space, so it comes after Weka's.
+        return read_with_one_separator(read_with, {_WEKA_IF_NO_EMPTY_CELL: 0.5, **seen, _WEKA: 0.5, **counts})
 
 
-def _read_header(source: Source, lines: Iterator[Line]) -> tuple[list[Column], int]:
-    """The columns, and the number of the @data line."""
+def _read_header(source: Source) -> tuple[list[Column], int]:
+    """The columns, and how many of the source's lines declare them, @data included."""
     columns: dict[str, Column] = {}
     number = 1
-    for number, text in lines:
+    for count, (number, text) in enumerate(source.lines(), 1):
         try:
-            keyword, *rest = _tokens(text) or [""]
+            keyword, *rest = weka_tokens(text) or [""]
             match keyword.lower():
                 case "@relation" if not columns:
                     pass
@@ -63,7 +71,7 @@ def _read_header(source: Source, lines: Iterator[Line]) -> tuple[list[Column], i
                 case "@data" if rest:
                     raise Fault("the rows must start on the line after @data")
                 case "@data":
-                    return list(columns.values()), number
+                    return list(columns.values()), count
                 case _:
                     expected = "@attribute or @data" if columns else "@relation or @attribute"
                     raise Fault(f"expected {expected}, not {shown(text)}; start a title or comment with %")
@@ -75,7 +83,7 @@ def _read_header(source: Source, lines: Iterator[Line]) -> tuple[list[Column], i
 def _column(tokens: list[str]) -> Column:
     if len(tokens) < 2 or tokens[0] == "{":
         raise Fault("@attribute needs a name and a type")
-    name, kind, rest = _text(tokens[0]), _text(tokens[1]), tokens[2:]
+    name, kind, rest = token_text(tokens[0]), token_text(tokens[1]), tokens[2:]
     match kind.lower():
         case "numeric" | "real" | "integer":
             return NumberColumn(name)
@@ -83,7 +91,7 @@ def _column(tokens: list[str]) -> Column:
             return TextColumn(name)
         case "date":
             pattern = rest[: rest.index("{")] if "{" in rest else rest  # braces hold the attribute's weight
-            return DateColumn(name, " ".join(map(_text, pattern)) or _DEFAULT_DATE_FORMAT)
+            return DateColumn(name, " ".join(map(token_text, pattern)) or _DEFAULT_DATE_FORMAT)
         case "{":
             return CategoryColumn(name, _declared_values(name, rest))
         case "relational":
@@ -96,40 +104,55 @@ def _column(tokens: list[str]) -> Column:
 def _declared_values(name: str, tokens: list[str]) -> list[str]:
     if "}" not in tokens:
         raise Fault(f"the values of {shown(name)} need a closing }} on the same line; quote a value that has a %")
-    values = [_text(token) for token in tokens[: tokens.index("}")]]
+    values = [token_text(token) for token in tokens[: tokens.index("}")]]
     if repeated := [value for value, count in Counter(values).items() if count > 1]:
         raise Fault(f"{shown(name)} declares the value {shown(repeated[0])} twice; quote a value that has spaces")
     return values
 
 
-def _add_row(builder: TableBuilder, number: int, text: str, n_columns: int, semicolons: bool) -> None:
-    """`semicolons` says that one in the last token can only be a separator, as in 1,5;yes."""
-    if text.isascii() and not _NEEDS_TOKENIZER.search(text):
+def _add_row(builder: TableBuilder, number: int, text: str, columns: Sequence[Column], separator: str) -> None:
+    if separator == _WEKA_IF_NO_EMPTY_CELL and _may_have_empty_cell(text):
+        raise WrongSeparator
+    as_weka = separator in (_WEKA_IF_NO_EMPTY_CELL, _WEKA)
+    if as_weka and text.isascii() and not _NEEDS_TOKENIZER.search(text):
         tokens = text.replace(",", " ").split()
-        if len(tokens) == n_columns and ";" not in text:
+        if len(tokens) == len(columns):
             builder.add_row(number, [None if token == "?" else token for token in tokens] if "?" in text else tokens)
             return
-    if not (tokens := _tokens(text)):
+    tokens = weka_tokens(text) if as_weka or text.lstrip().startswith("{") else separated_tokens(text, separator)
+    if not tokens:
         return
     weight = None
     if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
         weight, tokens = _weight(tokens[-2]), tokens[:-3]
     if tokens[0] == "{":
-        builder.add_sparse_row(number, _sparse_cells(tokens, n_columns))
+        builder.add_sparse_row(number, _sparse_cells(tokens, len(columns)))
     elif "{" in tokens or "}" in tokens:
         raise Fault("braces go around a sparse row or a weight at the row's end; quote a value that has them")
-    elif (len(tokens) != n_columns or (semicolons and ";" in tokens[-1])) and (cells := _untidy_cells(text, n_columns)):
-        builder.add_row(number, cells)
-    else:
+    elif as_weka:
         builder.add_row(number, list(map(_cell, tokens)))
+    else:
+        builder.add_row(number, _spreadsheet_cells(tokens, columns))
     if weight is not None:
         builder.weigh_last_row(weight)
 
 
-def _untidy_cells(text: str, n_columns: int) -> list[Cell] | None:
-    """A row pasted from a spreadsheet: semicolons, empty cells or unquoted spaces, but none of ARFF's own syntax."""
-    cells = None if any(mark in text for mark in "'%{\\") else spreadsheet_cells(text, n_columns)
-    return None if cells is None else [None if cell in ("?", "") else cell for cell in cells]
+def _may_have_empty_cell(text: str) -> bool:
+    bare = text.replace(" ", "")
+    if "\t" in bare and ("\t\t" in bare or "\t%" in bare or "\t" in (bare[0], bare[-1])):
+        return True
+    bare = bare.replace("\t", "")
+    return ",," in bare or ",%" in bare or "," in (bare[0], bare[-1])
+
+
+def _spreadsheet_cells(tokens: list[str], columns: Sequence[Column]) -> list[Cell]:
+    """A spreadsheet may quote every cell, so "?" and "" are unknown in a column that has no such value."""
+    tokens = without_padding(tokens, len(columns), empty=("", '""'))
+    cells = list(map(_cell, tokens))
+    for index, (token, column) in enumerate(zip(tokens, columns, strict=False)):
+        if token in ('"?"', '""') and not column.accepts(token[1:-1]):
+            cells[index] = None
+    return cells
 
 
 def _sparse_cells(tokens: list[str], n_columns: int) -> list[tuple[int, Cell]]:
@@ -148,7 +171,7 @@ def _sparse_cells(tokens: list[str], n_columns: int) -> list[tuple[int, Cell]]:
 
 def _weight(token: str) -> float:
     try:
-        weight = float(_text(token))
+        weight = float(token_text(token))
     except ValueError:
         weight = math.nan
     if not 0 <= weight < math.inf:
@@ -156,25 +179,5 @@ def _weight(token: str) -> float:
     return weight
 
 
-def _tokens(text: str) -> list[str]:
-    matches = list(_TOKEN.finditer(text))
-    if matches and matches[-1][1]:
-        raise Fault(f"the quote that starts {shown(matches[-1][0])} is not closed")
-    if matches and matches[-1][0][0] == "%":
-        matches.pop()
-    return [match[0] for match in matches]
-
-
 def _cell(token: str) -> Cell:
-    return None if token == "?" else _text(token)
-
-
-def _text(token: str) -> str:
-    if token[0] not in "'\"":
-        return token
-    return _ESCAPE.sub(_unescape, token[1:-1]) if "\\" in token else token[1:-1]
-
-
-def _unescape(match: re.Match[str]) -> str:
-    code = match[1]
-    return chr(int(code, 8)) if code[0] in "01234567" else _CONTROL_CHARACTERS.get(code, code)
+    return None if token in ("?", "") else token_text(token)

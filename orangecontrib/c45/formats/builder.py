@@ -1,13 +1,12 @@
 """Filling an Orange table from the rows of a file, in little more memory than the table's own."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
 
 import numpy as np
 from Orange.data import Domain, Table
 
 from .columns import Cell, Column, TextColumn
-from .source import Fault, Line, Source, shown, uncompressed
+from .source import Fault, FileError, Source, shown, uncompressed
 
 MAX_CELLS = 250_000_000  # 2 GB as a table
 MAX_ROWS = 20_000_000
@@ -27,21 +26,25 @@ def declare(columns: dict[str, Column], column: Column) -> None:
     columns[column.name] = column
 
 
+def count_rows(source: Source, n_columns: int, n_header_lines: int = 0) -> int:
+    """The most rows that the file can have. One past the limit is refused here, before anything is allocated."""
+    most_rows = min(MAX_ROWS, MAX_CELLS // n_columns)
+    n_rows = source.count_lines(n_header_lines + most_rows) - n_header_lines
+    if n_rows > most_rows:
+        limit = f"the limit is {MAX_ROWS:,} rows and {MAX_CELLS:,} cells, the zeros of sparse rows included"
+        raise source.error(None, f"over {most_rows:,} rows of {n_columns:,} columns are too many; {limit}")
+    return n_rows
+
+
 class TableBuilder:
-    """Text columns become meta attributes. The last column is the class, unless it is text."""
+    """Text columns become meta attributes. The column at `class_index` is the class, unless it is text."""
 
-    def __init__(self, source: Source, columns: Sequence[Column], lines: Iterable[Line]) -> None:
-        """`lines` are only counted, so that a file past the limit is refused before anything is allocated."""
+    def __init__(self, source: Source, columns: Sequence[Column], capacity: int, class_index: int = -1) -> None:
         self._source, self._columns = source, columns
-        most_rows = min(MAX_ROWS, MAX_CELLS // len(columns))
-        capacity = sum(1 for _ in islice(lines, most_rows + 1))
-        if capacity > most_rows:
-            limit = f"the limit is {MAX_ROWS:,} rows and {MAX_CELLS:,} cells, the zeros of sparse rows included"
-            raise source.error(None, f"over {most_rows:,} rows of {len(columns):,} columns are too many; {limit}")
-
+        target = columns[class_index]
         self._texts = [column for column in columns if isinstance(column, TextColumn)]
-        self._features = [column for column in columns[:-1] if not isinstance(column, TextColumn)]
-        self._classes = [column for column in columns[-1:] if not isinstance(column, TextColumn)]
+        self._features = [column for column in columns if column is not target and not isinstance(column, TextColumn)]
+        self._classes = [] if isinstance(target, TextColumn) else [target]
         self._x = np.zeros((capacity, len(self._features)))
         self._y = np.zeros((capacity, len(self._classes)))
         self._metas = np.full((capacity, len(self._texts)), "", dtype=object)
@@ -76,7 +79,7 @@ class TableBuilder:
         self._weights[self._rows - 1] = weight
         self._weighted = True
 
-    def error(self, line: int, cause: object) -> ValueError:
+    def error(self, line: int, cause: object) -> FileError:
         """The error for a line. A fault in an earlier row that is not yet stored is raised in its place."""
         self._store_batch()
         return self._source.error(line, cause)
@@ -86,10 +89,12 @@ class TableBuilder:
         rows = slice(self._rows)
         roles = (self._features, self._classes, self._texts)
         domain = Domain(*([column.variable(self._stores[column][rows]) for column in role] for role in roles))
-        # Orange refuses to unlock a view for editing, so the table gets arrays that own their data.
-        arrays = (self._x, self._y[:, 0] if self._classes else self._y, self._metas, self._weights)
-        x, y, metas, weights = (a if a.base is None and len(a) == self._rows else a[rows].copy() for a in arrays)
-        table = Table.from_numpy(domain, x, y, metas, weights if self._weighted else None)
+        # Orange refuses to unlock a view for editing, and a copy would double the memory, so these shrink in place.
+        self._stores.clear()
+        for array in (self._x, self._y, self._metas, self._weights):
+            array.resize((self._rows, *array.shape[1:]), refcheck=False)
+        y = self._y[:, 0].copy() if self._classes else self._y
+        table = Table.from_numpy(domain, self._x, y, self._metas, self._weights if self._weighted else None)
         table.name = uncompressed(self._source.path).stem
         return table
 

@@ -39,6 +39,10 @@ class Column(ABC):
         """Whether the text is part of a declared value, and so is not a spreadsheet's punctuation."""
         return False
 
+    def accepts(self, text: str) -> bool:
+        """Whether the text is a value of the column as it stands."""
+        return False
+
     def _fault(self, cell: str, cause: object) -> Fault:
         return Fault(f"{shown(cell)} in column {shown(self.name)} {cause}")
 
@@ -112,6 +116,9 @@ class CategoryColumn(Column):
     def declares(self, text: str) -> bool:
         return any(text in value for value in self.values)
 
+    def accepts(self, text: str) -> bool:
+        return text in self._codes
+
     def _code_of_new(self, cell: str) -> float:
         if (code := self._folded_codes.get(_folded(cell))) is not None:
             return code
@@ -154,6 +161,9 @@ class DateColumn(Column):
 class TextColumn(Column):
     def parse(self, cell: Cell) -> str:
         return cell or ""
+
+    def accepts(self, text: str) -> bool:
+        return True
 
     def variable(self, values: np.ndarray) -> Variable:
         return StringVariable(self.name)
