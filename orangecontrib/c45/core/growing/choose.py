@@ -14,6 +14,11 @@ from .splits import Known, Rules, n_log_n, score_binary, score_multiway, score_t
 from .subsets import Blocks, new_blocks, score_subsets
 from .tally import KEY_LINES, Tally, compiled_most_cells, list_histogram, list_sorted, new_tally, range_of, read_rows
 
+#: Where scoring stood when a search for subsets paused. The tally still holds that batch and that attribute's entries.
+BOOKMARK = np.dtype(
+    (np.record, [(name, "i8") for name in ("is_set", "taken", "n_batch", "n_keyed", "position", "n_entries")])
+)
+
 
 class Problem(NamedTuple):
     codes: Codes
@@ -35,6 +40,7 @@ class Buffers(NamedTuple):
 
     tally: Tally
     by_class: np.ndarray
+    bookmark: np.ndarray  # of one record
     #: None unless subsets are sought. Numba then leaves their search out, and compiles in less time.
     blocks: Blocks | None
 
@@ -44,7 +50,7 @@ def new_buffers(problem: Problem, n_cases: int) -> Buffers:
     if problem.rules.discrete_kind == SUBSETS:
         blocks = new_blocks(int(problem.n_values.max(initial=0)), n_classes)
     tally = new_tally(n_cases, len(problem.n_values), n_classes, len(problem.codes.matrix))
-    return Buffers(tally, np.empty((4, n_classes)), blocks)
+    return Buffers(tally, np.empty((4, n_classes)), np.zeros(1, BOOKMARK), blocks)
 
 
 @helper
@@ -56,48 +62,78 @@ def score_attributes(
     attributes: np.ndarray,
     candidates: Candidates,
     buffers: Buffers,
-) -> None:
+) -> bool:
+    """False if a search for subsets has paused. The same call then goes on from there."""
     tally, present, matrix = buffers.tally, buffers.by_class[0], problem.codes.matrix
     n_present, weight = ZERO, 0.0
     for label in range(len(counts)):
         tally.places[label], present[n_present] = n_present, counts[label]
         n_present += int(counts[label] > 0)
         weight += counts[label]
-    most_cells, most_keyed = compiled_most_cells(len(cases)), min(KEY_LINES, len(tally.keys) // len(cases))
 
-    taken = 0
-    while taken < len(attributes):
-        # A batch is as many attributes as the histogram holds, and a few that need sorting.
-        n_batch, cells, n_keyed = ZERO, ZERO, ZERO
-        tally.offsets[0] = 0
-        while taken < len(attributes) and n_keyed < most_keyed:
-            attribute = attributes[taken]
-            score, size = candidates.scores[attribute], problem.codes.sizes[attribute] + 1
-            score.kind = LEAF
-            if score.constant_at >= depth:
-                score.constant_at = problem.rules.max_depth
-                if size * n_present > most_cells:
-                    tally.keyed[n_keyed] = attribute
-                    n_keyed += 1
-                elif (cells + size) * n_present > len(tally.histogram):
-                    break
-                else:
-                    cells += size
-                    tally.batch[n_batch], tally.offsets[n_batch + 1] = attribute, cells
-                    n_batch += 1
-            taken += 1
-        if n_batch + n_keyed:
-            read_rows(cases, matrix, tally, n_batch, n_keyed, n_present)
-        for position in range(n_batch + n_keyed):
-            if position < n_batch:
-                attribute, hidden_cuts = int(tally.batch[position]), ZERO
+    mark = buffers.bookmark[0]
+    taken = mark.taken if mark.is_set else ZERO
+    while mark.is_set or taken < len(attributes):
+        if mark.is_set:
+            n_batch, n_keyed, first = mark.n_batch, mark.n_keyed, mark.position
+        else:
+            taken, n_batch, n_keyed = _take_batch(
+                problem, attributes, taken, candidates.scores, tally, len(cases), n_present, depth
+            )
+            first = ZERO
+            if n_batch + n_keyed:
+                read_rows(cases, matrix, tally, n_batch, n_keyed, n_present)
+        for position in range(first, n_batch + n_keyed):
+            attribute = int(tally.batch[position] if position < n_batch else tally.keyed[position - n_batch])
+            hidden_cuts = ZERO
+            if mark.is_set:
+                mark.is_set, n_entries = False, mark.n_entries
+            elif position < n_batch:
                 n_entries = list_histogram(tally, position, n_batch, n_present)
             else:
-                attribute, line = int(tally.keyed[position - n_batch]), position - n_batch
+                line = position - n_batch
                 n_entries, hidden_cuts = _list_keyed(problem, cases, line, tally, buffers.by_class[:, :n_present])
             entries = tally.entries[:n_entries]
             known = _known(entries, hidden_cuts, problem, attribute, buffers.by_class, n_present, weight)
-            _score(known, problem, attribute, depth, candidates, buffers.blocks)
+            if not _score(known, problem, attribute, depth, candidates, buffers.blocks):
+                mark.is_set, mark.taken, mark.n_batch, mark.n_keyed = True, taken, n_batch, n_keyed
+                mark.position, mark.n_entries = position, n_entries
+                return False
+    return True
+
+
+@inlined
+def _take_batch(
+    problem: Problem,
+    attributes: np.ndarray,
+    taken: int,
+    scores: np.ndarray,
+    tally: Tally,
+    n_cases: int,
+    n_present: int,
+    depth: int,
+) -> tuple[int, int, int]:
+    """A batch is as many attributes as the histogram holds, and a few that need sorting."""
+    most_cells, most_keyed = compiled_most_cells(n_cases), min(KEY_LINES, len(tally.keys) // n_cases)
+    n_batch, cells, n_keyed = ZERO, ZERO, ZERO
+    tally.offsets[0] = 0
+    while taken < len(attributes) and n_keyed < most_keyed:
+        attribute = attributes[taken]
+        score, size = scores[attribute], problem.codes.sizes[attribute] + 1
+        score.kind = LEAF
+        if score.constant_at >= depth:
+            score.constant_at = problem.rules.max_depth
+            if size * n_present > most_cells:
+                tally.keyed[n_keyed] = attribute
+                n_keyed += 1
+            elif (cells + size) * n_present > len(tally.histogram):
+                break
+            else:
+                cells += size
+                tally.batch[n_batch], tally.offsets[n_batch + 1] = attribute, cells
+                n_batch += 1
+        taken += 1
+    return taken, n_batch, n_keyed
 
 
 @inlined
@@ -141,7 +177,7 @@ def _known(
 @inlined
 def _score(
     known: Known, problem: Problem, attribute: int, depth: int, candidates: Candidates, blocks: Blocks | None
-) -> None:
+) -> bool:
     score, rules, n_values = candidates.scores[attribute], problem.rules, problem.n_values[attribute]
     if not len(known.entries) or known.entries[0].code == known.entries[-1].code:
         score.constant_at = depth
@@ -153,7 +189,9 @@ def _score(
     elif rules.discrete_kind == BINARY:
         score_binary(known, rules, score)
     elif blocks is not None:
-        score_subsets(known, rules, blocks, candidates.branch_maps[problem.map_starts[attribute] :][:n_values], score)
+        branch_map = candidates.branch_maps[problem.map_starts[attribute] :][:n_values]
+        return score_subsets(known, rules, blocks, branch_map, score)
+    return True
 
 
 @inlined

@@ -98,7 +98,8 @@ class _Grower:
         top, counts = self.top, self.top.counts[self.top.index]
 
         def score(attributes: np.ndarray, member: int) -> None:
-            top.score(attributes, self._buffers_of(member))
+            while not top.score(attributes, self._buffers_of(member)):
+                self.team.check_in()
 
         # An attribute that needs sorting is much work, and the others are best counted together.
         cells = self.problem.codes.sizes * np.count_nonzero(counts)

@@ -52,10 +52,10 @@ class Sprout:
     def index(self) -> int:
         return int(self._cursor[0].index)
 
-    def score(self, attributes: np.ndarray, buffers: Buffers) -> None:
-        """Scores some attributes at the current node, as several threads may at once."""
+    def score(self, attributes: np.ndarray, buffers: Buffers) -> bool:
+        """Scores some attributes at the current node, as several threads may at once. False asks for another call."""
         # A kernel of its own would compile all of the scoring a second time.
-        self._run(attributes, buffers, NEVER, _SCORE_ONLY)
+        return self._run(attributes, buffers, NEVER, _SCORE_ONLY) == FINISHED
 
     def _run(self, attributes: np.ndarray, buffers: Buffers, sizes: Sizes, resume: int) -> int:
         arguments = attributes, self.candidates, buffers, self._cursor, sizes, resume, self._widest
@@ -103,20 +103,22 @@ def grow_nodes(
     while cursor.index >= 0:
         index = cursor.index
         cases, depth = cases_at(walk, index), walk.nodes[index].depth
-        if resume == _SCORE_ONLY:
-            score_attributes(problem, cases, counts[index], depth, attributes, candidates, buffers)
-            return PAUSED
-        if resume == AFRESH:
+        must_score = resume == _SCORE_ONLY or buffers.bookmark[0].is_set != 0
+        if resume == AFRESH and not must_score:
             if budget < 0:
                 return PAUSED
             if cursor.n_nodes + widest > len(walk.nodes) or cursor.n_mapped + widest > len(walk.branch_maps):
                 return FULL
             budget -= len(cases) * (1 + len(attributes)) + counts.shape[1]
-            if _open(walk.nodes, index, cases, counts[index], problem):
-                if len(cases) >= sizes.middling:
-                    return LARGE if len(cases) >= sizes.large else MIDDLING
-                score_attributes(problem, cases, counts[index], depth, attributes, candidates, buffers)
-                resume = SCORED
+            must_score = _open(walk.nodes, index, cases, counts[index], problem)
+            if must_score and len(cases) >= sizes.middling:
+                return LARGE if len(cases) >= sizes.large else MIDDLING
+        if must_score:
+            if not score_attributes(problem, cases, counts[index], depth, attributes, candidates, buffers):
+                return PAUSED
+            if resume == _SCORE_ONLY:
+                return FINISHED
+            resume = SCORED
         attribute = choose_attribute(problem, candidates.scores) if resume == SCORED else -1
         if attribute >= 0:
             _branch_out(problem, walk, cursor, attribute, candidates)

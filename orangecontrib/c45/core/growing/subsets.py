@@ -6,58 +6,101 @@ import numpy as np
 
 from ..guards import ABSOLUTE, at_most
 from ..runtime.jit import ZERO, helper, inlined, wide
+from ..runtime.progress import BUDGET
 from ..tree import LEAF, SUBSETS
 from .splits import Known, Rules, add_up_value, n_log_n, set_score, worth
 
 #: A block's values form a chain from `first` to `last`, through the array that will become the branch map.
 BLOCK = np.dtype((np.record, [("weight", "f8"), ("class_terms", "f8"), ("first", "i4"), ("last", "i4")]))
 
+#: How far a search has come. It takes cubic time, so it can pause and return to Python.
+SEARCH = np.dtype(
+    (
+        np.record,
+        [
+            ("is_paused", "i8"),
+            ("effort", "i8"),  # the cells read since the last pause, by this search and those before it
+            ("size", "i8"),  # the blocks that are left
+            ("n_placed", "i8"),  # the values that take part
+            ("floor", "f8"),
+            ("n_paired", "i8"),  # the blocks that have been tried with all later ones for the next merge
+            ("earlier", "i8"),  # with the next three, the best of those pairs
+            ("later", "i8"),
+            ("worth", "f8"),
+            ("at_floor", "i8"),
+        ],
+    )
+)
+
 
 class Blocks(NamedTuple):
     blocks: np.ndarray
     counts: np.ndarray
     chain: np.ndarray
+    search: np.ndarray  # of one record
 
 
 def new_blocks(n_values: int, n_classes: int) -> Blocks:
-    return Blocks(np.empty(n_values + 1, BLOCK), np.empty((n_values + 1, n_classes)), np.empty(n_values, np.int32))
+    blocks, counts = np.empty(n_values + 1, BLOCK), np.empty((n_values + 1, n_classes))
+    return Blocks(blocks, counts, np.empty(n_values, np.int32), np.zeros(1, SEARCH))
 
 
 @helper
-def score_subsets(known: Known, rules: Rules, work: Blocks, branch_map: np.ndarray, score: Any) -> None:
-    blocks, counts = work.blocks, work.counts[:, : len(known.counts)]
-    size, start = ZERO, ZERO
-    while start < len(known.entries):
-        work.counts[size, : len(known.counts)] = 0
-        block, code = blocks[size], known.entries[start].code
-        start, block.weight = add_up_value(known.entries, start, work.counts[size])
-        if not at_most(block.weight, 0.5):
-            block.first, block.last, work.chain[code] = code, code, -1
-            size += 1
-    n_placed = size
-
-    size = _merge_pure(work, counts, size)
-    floor = -1.0
+def score_subsets(known: Known, rules: Rules, work: Blocks, branch_map: np.ndarray, score: Any) -> bool:
+    """False if it has paused. The same call then goes on from there."""
+    blocks, counts, search = work.blocks, work.counts[:, : len(known.counts)], work.search[0]
+    if not search.is_paused:
+        search.n_placed = _place_values(known, work)
+        search.size, search.floor, search.n_paired = _merge_pure(work, counts, search.n_placed), -1.0, 0
+        if _pauses(search, search.n_placed * counts.shape[1] + len(branch_map)):
+            return False
+    search.is_paused = False
     while True:
+        size = search.size
         current = _score_partition(blocks[:size], counts, known, rules, score)
-        floor = score.gain / 2 if floor < 0 else floor
+        search.floor = score.gain / 2 if search.floor < 0 else search.floor
         if size <= 2:
             break
-        earlier, later = _best_pair(blocks[:size], counts, known, rules, score, floor, current)
+        earlier, later = _best_pair(blocks[:size], counts, known, rules, score, search, current)
+        if search.is_paused:
+            return False
         if earlier < 0:
             break
-        size = _merge(work, counts, earlier, later, size)
+        search.size = _merge(work, counts, earlier, later, size)
 
     if current <= ABSOLUTE or _count_sizable(blocks[:size], rules.min_cases) < 2:
         score.kind = LEAF
-        return
-    score.n_children = size + int(n_placed < len(branch_map))
+        return True
+    score.n_children = size + int(search.n_placed < len(branch_map))
     branch_map[:] = size
     for branch in range(size):
         value = blocks[branch].first
         while value >= 0:
             branch_map[value] = branch
             value = work.chain[value]
+    return True
+
+
+@inlined
+def _pauses(search: Any, effort: int) -> bool:
+    search.effort += effort
+    if search.effort > BUDGET:
+        search.is_paused, search.effort = True, 0
+    return search.is_paused != 0
+
+
+@inlined
+def _place_values(known: Known, work: Blocks) -> int:
+    """Makes a block of each value that has more than half a case, and counts them."""
+    size, start = ZERO, ZERO
+    while start < len(known.entries):
+        work.counts[size, : len(known.counts)] = 0
+        block, code = work.blocks[size], known.entries[start].code
+        start, block.weight = add_up_value(known.entries, start, work.counts[size])
+        if not at_most(block.weight, 0.5):
+            block.first, block.last, work.chain[code] = code, code, -1
+            size += 1
+    return size
 
 
 @inlined
@@ -122,17 +165,19 @@ def _score_partition(blocks: np.ndarray, counts: np.ndarray, known: Known, rules
 
 @inlined
 def _best_pair(
-    blocks: np.ndarray, counts: np.ndarray, known: Known, rules: Rules, score: Any, floor: float, current: float
+    blocks: np.ndarray, counts: np.ndarray, known: Known, rules: Rules, score: Any, search: Any, current: float
 ) -> tuple[int, int]:
-    """The two blocks to merge next, or (-1, -1) to stop."""
+    """The two blocks to merge next, or (-1, -1) to stop or to pause."""
     sizable, whole, barred = _count_sizable(blocks, rules.min_cases), _count_sizable(blocks, 1.0), -1
     if sizable < 3:
         barred = 0
         for index in range(len(blocks)):
             barred = barred if at_most(blocks[index].weight, blocks[barred].weight) else index
     must_merge = not rules.by_ratio or sizable < 2
-    leader, leader_worth, leader_at_floor = (-1, -1), 0.0, False
-    for earlier in range(len(blocks)):
+    leader, leader_worth, leader_at_floor, floor = (-1, -1), 0.0, False, search.floor
+    if search.n_paired:
+        leader, leader_worth, leader_at_floor = (search.earlier, search.later), search.worth, search.at_floor != 0
+    for earlier in range(search.n_paired, len(blocks)):
         for later in range(earlier + 1, len(blocks)):
             if earlier == barred or later == barred:
                 continue
@@ -149,4 +194,10 @@ def _best_pair(
                 value, at_floor = -1.0, False
             if value >= leader_worth - ABSOLUTE or (at_floor and not leader_at_floor) or (leader[0] < 0 and must_merge):
                 leader, leader_worth, leader_at_floor = (earlier, later), value, at_floor
+        # A pair's own arithmetic costs about as much as four classes do.
+        if _pauses(search, (len(blocks) - earlier) * (counts.shape[1] + 4)):
+            search.n_paired, search.worth, search.at_floor = earlier + 1, leader_worth, leader_at_floor
+            search.earlier, search.later = leader
+            return -1, -1
+    search.n_paired = 0
     return leader if must_merge or leader_worth >= current + 1e-5 else (-1, -1)
