@@ -1,6 +1,7 @@
 """Numba's cache: a second process uses it, and an edit to any file of the core renews it."""
 
 import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import numba
 import pytest
+from numba.core import event
 from random_tables import random_table
 
 from orangecontrib.c45 import C45Learner
@@ -60,6 +62,56 @@ def test_kernels_run_uncached_where_no_folder_is_writable():
     namespace = {}
     exec(compile("def double(x):\n    return 2 * x", str(Path(os.devnull) / "nowhere.py"), "exec"), namespace)
     assert jit.kernel(namespace["double"])(21) == 42
+
+
+@pytest.fixture(params=["kernel", "pointer"])
+def start_process(request, tmp_path, monkeypatch):
+    """Decorates a function afresh, as a new process would, and gives what compiles and calls it."""
+    if not jit.is_enabled():
+        pytest.skip("needs the compiler")
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "cache"))
+    (tmp_path / "little.py").write_text("def double(x):\n    return 2 * x\n")
+
+    def start():
+        double = runpy.run_path(str(tmp_path / "little.py"))["double"]
+        double.__globals__["__name__"] = double.__module__ = __name__  # Numba imports it when it loads the cache.
+        if request.param == "kernel":
+            return jit.kernel(double)
+        return lambda x: jit.as_pointer(double, numba.int64(numba.int64)).ctypes(x)
+
+    return start
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+@pytest.mark.parametrize("share", [0, 0.5])
+def test_a_cache_file_cut_short_is_written_again(start_process, tmp_path, suffix, share):
+    start_process()(1)
+    [path] = tmp_path.rglob(f"*.{suffix}")
+    os.truncate(path, int(share * path.stat().st_size))
+    assert start_process()(21) == start_process()(21) == 42
+    with event.install_recorder("numba:compile") as compilations:
+        assert start_process()(4) == 8
+    assert not compilations.buffer
+
+
+def test_a_file_in_the_place_of_the_cache_folder(start_process, tmp_path):
+    start_process()(1)
+    double = start_process()
+    shutil.rmtree(tmp_path / "cache")
+    (tmp_path / "cache").touch()
+    assert double(21) == 42
+
+
+@pytest.mark.parametrize("is_damaged", [False, True])
+def test_a_cache_folder_that_takes_no_more_files(start_process, tmp_path, monkeypatch, is_damaged):
+    def refuse(*_):
+        raise OSError("No space left on device")
+
+    if is_damaged:
+        start_process()(1)
+        os.truncate(next(tmp_path.rglob("*.nbi")), 5)
+    monkeypatch.setattr(os, "replace", refuse)
+    assert start_process()(21) == 42
 
 
 @pytest.mark.quick

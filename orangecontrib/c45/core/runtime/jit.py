@@ -11,8 +11,11 @@ Every kernel keeps these rules.
 """
 
 import hashlib
+import pickle
 import sys
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -29,6 +32,9 @@ wide = cast(Callable[[Any], int], np.int64)
 # `_nrt` is private to Numba. Turning it off drops the reference counts of arrays, so that passing a record of them is
 # free. doc/libraries.md has what that buys, and tests/test_private_uses.py fails if the option goes.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+#: What Numba lets through from a cache that it cannot read or write. No kernel raises these, so none has begun to run.
+_CACHE_FAULTS = (OSError, EOFError, pickle.UnpicklingError)
 
 
 def digest_of(folder: Path) -> str:
@@ -49,9 +55,41 @@ def _cached(compiler: Callable[..., Any], function: Callable[..., Any], *signatu
         return compiler(*signature, **options)(function)
 
 
+def _empty_cache(function: Callable[..., Any]) -> None:
+    # With nothing to compile again, this only writes a blank index.
+    _cached(numba.njit, function).recompile()
+
+
+class _Kernel:
+    """Numba's dispatcher, replaced by another if its cache is damaged or can no longer be written."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function, self._mending = function, threading.Lock()
+        self._compiled = _cached(numba.njit, function, **_OPTIONS)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._compiled, name)
+
+    def __call__(self, *arguments: Any) -> Any:
+        try:
+            return self._compiled(*arguments)
+        except _CACHE_FAULTS:
+            pass
+        with self._mending:
+            with suppress(*_CACHE_FAULTS):  # Only the saving may have failed, or another thread has mended it.
+                return self._compiled(*arguments)
+            try:
+                _empty_cache(self._function)
+                self._compiled = _cached(numba.njit, self._function, **_OPTIONS)
+                return self._compiled(*arguments)
+            except _CACHE_FAULTS:
+                self._compiled = numba.njit(self._function, **_OPTIONS)
+            return self._compiled(*arguments)
+
+
 def kernel(function: Function) -> Function:
-    """A compiled function that Python calls."""
-    return cast(Function, _cached(numba.njit, function, **_OPTIONS))
+    """A compiled function that Python calls, and that no other kernel does."""
+    return cast(Function, _Kernel(function)) if is_enabled() else function
 
 
 def helper(function: Function, inline: bool = False) -> Function:
@@ -76,7 +114,14 @@ def is_enabled() -> bool:
 @cache
 def as_pointer(function: Function, signature: Any) -> Function:
     """One of the core's functions in a form that a kernel can take as an argument and still be cached."""
-    return _cached(numba.cfunc, function, signature, error_model="numpy") if is_enabled() else function
+    if not is_enabled():
+        return function
+    try:
+        return _cached(numba.cfunc, function, signature, error_model="numpy")
+    except _CACHE_FAULTS:
+        with suppress(OSError):  # The next process can then fill it again.
+            _empty_cache(function)
+        return numba.cfunc(signature, error_model="numpy")(function)
 
 
 def has_cache(compiled: Any) -> bool:
