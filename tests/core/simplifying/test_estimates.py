@@ -1,12 +1,15 @@
 """Each estimate on a case worked by hand, and a user's own."""
 
 import math
+from types import ModuleType
 
+import numba
 import numpy as np
 import pytest
 from random_tables import assert_same_models, random_table, table_of
 
 from orangecontrib.c45 import C45Learner
+from orangecontrib.c45.core.simplifying.user_estimate import compile_estimate
 
 pytestmark = pytest.mark.quick
 
@@ -122,3 +125,22 @@ def refuses(counts, label):
 def test_a_failing_function_is_explained(function, message):
     with pytest.raises(ValueError, match=message):
         C45Learner(pruning=function)(STUMP)
+
+
+@pytest.mark.parametrize(
+    "price", ["prices.leaf", "prices.inner.leaf", "prices.pairs[0][0]", "(lambda: prices.leaf)()", "prices.outer()"]
+)
+def test_a_changed_attribute_of_a_module_is_noticed(price):
+    prices = ModuleType("prices")
+    prices.inner = ModuleType("prices.inner")
+    prices.inner.prices = prices
+    read = numba.njit(lambda: prices.inner.leaf)
+    prices.outer = numba.njit(lambda: read() + 0)
+    estimate = eval(f"lambda counts, label: counts.sum() - counts[label] + {price}", {"prices": prices})
+    pair, sizes = np.zeros(2), []
+    prices.pairs = (pair,)
+    for value in (0.5, 50.0):
+        prices.leaf = prices.inner.leaf = pair[0] = value
+        sizes.append(C45Learner(pruning=estimate)(STUMP).node_count())
+    assert sizes == [3, 1]
+    assert compile_estimate(estimate) is compile_estimate(estimate)

@@ -2,8 +2,8 @@
 
 import inspect
 import math
-import pickle
 import re
+import threading
 from collections.abc import Callable
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 import numba
 import numpy as np
 
+from ..runtime.frozen import Frozen
 from ..runtime.jit import is_enabled
 
 SIGNATURE = numba.float64(numba.float64[::1], numba.int64, numba.float64[::1])
@@ -18,6 +19,7 @@ SIGNATURE = numba.float64(numba.float64[::1], numba.int64, numba.float64[::1])
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 _compiled: WeakKeyDictionary[Any, tuple[bytes, Any]] = WeakKeyDictionary()
+_compiling = threading.Lock()
 
 
 def compile_estimate(given: Any) -> Any:
@@ -29,22 +31,14 @@ def compile_estimate(given: Any) -> Any:
         inspect.signature(function).bind("counts", "label")
     except TypeError:
         raise ValueError(f"The function '{function.__name__}' must take two arguments: counts and label.") from None
-    constants = _constants_of(function)
-    if function not in _compiled or _compiled[function][0] != constants:
-        _compiled[function] = constants, _compile(function)
-    return _compiled[function][1]
+    frozen = Frozen(function)
+    with _compiling:
+        if function not in _compiled or _compiled[function][0] != frozen.digest:
+            _compiled[function] = frozen.digest, _compile(function, frozen.helpers)
+        return _compiled[function][1]
 
 
-def _constants_of(function: Callable[..., Any]) -> bytes:
-    # Numba freezes the numbers that a function reads from outside, so a changed one needs a new compilation.
-    outside = inspect.getclosurevars(function)
-    values = [*outside.nonlocals.values(), *outside.globals.values(), *(function.__defaults__ or ())]
-    plain = (int, float, np.generic, np.ndarray)
-    flat = [item for value in values for item in (value if isinstance(value, tuple) else [value])]
-    return pickle.dumps([value if isinstance(value, plain) else id(value) for value in flat])
-
-
-def _compile(function: Callable[..., Any]) -> Any:
+def _compile(function: Callable[..., Any], helpers: list[Any]) -> Any:
     compiled = numba.njit(boundscheck=True)(function)
 
     def guarded(counts: np.ndarray, label: int, parameters: np.ndarray) -> float:
@@ -54,6 +48,8 @@ def _compile(function: Callable[..., Any]) -> Any:
             return math.nan
 
     try:
+        for helper in helpers:  # Each keeps the values that it read when it was last compiled.
+            helper.recompile()
         return numba.cfunc(SIGNATURE)(guarded) if is_enabled() else guarded
     except Exception as error:  # Numba's failures share no base class.
         lines = [line.strip() for line in _TERMINAL_COLOUR.sub("", str(error)).splitlines()]
