@@ -42,6 +42,17 @@ def test_any_number_of_jobs_gives_the_same(in_turn, n_jobs):
     pd.testing.assert_frame_equal(mixed_study(n_jobs=n_jobs), in_turn, check_exact=True)
 
 
+def test_the_multiprocessing_backend_gives_the_same_even_after_a_cancelled_study(in_turn):
+    def cancel(share):
+        if share > 0:
+            raise InterruptedError
+
+    with joblib.parallel_config(backend="multiprocessing"):
+        with pytest.raises(InterruptedError):
+            mixed_study(n_jobs=2, progress_callback=cancel)
+        pd.testing.assert_frame_equal(mixed_study(n_jobs=2), in_turn, check_exact=True)
+
+
 def test_a_dask_cluster_gives_the_same_even_after_a_cancelled_study(in_turn):
     polls = itertools.count()
 

@@ -4,7 +4,7 @@ import queue
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -74,13 +74,16 @@ def _run_in_turn(work: Callable[..., Any], jobs: Sequence[tuple], progress: Prog
 
 def _run_side_by_side(work: Callable[..., Any], jobs: Sequence[tuple], n_jobs: int, progress: Progress) -> list[Any]:
     # Threads, unless the user has chosen a backend: the kernels release the GIL, and a new process takes seconds.
-    on_threads = isinstance(get_active_backend(prefer="threads")[0], ThreadingBackend)
-    pool = joblib.Parallel(n_jobs, "threading" if on_threads else None, return_as="generator_unordered")
+    backend = get_active_backend(prefer="threads")[0]
+    on_threads, streams = isinstance(backend, ThreadingBackend), backend.supports_return_generator
+    return_as = "generator_unordered" if streams else "list"
+    pool = joblib.Parallel(n_jobs, "threading" if on_threads else None, return_as=return_as)
     tracker, arrivals = _Tracker(), queue.SimpleQueue[Any]()
+    calls = [joblib.delayed(_run_one)(work, tracker, number, *job) for number, job in enumerate(jobs)]
 
     def collect() -> None:
         try:
-            outputs = pool(joblib.delayed(_run_one)(work, tracker, number, *job) for number, job in enumerate(jobs))
+            outputs = pool(calls) if streams else _in_rounds(pool, calls, backend.effective_n_jobs(n_jobs))
             for output in outputs:
                 if tracker.stopped:
                     outputs.throw(_Cancelled())  # Unlike closing, this stops joblib without a warning.
@@ -108,6 +111,13 @@ def _run_side_by_side(work: Callable[..., Any], jobs: Sequence[tuple], n_jobs: i
         # The user's backend also serves the next study, so it must come to rest first.
         collector.join(_PATIENCE_SECONDS if on_threads else None)
     return [results[number] for number in range(len(jobs))]
+
+
+def _in_rounds(pool: joblib.Parallel, calls: list[Any], size: int) -> Generator[Any, None, None]:
+    """For a backend that gives no result until it has all, so that there is still progress, and a way to cancel."""
+    with pool:
+        for start in range(0, len(calls), size):
+            yield from pool(calls[start : start + size])
 
 
 def _run_one(work: Callable[..., Any], tracker: _Tracker, number: int, *job: Any) -> tuple[int, Any]:
