@@ -3,7 +3,7 @@
 import json
 import math
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import timedelta, timezone
 from typing import Any, NoReturn
 
@@ -17,6 +17,8 @@ from .inputs import ColumnByName, Input
 FORMAT = "orange3-c45-model"
 #: Nodes × classes, over the grown tree, the simplified tree and the record of decisions.
 MAX_CLASS_WEIGHTS = 50_000_000
+#: As Python's objects, numbers take several times their room in an array. So only this many are converted at once.
+_NUMBERS_PER_PIECE = 20_000
 
 
 def refuse_large(class_weights: int) -> None:
@@ -43,14 +45,46 @@ def to_json(
     document = {"format": FORMAT, "version": stored["version"], "name": name, "attributes": attributes}
     document |= {"class": target} | stored
     document["checksum"] = _checksum(document)
-    parts = (f'"{key}": {json.dumps(value, allow_nan=False)}' for key, value in document.items())
-    return "{\n" + ",\n".join(parts) + "\n}\n"
+    pieces = []
+    for key, value in document.items():
+        pieces += [",\n" if pieces else "{\n", f'"{key}": ', *_pieces(value, _as_written, list)]
+    return "".join([*pieces, "\n}\n"])
+
+
+def _pieces(value: Any, write: Callable[[Any], str], order: Callable[[Any], list[str]]) -> Iterator[str]:
+    """The text that `write` would give for the whole value, with the keys in the given order."""
+    if isinstance(value, dict) and all(isinstance(key, str) for key in value):
+        yield "{"
+        for at, key in enumerate(order(value)):
+            yield f"{', ' * bool(at)}{json.dumps(key)}: "
+            yield from _pieces(value[key], write, order)
+        yield "}"
+    elif isinstance(value, list | np.ndarray) and len(value):
+        width = len(value[0]) if isinstance(value[0], list | np.ndarray) else 1
+        step = _NUMBERS_PER_PIECE // (width + 1) + 1
+        for at in range(0, len(value), step):
+            yield (", " if at else "[") + write(value[at : at + step])[1:-1]
+        yield "]"
+    else:
+        yield write(value)
+
+
+def _as_written(value: Any) -> str:
+    return json.dumps(value, allow_nan=False, default=np.ndarray.tolist)
+
+
+def _as_summed(value: Any) -> str:
+    """With every number as a float, -0.0 as 0.0, and the keys sorted."""
+    if isinstance(value, np.ndarray) and value.dtype.kind in "iuf":
+        return json.dumps((value.astype(np.float64) + 0.0).tolist())
+    content = json.dumps(value, default=np.ndarray.tolist)
+    return json.dumps(json.loads(content, parse_int=float, parse_float=lambda text: float(text) + 0.0), sort_keys=True)
 
 
 def _plain(value: Any) -> Any:
     """JSON has no NaN and no infinity: the one becomes null, and the other the text "inf" or "-inf"."""
     if isinstance(value, np.ndarray | np.generic):
-        return value.tolist() if np.isfinite(value).all() else _plain(value.tolist())
+        return value if value.ndim and np.isfinite(value).all() else _plain(value.tolist())
     if isinstance(value, Mapping):
         return {key: _plain(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
@@ -62,9 +96,10 @@ def _plain(value: Any) -> Any:
 
 def _checksum(document: Mapping[str, Any]) -> int:
     """Of the content, so that another program may indent the file, sort its keys or write 50.0 as 50."""
-    content = json.dumps({key: value for key, value in document.items() if key != "checksum"})
-    normal = json.loads(content, parse_int=float, parse_float=lambda text: float(text) + 0.0)  # -0.0 becomes 0.0
-    return zlib.crc32(json.dumps(normal, sort_keys=True).encode())
+    checksum = 0
+    for piece in _pieces({key: value for key, value in document.items() if key != "checksum"}, _as_summed, sorted):
+        checksum = zlib.crc32(piece.encode(), checksum)
+    return checksum
 
 
 def _describe(variable: Variable) -> dict[str, Any]:
