@@ -51,6 +51,8 @@ def _variable_and_values(name: str, column: pd.Series) -> tuple[Variable, np.nda
             )
         return variable, np.array([*(indices[value] for value in values), np.nan])[codes]
     variable = _time_variable(name, column) if kind in ("datetime64", "datetime", "date") else ContinuousVariable(name)
+    if kind.startswith("timedelta"):  # SQL then reads a duration's text as seconds.
+        variable.attributes["duration"] = True
     return variable, as_numbers(column, variable)
 
 
