@@ -3,6 +3,7 @@
 import re
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from Orange.data import Domain, Table, Variable
@@ -10,6 +11,7 @@ from Orange.preprocess.transformation import Identity
 
 from ..common.wording import listed
 from ..core.tree import Tree
+from .stored_forms import StoredForms, stored_forms
 
 
 @dataclass(frozen=True)
@@ -18,9 +20,24 @@ class Input:
     #: The categories as they were in training, since `add_value` can grow a trained model's variable.
     categories: tuple[str, ...]
 
+    @property
+    def is_duration(self) -> bool:
+        return bool(self.variable.attributes.get("duration"))
+
+    @cached_property
+    def stored(self) -> StoredForms:
+        return stored_forms(self.categories)
+
+    @cached_property
     def aliases(self) -> dict[str, str]:
-        """How a category reads once it has been stored as a number or a truth value: "1.0" for "1"."""
-        found = {}
+        """The other names of the categories, for values that come as numbers, truth values or times."""
+        names = set(self.categories)
+        return {form: name for form, name in self.stored.categories.items() if form not in names} | self.text_aliases
+
+    @cached_property
+    def text_aliases(self) -> dict[str, str]:
+        """Those that also count as text, which is how SQLite holds times and how it imports a CSV file."""
+        found = {form: category for form, category in self.stored.categories.items() if ":" in form}
         for category in self.categories:
             if whole := re.fullmatch(r"(0|-?[1-9][0-9]*)(\.0)?", category):
                 spellings = [whole[1], whole[1] + ".0"]

@@ -42,17 +42,29 @@ _READ_TIME = """\
 
 _FUNCTIONS = '''
 
+def _category(name, text):
+    """The category that a number, a truth value or a time stands for."""
+    form = text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text.lower()
+    if form in AMBIGUOUS.get(name, ()):
+        raise ValueError(f"{{name!r}} must be text, since several of its categories read as {{text}}.")
+    return ALIASES.get(name, {{}}).get(form, form)
+
+
 def _read(row, name):
     """The row's number or category for a column, or None if it is unknown."""
     value, kind = row.get(name), COLUMNS[name]
     text = str(value)
     if isinstance(kind, set):
         if not isinstance(value, str):
-            text = None if text in UNKNOWN else ALIASES.get(name, {{}}).get(text, text)
+            text = None if text in UNKNOWN else text if text in kind else _category(name, text)
         return text if text in kind else None
     if text.strip() in UNKNOWN:
         return None
 {read_time}    try:
+        if hasattr(value, "total_seconds"):
+            value = value / type(value)(seconds=1)
+        elif type(value).__name__ == "timedelta64":
+            value = value / type(value)(1, "s")
         number = float(value)
     except (TypeError, ValueError):
         raise ValueError(f"{{name!r}} must be a number or None, not {{value!r}}.") from None
@@ -118,7 +130,8 @@ def to_python(tree: NamedTree, inputs: dict[int, Input], answers: Sequence[Any])
     what = "The tree is too large for a Python module. Nodes, categories and probabilities"
     refuse_past(MAX_ENTRIES, size, what, "Prune harder, or save it as JSON.")
     has_time = any(source.variable.is_time for source in inputs.values())
-    aliases = {source.variable.name: found for source in inputs.values() if (found := source.aliases())}
+    aliases = {source.variable.name: source.aliases for source in inputs.values() if source.aliases}
+    ambiguous = {source.variable.name: found for source in inputs.values() if (found := source.stored.ambiguous)}
     note = computed_note(inputs)
     lines = [
         _HEADER,
@@ -130,8 +143,9 @@ def to_python(tree: NamedTree, inputs: dict[int, Input], answers: Sequence[Any])
         "COLUMNS = {",
         *(f"    {source.variable.name!r}: {_kind(source)}," for source in inputs.values()),
         "}",
-        "# How categories read when they come as numbers or truth values.",
+        "# How categories read when they come as numbers, truth values or times.",
         f"ALIASES = {aliases!r}",
+        f"AMBIGUOUS = {ambiguous!r}",
         "",
         "# A test leads to other nodes, or to all its 'shares' if the value is unknown. Classes go by their position.",
         "# A leaf's 'probabilities' are a pair: the least of them, and those of the classes that have more.",

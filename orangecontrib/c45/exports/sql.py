@@ -51,7 +51,7 @@ FROM (
     SELECT w.id, w.part * s.share, w.divided | s.divided, s.node, s.attribute, s.threshold, s.otherwise, s.label
     FROM {p}walk AS w
     JOIN {p}cases AS c ON c.id = w.id
-    LEFT JOIN {p}categories AS k ON k.node = w.node AND k.category = {category}
+    LEFT JOIN {p}categories AS k ON k.node = w.node AND k.category = {category} COLLATE "binary"
     JOIN {p}steps AS s ON s.parent = w.node AND s.branch = coalesce(
       CAST({number} > w.threshold AS INTEGER),
       k.branch,
@@ -175,7 +175,7 @@ def _node_rows(tree: NamedTree, numbers: dict[int, int]) -> Iterable[tuple[Any, 
 def _category_rows(tree: NamedTree, inputs: dict[int, Input]) -> Iterable[tuple[Any, ...]]:
     aliases: dict[tuple[str, str], list[str]] = {}
     for source in inputs.values():
-        for alias, category in source.aliases().items():
+        for alias, category in source.aliases.items():
             aliases.setdefault((source.variable.name, category), []).append(alias)
     for node in tree.nodes:
         if node.attribute:
