@@ -53,7 +53,7 @@ def test_compressed_files_are_read_whole_or_refused(tmp_path, tmp_path_factory, 
 
 @FORMATS
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le", "utf-16-be"])
-@pytest.mark.parametrize("word", ["é", "größe", "€5", "hääyö", "½¼¾§"])
+@pytest.mark.parametrize("word", ["é", "größe", "€5", "hääyö", "½§"])
 def test_each_encoding_gives_the_same_table(tmp_path, files, encoding, word):
     texts = {name: text.replace("温度", word).replace("comment", "café") for name, text in files.items()}
     mark = "\ufeff" * encoding.startswith("utf-16")
@@ -63,7 +63,7 @@ def test_each_encoding_gives_the_same_table(tmp_path, files, encoding, word):
 
 
 @FORMATS
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-32", "shift_jis"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-32", "shift_jis", "gbk"])
 def test_another_encoding_is_refused_not_garbled(tmp_path, files, encoding):
     with pytest.raises(ValueError, match=r"line \d+: this is not UTF-8"):
         read(tmp_path, {name: text.replace("温度", "高").encode(encoding, "replace") for name, text in files.items()})

@@ -7,10 +7,10 @@ from functools import cached_property
 
 import numpy as np
 from Orange.data import Domain, Table, Variable
-from Orange.preprocess.transformation import Identity
 
 from ..common.wording import listed
 from ..core.tree import Tree
+from ..data.matching import is_computed
 from .stored_forms import StoredForms, stored_forms
 
 
@@ -57,13 +57,6 @@ def tested_inputs(tree: Tree, domain: Domain) -> dict[int, Input]:
     sizes = dict(zip(tests["attribute"].tolist(), tests["n_values"].tolist(), strict=True))
     attributes = domain.attributes
     return {at: Input(attributes[at], getattr(attributes[at], "values", ())[: sizes[at]]) for at in sorted(sizes)}
-
-
-def is_computed(variable: Variable) -> bool:
-    """Whether Orange derives the column's values from other columns. Renaming does not count."""
-    while type(variable.compute_value) is Identity:
-        variable = variable.compute_value.variable
-    return variable.compute_value is not None
 
 
 def computed_note(inputs: dict[int, Input]) -> str:

@@ -12,6 +12,7 @@ from itertools import islice
 from Orange.data import Table
 from Orange.data.io import FileFormat
 
+from ..common import guessed_targets
 from .arff_tokens import separated_tokens, token_text, weka_tokens
 from .builder import TableBuilder, count_rows, declare
 from .columns import CategoryColumn, Cell, Column, DateColumn, NumberColumn, TextColumn
@@ -51,7 +52,9 @@ class ArffReader(FileFormat):
         counts = separator_counts(rows())
         seen = {separator: count for separator, count in counts.items() if count}
         # A separator that is only at the ends of rows may be mere trailing space, so it comes after Weka's.
-        return read_with_one_separator(read_with, {_WEKA_IF_NO_EMPTY_CELL: 0.5, **seen, _WEKA: 0.5, **counts})
+        table = read_with_one_separator(read_with, {_WEKA_IF_NO_EMPTY_CELL: 0.5, **seen, _WEKA: 0.5, **counts})
+        guessed_targets.remember(table)
+        return table
 
 
 def _read_header(source: Source) -> tuple[list[Column], int]:

@@ -18,6 +18,8 @@ Line = tuple[int, str]
 # The strictest comes first: nearly any bytes are valid Windows-1252.
 _CODECS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+# Western words have no four accented letters in a row, and reading Chinese or Russian so would garble it unseen.
+_ANOTHER_SCRIPT = re.compile(b"[\x80-\xff]{4}")
 _BLANK = " \f\x1a"  # DOS programs end a file with Ctrl-Z
 _FILLER = _BLANK + ",;\t"
 _BLOCK_LENGTH = 2**16
@@ -72,7 +74,7 @@ class Source:
         matches = from_bytes(sample, cp_isolation=list(_CODECS), threshold=math.inf, preemptive_behaviour=False)
         valid = {match.encoding for match in matches}
         for name, codec in _CODECS.items():
-            if name in valid:
+            if name in valid and not (name == "cp1252" and _ANOTHER_SCRIPT.search(sample)):
                 return codec
         raise self._not_text(number)
 
