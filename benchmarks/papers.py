@@ -9,6 +9,7 @@ import method_choice
 import papers_hall
 import papers_ruggieri
 import peers
+import rare_classes
 from workbench import run_command
 
 PARTS = {
@@ -21,6 +22,9 @@ PARTS = {
     "auto-noise": method_choice.on_noise,
     "methods": method_choice.all_methods,
     "peers": peers.beside_peers,
+    "probabilities": rare_classes.on_small_sets,
+    "loans": rare_classes.on_german_credit,
+    "thinned": rare_classes.on_thinned_sets,
 }
 
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from Orange.data import Table
 from random_tables import assert_same_models, random_table, table_of
+from sklearn import metrics
 
-from orangecontrib.c45 import C45Learner
+from orangecontrib.c45 import C45Learner, DataWarning
 from orangecontrib.c45.synthetic import quest, structureless
 
 HEART = Table("heart_disease")
@@ -23,7 +24,7 @@ def test_the_score_prices_size_and_gives_the_default_a_head_start():
     curve = C45Learner(confidence="auto")(HEART).tuning.curve
     least = curve["error"].min()
     rest = curve["score"] - curve["error"] - 0.03 * least**0.5 * np.log(curve["nodes"])
-    expected = np.where(curve["confidence"] == 0.25, 0, 0.75 * (least * (1 - least) / 303) ** 0.5)
+    expected = np.where(curve["confidence"] == 0.25, 0, 0.4 * (least * (1 - least) / 303) ** 0.5)
     np.testing.assert_allclose(rest, expected, atol=1e-12)
 
 
@@ -55,10 +56,66 @@ def test_noise_gives_a_tiny_tree(rows):
     assert C45Learner()(tables[0]).node_count() > rows / 4
 
 
-def test_a_rare_class_with_a_clear_rule_is_kept():
-    x = np.random.RandomState(0).uniform(size=(6000, 3))
-    table = table_of(x, x[:, 1] > 0.994)
+@pytest.mark.parametrize(("rows", "cut"), [(1000, 0.99), (2000, 0.99), (6000, 0.994)])
+@pytest.mark.parametrize("seed", range(8))
+def test_a_rare_class_with_a_clear_rule_is_kept(rows, cut, seed):
+    x = np.random.RandomState(seed).uniform(size=(rows, 3))
+    table = table_of(x, x[:, 1] > cut)
     assert C45Learner(confidence="auto")(table)(table).tolist() == table.Y.tolist()
+
+
+def noisy_rare_class(rows, seed):
+    """The first column ranks the cases well, but almost nowhere is the rare class the more probable."""
+    random = np.random.RandomState(seed)
+    x = random.randint(3, size=(rows, 8))
+    return table_of(x, random.uniform(size=rows) < np.array([0.05, 0.2, 0.47])[x[:, 0]], [3] * 8)
+
+
+def test_the_chosen_trees_keep_most_of_the_best_ranking():
+    for seed in range(4):
+        tuning = C45Learner(confidence="auto")(noisy_rare_class(900, seed)).tuning
+        leads = tuning.curve.set_index("confidence")["auc"] - 0.5
+        assert leads[tuning.chosen] >= 0.8 * leads.max() > leads.min()
+
+
+@pytest.mark.parametrize(
+    ("scoring", "measure"),
+    [
+        ("balanced_error", lambda y, labels, _: 1 - metrics.balanced_accuracy_score(y, labels)),
+        ("auc", lambda y, _, probabilities: 1 - metrics.roc_auc_score(y, probabilities[:, 1])),
+        ("log_loss", lambda y, _, probabilities: metrics.log_loss(y, probabilities)),
+        ("cost", lambda y, labels, _: np.array([[0, 1], [5, 0]])[y.astype(int), labels.astype(int)].mean()),
+    ],
+)
+def test_auto_aims_at_the_measure_that_scoring_names(scoring, measure):
+    growing, held = HEART[::2], HEART[1::2]
+    costs = {"costs": [[0, 1], [5, 0]]} if scoring == "cost" else {}
+    model = C45Learner("ccp", scoring=scoring, pruning_data=held, **costs)(growing)
+    trees = [C45Learner("ccp", alpha=alpha, smoothing=10)(growing) for alpha in model.tuning.curve["alpha"]]
+    losses = [measure(held.Y, *tree(held, tree.ValueProbs)) for tree in trees]
+    np.testing.assert_allclose(model.tuning.curve["score"], losses)
+    assert_same_models(model, C45Learner("ccp", alpha=model.tuning.curve["alpha"][np.argmin(losses)])(growing))
+
+
+@pytest.mark.parametrize("scoring", ["balanced_error", "auc", "log_loss", "cost"])
+def test_any_scoring_keeps_a_real_tree_and_leaves_noise_small(scoring):
+    learner = C45Learner(confidence="auto", scoring=scoring)
+    assert 3 <= learner(HEART).node_count() <= 1.5 * C45Learner()(HEART).node_count()
+    assert np.median([learner(structureless(500, random_state=seed)).node_count() for seed in range(5)]) <= 5
+
+
+def test_a_single_leaf_says_why_and_what_to_try():
+    x = np.random.RandomState(0).randint(2, size=(400, 12))
+    with pytest.warns(DataWarning, match="(?s)single leaf.*did not do clearly better.*class_weight") as told:
+        model = C45Learner(confidence="auto", min_cases=1)(table_of(x, np.arange(400) % 4 == 0, [2] * 12))
+    assert str(told[0].message) in model.to_text()
+    for options, table, cause in [
+        ({"pruning": "ccp", "alpha": 1}, HEART, "Try milder pruning"),
+        ({"min_cases": 200}, HEART, "Try a smaller min_cases"),
+        ({"max_depth": 0}, HEART, "depth is limited"),
+        ({}, HEART[HEART.Y == 1], "of one class"),
+    ]:
+        assert cause in C45Learner(**options)(table).to_text()
 
 
 def test_large_data_is_tuned_on_one_hold_out():

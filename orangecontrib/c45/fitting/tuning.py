@@ -21,7 +21,7 @@ from .trials import cross_validate, trial_of
 #: An e-fold larger tree must lower the error rate by this times the square root of the least error rate.
 _PRICE_OF_SIZE = 0.03
 #: By so many standard errors a factor must beat the default. On a small table, less is the luck of the folds.
-_HEAD_START = 0.75
+_HEAD_START = 0.4
 #: By so many standard errors the trees must beat the majority class, or the data is taken for noise.
 _EVIDENCE = 2
 #: Trees rank if their AUC is so many standard errors above a half. The choice then keeps this share of that lead.
@@ -94,10 +94,11 @@ def _weigh_size(curve: dict[str, np.ndarray], judging: Sample, tested: float, op
     is_other = curve["confidence"] != Options.confidence
     price = _PRICE_OF_SIZE * np.sqrt(max(least, 0)) * np.log(curve["nodes"])
     curve["score"] = scale * (rates + price + _HEAD_START * _standard_error(least, size * tested) * is_other)
-    chosen = _least(curve["score"], curve["nodes"])
+    if options.scoring in ("error", "auc") and (ranks_well := _ranks_well(curve["auc"], judging)).any():
+        return _least(np.where(ranks_well, curve["score"], np.inf), curve["nodes"])
     if least > 0 and base - least < _EVIDENCE * _standard_error(base, size):
-        chosen = len(rates) - 1  # The best of the grid may owe its lead over a single leaf to luck alone.
-    return _keep_ranking(chosen, curve["auc"], judging) if options.scoring in ("error", "auc") else chosen
+        return len(rates) - 1  # The best of the grid may owe its lead over a single leaf to luck alone.
+    return _least(curve["score"], curve["nodes"])
 
 
 def _yardstick(sample: Sample, options: Options) -> tuple[float, float, float]:
@@ -124,15 +125,13 @@ def _effective_size(sizes: np.ndarray, factors: np.ndarray) -> float:
     return float((factors @ sizes) ** 2 / (factors**2 @ sizes)) if factors @ sizes else float(sizes.sum())
 
 
-def _keep_ranking(chosen: int, areas: np.ndarray, sample: Sample) -> int:
-    """The harshest factor, no harsher than the chosen one, whose trees still rank cases nearly as well as the best."""
-    sizes = sample.class_weights()
+def _ranks_well(areas: np.ndarray, sample: Sample) -> np.ndarray:
+    """Which values give trees that rank cases nearly as well as the best do. None does if that may be luck."""
+    sizes, leads = sample.class_weights(), np.nan_to_num(areas - 0.5)
     most, rest = sizes.max(), sizes.sum() - sizes.max()
-    leads = np.nan_to_num(areas - 0.5)
-    if rest <= 0 or leads.max() < _RANKING_EVIDENCE * np.sqrt((most + rest + 1) / (12 * most * rest)):
-        return chosen
-    keeping = np.flatnonzero(leads >= _RANKING_KEPT * leads.max())
-    return keeping[keeping <= chosen].max() if keeping[0] <= chosen else keeping[0]
+    # The standard error of the AUC of a ranking by chance, as in the test of Mann and Whitney.
+    is_real = rest > 0 and leads.max() >= _RANKING_EVIDENCE * np.sqrt((most + rest + 1) / (12 * most * rest))
+    return is_real & (leads >= _RANKING_KEPT * leads.max())
 
 
 def _standard_error(rate: float, weight: float) -> float:
