@@ -10,7 +10,8 @@ from .common import checks
 
 __all__ = ["quest", "structureless"]
 
-MAX_CELLS = 500_000_000  # 4 GB as a table
+MAX_CELLS = 300_000_000  # 2.4 GB as a table
+MAX_ROWS = 50_000_000  # Orange adds an id of 8 bytes to each
 MAX_ATTRIBUTES = 100_000
 _CELLS_PER_BATCH = 200_000  # keeps the temporary arrays small beside the table
 
@@ -30,8 +31,8 @@ _RANGES = {
 def structureless(n_rows: int = 1000, n_attributes: int = 30, random_state: int | None = 0) -> Table:
     """Binary attributes and a binary class, all uniform and independent (Oates and Jensen, 1997).
 
-    There is nothing to learn, so the right tree is a single leaf. The table may have up to 100,000 attributes and
-    500,000,000 cells. `random_state=None` gives other rows on each call.
+    There is nothing to learn, so the right tree is a single leaf. The table may have up to 100,000 attributes,
+    50,000,000 rows and 300,000,000 cells. `random_state=None` gives other rows on each call.
     """
     n_attributes = checks.whole_number("n_attributes", n_attributes, 1, MAX_ATTRIBUTES)
     n_rows = _checked_rows(n_rows, n_attributes)
@@ -56,7 +57,7 @@ def quest(
     `function` is 5 (bands of age, salary and loan) or 7 (a linear function of income and loan). `class_share` is the
     share of rows whose class is `true`, met to the nearest row; None leaves it to chance. After labelling, each
     continuous value moves by up to half of `perturbation` times its range, either way, without leaving that range;
-    a commission of 0 stays 0. The table may have up to 50,000,000 rows.
+    a commission of 0 stays 0. The table may have up to 30,000,000 rows.
     """
     n_rows = _checked_rows(n_rows, len(_QUEST_NAMES))
     if not isinstance(function, Integral) or function not in _FUNCTIONS:
@@ -156,7 +157,8 @@ def _generator(random_state: int | None) -> np.random.Generator:
 
 def _checked_rows(n_rows: int, n_attributes: int) -> int:
     reason = f" (a generated table holds at most {MAX_CELLS:,} cells, and a row has {n_attributes + 1:,})"
-    return checks.whole_number("n_rows", n_rows, 1, MAX_CELLS // (n_attributes + 1), reason)
+    most = MAX_CELLS // (n_attributes + 1)
+    return checks.whole_number("n_rows", n_rows, 1, min(most, MAX_ROWS), reason if most < MAX_ROWS else "")
 
 
 def _checked_share(name: str, value: float) -> float:

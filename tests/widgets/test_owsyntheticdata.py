@@ -45,7 +45,7 @@ def test_every_control_reaches_the_generator_and_is_saved(ui):
 def test_too_large_a_table_is_refused_until_it_is_made_smaller(ui):
     widget = ui.create_widget(OWSyntheticData, stored_settings={"n_rows": 10_000_000, "n_attributes": 1000})
     assert output(ui, widget, "data") is None
-    assert "The number of rows" in messages(widget.Error) and "500,000,000 cells" in messages(widget.Error)
+    assert "The number of rows" in messages(widget.Error) and "300,000,000 cells" in messages(widget.Error)
     enter(widget.controls.n_rows, 5)
     assert len(output(ui, widget, "data")) == 5 and not widget.Error.active
 

@@ -1,8 +1,15 @@
-"""The sizes past which a job is refused, before any large allocation."""
+"""The sizes past which a job is refused, before any large allocation.
 
-MAX_ROWS = 100_000_000
-#: Rows × columns of a table, and rows × classes of its probabilities: 8 GB as a dense matrix.
-MAX_CELLS = 1_000_000_000
+Each is what works within 4 GB of memory, as benchmarks/limits.py checks.
+"""
+
+MAX_ROWS = 20_000_000
+#: Rows × columns of a table, and rows × classes of its probabilities. A cell takes 12 bytes with its rank.
+MAX_CELLS = 205_000_000
+#: The same while growing, where a cell counts as 4/3 in a column of so many distinct numbers that it is sorted whole.
+MAX_RANKED_CELLS = 230_000_000
+#: Nodes × classes, and a column's categories × classes. Simplifying holds up to six copies of the class weights.
+MAX_COUNTS = 60_000_000
 MAX_CLASSES = 10_000
 MAX_CATEGORIES = 1_000_000
 #: Past this, float64 can no longer count single cases.

@@ -15,8 +15,8 @@ from ..common.versions import check_version
 from .inputs import ColumnByName, Input
 
 FORMAT = "orange3-c45-model"
-#: Nodes × classes, over the grown tree, the simplified tree and the record of decisions.
-MAX_CLASS_WEIGHTS = 50_000_000
+#: Nodes × classes, over the grown tree, the simplified tree and the record of decisions. Loading takes 70 bytes each.
+MAX_CLASS_WEIGHTS = 35_000_000
 #: As Python's objects, numbers take several times their room in an array. So only this many are converted at once.
 _NUMBERS_PER_PIECE = 20_000
 
@@ -45,7 +45,7 @@ def to_json(
     document = {"format": FORMAT, "version": stored["version"], "name": name, "attributes": attributes}
     document |= {"class": target} | stored
     document["checksum"] = _checksum(document)
-    pieces = []
+    pieces: list[str] = []
     for key, value in document.items():
         pieces += [",\n" if pieces else "{\n", f'"{key}": ', *_pieces(value, _as_written, list)]
     return "".join([*pieces, "\n}\n"])

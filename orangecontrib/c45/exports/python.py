@@ -16,7 +16,7 @@ from .inputs import Input, computed_note
 from .routes import condensed, entry_count, routes
 
 #: Python needs several kilobytes for each while it compiles the module.
-MAX_ENTRIES = 500_000
+MAX_ENTRIES = 350_000
 
 _HEADER = '''\
 """A C4.5 decision tree, exported by Orange3-C45.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...common import limits
 from ..cases import CONTINUOUS, Sample, category_of
 from ..runtime.jit import ZERO, inlined, kernel
 from ..runtime.prefetch import prefetch
@@ -53,6 +54,9 @@ def rank_code(sample: Sample, team: Team) -> Codes:
     most_found = found.max(axis=0)
     hashed, unhashed = continuous[most_found[continuous] <= room], np.flatnonzero(most_found > room)
     lengths = np.where(most_found > room, len(rows), found.sum(axis=0))
+    what = "Too many cells (rows × columns), counting 4/3 in columns of many distinct numbers"
+    size = values.size + len(unhashed) * len(rows) // 3
+    limits.refuse_past(limits.MAX_RANKED_CELLS, size, what, "Round the numbers, or use fewer rows.")
     starts = np.cumsum(lengths) - lengths
     codes = Codes(matrix, n_values.astype(np.int64), np.empty(lengths.sum(), np.uint32), starts)
 

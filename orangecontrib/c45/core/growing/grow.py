@@ -3,10 +3,12 @@
 How the work is cut up does not depend on the number of threads, so neither does the tree, to the last bit.
 """
 
+import threading
 from typing import NamedTuple
 
 import numpy as np
 
+from ...common import limits
 from ..cases import Sample, copied
 from ..guards import at_most
 from ..runtime.jit import kernel
@@ -16,7 +18,7 @@ from ..tree import LEAF, NODE, SUBSETS, Tree, compacted, make_leaf
 from .choose import Buffers, Problem, new_buffers
 from .codes import lean_team, rank_code
 from .splits import SCORE, Rules, log_table
-from .sprout import AFRESH, FINISHED, LARGE, MIDDLING, NEVER, SCORED, SKIPPED, Sizes, Sprout
+from .sprout import AFRESH, FINISHED, LARGE, MIDDLING, NEVER, SCORED, SKIPPED, Sizes, Sprout, refuse_large_tree
 from .tally import HISTOGRAM_CELLS
 
 # In cells, that is cases × attributes. Less work than this does not pay for leaving the kernel.
@@ -43,12 +45,22 @@ def grow(
     threads: int,
     progress: Progress,
 ) -> Tree:
+    _refuse_wide_tests(sample)
     depth = _UNLIMITED_DEPTH if max_depth is None else min(max_depth, _UNLIMITED_DEPTH)
     rules = Rules(float(min_cases), depth, by_ratio, discrete_kind, sample.n_classes, log_table())
     with Team(threads, progress) as team:
         nodes, counts, branch_maps = _join(*_Grower(sample, rules, team).run())
     _collapse(nodes, counts, np.empty(len(nodes)))
     return compacted(nodes, counts, branch_maps, sample.n_classes, grown=True)
+
+
+def _refuse_wide_tests(sample: Sample) -> None:
+    """A test is scored and stored with each class's weight in each category."""
+    if len(sample.n_values):
+        widest = int(sample.n_values.argmax())
+        what = f"Too many categories × classes in '{sample.names[widest]}'"
+        size = int(sample.n_values[widest]) * sample.n_classes
+        limits.refuse_past(limits.MAX_COUNTS, size, what, "Merge categories, or leave the column out.")
 
 
 def _pose(sample: Sample, rules: Rules, team: Team) -> Problem:
@@ -70,6 +82,7 @@ class _Grower:
         self.buffers = {0: self.top.buffers}
         self.waiting: list[_Subtree] = []
         self.grown: dict[int, Arrays] = {}
+        self.n_below, self.counting = 0, threading.Lock()  # the nodes below the roots of those subtrees
 
     def run(self) -> tuple[Arrays, dict[int, Arrays]]:
         top, n_cases, width = self.top, len(self.sample), max(len(self.sample.n_values), 1)
@@ -92,6 +105,7 @@ class _Grower:
             self.team.done = (int(span.start) - n_waiting / 2) / n_cases
             self.team.check_in()
         self._grow_waiting()
+        self._count(0)
         return top.arrays(), self.grown
 
     def _score_together(self, cases: np.ndarray, depth: int) -> None:
@@ -116,11 +130,17 @@ class _Grower:
             self.buffers[member] = new_buffers(self.problem, len(self.sample))
         return self.buffers[member]
 
+    def _count(self, n_nodes: int) -> None:
+        with self.counting:
+            self.n_below += n_nodes
+        refuse_large_tree(self.top.n_nodes + self.n_below, self.sample.n_classes)
+
     def _grow_waiting(self) -> None:
         def grow_subtree(subtree: _Subtree, _: int) -> None:
             sprout = Sprout(self.problem, self.sample.values, subtree.cases, subtree.scores, subtree.depth)
             while sprout.grow() != FINISHED:
                 self.team.check_in()
+            self._count(sprout.n_nodes - 1)
             self.grown[subtree.root] = sprout.arrays()
             self.team.done += len(subtree.cases) / len(self.sample) / 2
 

@@ -4,16 +4,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..cases import CASE, resized
+from ...common import limits
+from ..cases import CASE, copied, resized
 from ..guards import at_most
 from ..route import SPAN, Walk, add_class_weights, cases_at, divide, enter, heaviest_class, move_on
 from ..runtime.jit import FALSE, ZERO, inlined, kernel, wide
 from ..runtime.progress import BUDGET
 from ..tree import BINARY, NODE, SUBSETS, THRESHOLD, make_leaf
 from .choose import Buffers, Candidates, Problem, choose_attribute, new_buffers, score_attributes, threshold_of
-
-#: Nodes × classes: 8 GB of class weights.
-MAX_COUNTS = 1_000_000_000
 
 # Why the kernel stopped, and how it is to go on at the same node.
 FINISHED, PAUSED, FULL, LARGE, MIDDLING = range(5)
@@ -41,7 +39,7 @@ class Sprout:
         self._widest = int(problem.n_values.max(initial=2))
         self._cursor = np.array([(0, 1, 0)], _CURSOR)
         capacity = min(len(cases), 2**16 // problem.rules.n_classes) + self._widest + 1
-        self.counts = _new_counts(np.empty((0, problem.rules.n_classes)), capacity, 0)
+        self.counts = np.empty((capacity, problem.rules.n_classes))
         # Scoring and dividing never overlap, so they share their buffers.
         spare, branches = self.buffers.tally.entries.view(CASE), self.buffers.tally.keys.view(np.int32)
         nodes, spans, maps = np.empty(capacity, NODE), np.empty(capacity, SPAN), np.empty(self._widest, np.int32)
@@ -51,6 +49,10 @@ class Sprout:
     @property
     def index(self) -> int:
         return int(self._cursor[0].index)
+
+    @property
+    def n_nodes(self) -> int:
+        return int(self._cursor[0].n_nodes)
 
     def score(self, attributes: np.ndarray, buffers: Buffers) -> bool:
         """Scores some attributes at the current node, as several threads may at once. False asks for another call."""
@@ -66,8 +68,10 @@ class Sprout:
         reason = self._run(self.attributes, self.buffers, sizes, resume)
         if reason == FULL:
             _, n_nodes, n_mapped = self._cursor[0].tolist()
-            capacity, walk = 2 * n_nodes + self._widest, self.walk
-            self.counts = _new_counts(self.counts, capacity, n_nodes)
+            walk = self.walk
+            refuse_large_tree(n_nodes, walk.n_classes)
+            capacity = min(2 * n_nodes, limits.MAX_COUNTS // walk.n_classes) + self._widest
+            self.counts = resized(self.counts, capacity, n_nodes)
             self.walk = walk._replace(
                 nodes=resized(walk.nodes, capacity, n_nodes),
                 spans=resized(walk.spans, capacity, n_nodes),
@@ -76,14 +80,14 @@ class Sprout:
         return reason
 
     def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Copies, because a view would keep the room for the widest test alive in each of thousands of subtrees."""
         _, n_nodes, n_mapped = self._cursor[0].tolist()
-        return self.walk.nodes[:n_nodes], self.counts[:n_nodes], self.walk.branch_maps[:n_mapped]
+        return copied(self.walk.nodes[:n_nodes]), self.counts[:n_nodes].copy(), self.walk.branch_maps[:n_mapped].copy()
 
 
-def _new_counts(counts: np.ndarray, capacity: int, used: int) -> np.ndarray:
-    if (used + capacity) // 3 * counts.shape[1] > MAX_COUNTS:
-        raise ValueError(f"The tree is too large: nodes × classes is limited to {MAX_COUNTS:,}. Raise min_cases.")
-    return resized(counts, capacity, used)
+def refuse_large_tree(n_nodes: int, n_classes: int) -> None:
+    what = "The tree is too large. Nodes × classes so far"
+    limits.refuse_past(limits.MAX_COUNTS, n_nodes * n_classes, what, "Raise min_cases, or set max_depth.")
 
 
 @kernel
