@@ -66,7 +66,7 @@ def test_each_encoding_gives_the_same_table(tmp_path, files, encoding, word):
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-32", "shift_jis", "gbk"])
 def test_another_encoding_is_refused_not_garbled(tmp_path, files, encoding):
     with pytest.raises(ValueError, match=r"line \d+: this is not UTF-8"):
-        read(tmp_path, {name: text.replace("温度", "高").encode(encoding, "replace") for name, text in files.items()})
+        read(tmp_path, {name: text.replace("温度", "高温").encode(encoding, "replace") for name, text in files.items()})
 
 
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\n'\\"), min_size=1))
