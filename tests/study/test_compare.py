@@ -154,7 +154,10 @@ def test_other_learners_take_part_and_trees_have_sizes():
 def test_several_tables_give_what_each_gives_alone(heart, twelve):
     result = compare({"flowers": Table("iris"), "heart_disease": heart}, folds=4, repeats=2)
     assert list(result.summary()["data"]) == ["flowers"] * 12 + ["heart_disease"] * 12
-    pd.testing.assert_frame_equal(untimed(result)[96:].reset_index(drop=True), untimed(twelve))
+    second = untimed(result)[96:].reset_index(drop=True)
+    others_recalls = [f"recall_{name}" for name in Table("iris").domain.class_var.values]
+    assert second[others_recalls].isna().all(axis=None)
+    pd.testing.assert_frame_equal(second.drop(columns=others_recalls), untimed(twelve))
     pd.testing.assert_frame_equal(result.tests()[24:].reset_index(drop=True), twelve.tests())
 
 

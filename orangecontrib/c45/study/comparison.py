@@ -1,8 +1,8 @@
 """Ruggieri's experiment: methods of simplifying, and any other learners, on the same folds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations, pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -11,9 +11,10 @@ from ..fitting.methods import GRAFTING
 from ..learner import C45Learner
 from .folds import Data, Design
 from .learners import Learners, named, twelve_methods
-from .result import Result, number, points_of, spreads
+from .measures import more_is_better
+from .result import Result, number, one_of, points_of, spreads
 from .runs import run_study
-from .statistics import checked_alpha, paired_test, pareto_front
+from .statistics import checked_alpha, friedman_test, paired_test, pareto_front
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -31,7 +32,7 @@ class Comparison(Result):
         `time_ratio` is the mean time to simplify over that of `time_ratio_to`, the same method with less grafting.
         `pareto` says that no other method is as good in error and nodes, and better in one.
         """
-        summary = super().summary()
+        summary = super().summary().copy()
         summary["time_ratio_to"] = summary["method"].map({second: first for first, second in self._grafting_steps()})
         seconds = summary.set_index(["data", "method"])["simplify_seconds"].to_dict()
         others = [seconds.get(key) for key in zip(summary["data"], summary["time_ratio_to"], strict=True)]
@@ -39,26 +40,45 @@ class Comparison(Result):
         summary["pareto"] = False
         for _, part in summary.groupby("data"):
             summary.loc[part.index, "pareto"] = pareto_front(part["error"], part["nodes"])
-        return summary
+        return self._further_last(summary)
 
-    def tests(self, baseline: str | None = None, alpha: float = 0.05) -> pd.DataFrame:
-        """Two-tailed paired t-tests of `first` − `second` on error, nodes and weighted depth, plain and corrected.
+    def tests(
+        self, baseline: str | None = None, alpha: float = 0.05, *, measures: str | Iterable[str] = TESTED
+    ) -> pd.DataFrame:
+        """Two-tailed paired t-tests of `first` − `second` on each of the `measures`, plain and corrected.
 
-        A mark of "+" says that `second` is significantly lower, and so better; "-" that it is higher. The plain test
-        is Ruggieri's, and overstates significance because folds share rows. With a `baseline`, every other method is
-        tested against it. Without, the pairs are X-p − X-g and X-g − X-a, and a method that has no such partner is
-        tested against all the others.
+        A mark of "+" says that `second` is significantly better: higher in AUC or a recall, and lower in the rest.
+        "-" says that it is worse. The plain test is Ruggieri's, and overstates significance because folds share rows.
+        With a `baseline`, every other method is tested against it. Without, the pairs are X-p − X-g and X-g − X-a,
+        and a method that has no such partner is tested against all the others.
         """
         alpha, pairs, rows = checked_alpha(alpha), self._pairs(baseline), []
+        asked = [measures] if isinstance(measures, str) else measures
+        tested = dict.fromkeys(one_of("A measure", each, self._measures) for each in asked)
         for data in self._points["data"].unique():
-            for measure in TESTED:
+            for measure in tested:
                 values = self._paired(data, measure)
                 for first, second in pairs:
                     plain = paired_test(values[first], values[second])
                     corrected = paired_test(values[first], values[second], test_to_train=1 / (self.folds - 1))
-                    results = (*plain, plain.mark(alpha), corrected.t, corrected.p, corrected.mark(alpha))
+                    marks = [test.mark(alpha, more_is_better(measure)) for test in (plain, corrected)]
+                    results = (*plain, marks[0], corrected.t, corrected.p, marks[1])
                     rows.append((data, measure, first, second, *results))
         return pd.DataFrame(rows, columns=["data", "measure", "first", "second", *_TEST_COLUMNS])
+
+    def ranks(self, measure: str = "error") -> pd.DataFrame:
+        """A row for each method, best first, with its `mean_rank` over the tables. On each table the best has rank 1.
+
+        `chi_square` and `p` are Friedman's test that all the methods rank alike, over that many `tables`. A method
+        that never has the measure is left out, and then so is a table on which another method lacks it.
+        """
+        one_of("measure", measure, self._measures)
+        means = super().summary().pivot(index="data", columns="method", values=measure)[list(self.learners)]
+        means = means.dropna(axis=1, how="all").dropna()
+        ranks, chi_square, p = friedman_test(-means if more_is_better(measure) else means)
+        frame = pd.DataFrame({"method": list(means.columns), "mean_rank": ranks})
+        frame = frame.assign(tables=len(means), chi_square=chi_square, p=p)
+        return frame.sort_values("mean_rank", kind="stable", ignore_index=True)
 
     def plot(self) -> "Figure":
         """Error against size with the Pareto front, a panel for each table."""
@@ -71,8 +91,7 @@ class Comparison(Result):
             steps = list(self._grafting_steps())
             partnered = {name for step in steps for name in step}
             return steps + [pair for pair in combinations(self.learners, 2) if not partnered.issuperset(pair)]
-        if baseline not in self.learners:
-            raise ValueError(f"baseline must be one of {', '.join(map(repr, self.learners))}, not {baseline!r}.")
+        one_of("baseline", baseline, list(self.learners))
         return [(baseline, name) for name in self.learners if name != baseline]
 
     def _grafting_steps(self) -> Iterator[tuple[str, str]]:
@@ -91,12 +110,22 @@ class Comparison(Result):
             {
                 "method": list(summary["method"]),
                 **spreads(summary),
+                **self._qualities(summary),
                 "grow s": [number(seconds, 4) for seconds in summary["grow_seconds"]],
                 "simplify s": [number(seconds, 4) for seconds in summary["simplify_seconds"]],
                 "time ratio": [number(ratio, 2) for ratio in summary["time_ratio"]],
                 "Pareto": ["*" if is_on else "" for is_on in summary["pareto"]],
             }
         )
+
+    def _closing_tables(self) -> list[tuple[str, pd.DataFrame]]:
+        ranks = self.ranks().dropna()
+        if ranks.empty:  # One table, or one method
+            return []
+        tables, chi_square, p = (ranks[name].iloc[0] for name in ("tables", "chi_square", "p"))
+        title = f"Ranks by error on {tables} tables (Friedman's test: chi-square = {chi_square:.2f}, p = {p:.2g})"
+        texts = [number(rank, 2) for rank in ranks["mean_rank"]]
+        return [(title, pd.DataFrame({"method": ranks["method"], "mean rank": texts}))]
 
 
 def compare(
@@ -108,6 +137,7 @@ def compare(
     n_jobs: int | None = None,
     *,
     progress_callback: Progress | None = None,
+    costs: Any = None,
 ) -> Comparison:
     """Compares learners by repeated stratified cross-validation, all on the same folds.
 
@@ -116,8 +146,10 @@ def compare(
     :param random_state: The seed of the folds, and of any learner whose own is None.
     :param n_jobs: How many folds run at once, or None for all cores. The results are the same.
     :param progress_callback: Gets the share done, and cancels the study by raising an exception.
+    :param costs: What the measure `cost` charges, in any form that `C45Learner` takes. The learners do not get them.
+        By default they are the learners' own if those agree, and else 1 for each error.
     """
     design = Design.of(data, folds, repeats, random_state)
     methods = named(twelve_methods() if learners is None else learners)
-    records = run_study(design, methods, n_jobs, progress_callback)
+    records = run_study(design, methods, n_jobs, progress_callback, costs)
     return Comparison(records, design, methods, points_of(design, methods))

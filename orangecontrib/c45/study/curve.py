@@ -30,7 +30,8 @@ class SizeCurve(Result):
         return plot_size_curve(self.summary())
 
     def _table(self, summary: pd.DataFrame) -> pd.DataFrame:
-        return pd.DataFrame({"method": list(summary["method"]), "rows": list(summary["size"]), **spreads(summary)})
+        names = {"method": list(summary["method"]), "rows": list(summary["size"])}
+        return pd.DataFrame(names | spreads(summary) | self._qualities(summary))
 
 
 def size_curve(
@@ -45,6 +46,7 @@ def size_curve(
     factors: Iterable[float] | None = None,
     learner: C45Learner | None = None,
     progress_callback: Progress | None = None,
+    costs: Any = None,
 ) -> SizeCurve:
     """Cross-validates on growing, stratified parts of each fold's training rows. Other arguments are as in `compare`.
 
@@ -62,7 +64,7 @@ def size_curve(
         methods |= lines
     asked = list(sizes) if isinstance(sizes, Iterable) and not isinstance(sizes, str) else sizes
     steps = {each: _checked_sizes(asked, each) for each in design.datasets}
-    records = run_study(design, methods, n_jobs, progress_callback, steps.__getitem__)
+    records = run_study(design, methods, n_jobs, progress_callback, costs, steps.__getitem__)
     points = [(each.name, name, size) for each in steps for name in methods for size in steps[each]]
     return SizeCurve(records, design, methods, pd.DataFrame(points, columns=["data", "method", "size"]))
 

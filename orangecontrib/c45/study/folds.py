@@ -27,6 +27,7 @@ class Dataset:
             raise TypeError(f"The data '{name}' must be an Orange.data.Table, not {type(table).__name__}.")
         self.name, self.table, self.folds = name, table, folds
         sample = admit(table).sample
+        self.classes: tuple[str, ...] = table.domain.class_var.values
         self.sample, self.size = replace(sample, values=np.empty((0, 0))), sample.case_count()
         if self.size < folds:
             raise ValueError(f"{folds} folds need at least {folds} labelled rows, but there are {self.size}.")
@@ -43,7 +44,7 @@ class Dataset:
         if self._twins:
             yield f"{self.name}: {self._twins}"
         counts = self.sample.weights if self.sample.has_counts() else None
-        sizes, classes = np.bincount(self.sample.labels, counts).astype(int), self.table.domain.class_var.values
+        sizes, classes = np.bincount(self.sample.labels, counts).astype(int), self.classes
         if small := [f"'{classes[label]}' has {size}" for label, size in enumerate(sizes) if 0 < size < self.folds]:
             more = f", and {len(small) - _CLASSES_NAMED} more" if len(small) > _CLASSES_NAMED else ""
             yield (

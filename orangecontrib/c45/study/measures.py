@@ -1,4 +1,4 @@
-"""What is recorded of one model: its error, its size and the time that it took."""
+"""What is recorded of one model: its quality, its size and the time that it took."""
 
 import sys
 import threading
@@ -8,14 +8,19 @@ from typing import Any
 
 import numpy as np
 import Orange.tree
+import scipy.sparse
 from numba.core import event
 from Orange.base import Model
 from Orange.data import Table
 
 from ..base.tree_model import BaseTreeModel
+from ..common import measures as quality
 from ..data.encoding import dense_values
 
 MEASURES = ("error", "nodes", "leaves", "weighted_depth", "grow_seconds", "simplify_seconds")
+#: The measures of quality besides error. Their columns come last, so that the others keep their places.
+FURTHER = ("auc", "log_loss", "balanced_error", "cost")
+RECALL = "recall_"
 
 # A thread's own time leaves out its waits for other folds. On Windows that clock ticks only 64 times a second.
 _clock = time.perf_counter if sys.platform == "win32" else time.thread_time
@@ -48,11 +53,35 @@ def timed(work: Callable[..., Any], *arguments: Any, **keywords: Any) -> tuple[A
     return result, seconds
 
 
-def measure(model: Model, test: Table) -> dict[str, float]:
-    """The error on the test rows, and the size if the model is a tree."""
-    weights = test.W.ravel() if test.has_weights() else None
-    wrong = np.ravel(model(test)) != dense_values(test.Y.reshape(-1, 1))[:, 0]
-    measures = {"error": float(np.average(wrong, weights=weights))}
+def more_is_better(name: str) -> bool:
+    return name == "auc" or name.startswith(RECALL)
+
+
+def measure(model: Model, test: Table, costs: np.ndarray | None) -> dict[str, Any]:
+    """The quality on the test rows, their `confusion` matrix, and the size if the model is a tree."""
+    weights = test.W.ravel() if test.has_weights() else np.ones(len(test))
+    return _quality(model, test, weights, costs) | _size(model, test, weights if test.has_weights() else None)
+
+
+def _quality(model: Model, test: Table, weights: np.ndarray, costs: np.ndarray | None) -> dict[str, Any]:
+    classes = test.domain.class_var.values
+    actual = dense_values(test.Y.reshape(-1, 1))[:, 0].astype(np.intp)
+    values, probabilities = model(test, Model.ValueProbs)
+    trial = quality.Trial(actual, np.ravel(values), np.asarray(probabilities, float), weights, costs)
+    if np.isnan(trial.predicted).any():  # No answer is an error, but has neither a cost nor a cell.
+        return {"error": quality.error(trial)}
+    trial = trial._replace(predicted=trial.predicted.astype(np.intp))
+    # Sparse, since a study keeps one for each run and there may be thousands of classes.
+    confusion = scipy.sparse.coo_matrix((weights, (actual, trial.predicted)), (len(classes), len(classes)))
+    confusion.sum_duplicates()
+    return {
+        **{name: quality.MEASURES[name](trial) for name in ("error", *FURTHER)},
+        **{RECALL + name: float(recall) for name, recall in zip(classes, quality.recalls(trial), strict=True)},
+        "confusion": confusion,
+    }
+
+
+def _size(model: Model, test: Table, weights: np.ndarray | None) -> dict[str, float]:
     depth: Any
     if isinstance(model, BaseTreeModel):
         nodes, leaves, depth = model.node_count(), model.leaf_count(), model.weighted_depth(test)
@@ -64,8 +93,8 @@ def measure(model: Model, test: Table) -> dict[str, float]:
         lengths = tree.decision_path(model.data_to_model_domain(test).X).getnnz(axis=1)
         nodes, leaves, depth = tree.tree_.node_count, tree.get_n_leaves(), np.average(lengths, weights=weights)
     else:
-        return measures
-    return measures | {"nodes": int(nodes), "leaves": int(leaves), "weighted_depth": float(depth)}
+        return {}
+    return {"nodes": int(nodes), "leaves": int(leaves), "weighted_depth": float(depth)}
 
 
 def _path_length(node: Orange.tree.Node | None, row: np.ndarray) -> int:

@@ -4,6 +4,7 @@ import html
 import math
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from Orange.base import Learner
 
@@ -22,7 +23,9 @@ class Result:
     """
 
     def __init__(self, records: Records, design: Design, learners: dict[str, Learner], points: pd.DataFrame) -> None:
-        self.runs, self.failures, self.warnings = records
+        self.runs, self.failures, self.warnings = records.runs, records.failures, records.warnings
+        self._measures, self._costs, self._confusions = records.measures, records.costs, records.confusions
+        self._classes = {data.name: data.classes for data in design.datasets}
         self.learners = learners
         self.folds, self.repeats = design.folds, design.repeats
         # What the summary has a row for, even where every run failed.
@@ -30,12 +33,60 @@ class Result:
 
     def summary(self) -> pd.DataFrame:
         """The number of `runs`, and each measure's mean and sample standard deviation (`_std`) over them."""
-        statistics = {"runs": ("error", "size")}
-        for name in MEASURES:
-            statistics |= {name: (name, "mean"), f"{name}_std": (name, "std")}
         keys = list(self._points)
-        means = self.runs.groupby(keys, sort=False).agg(**statistics).reset_index()
-        return self._points.merge(means, "left", keys).fillna({"runs": 0}).astype({"runs": int})
+        grouped = self.runs.astype(dict.fromkeys(self._measures, float)).groupby(keys, sort=False)
+        means, deviations = grouped[self._measures].mean(), grouped[self._measures].std()
+        columns = {"runs": grouped.size()}
+        for name in self._measures:
+            columns[name] = means[name]
+            if f"{name}_std" not in means:  # With the classes "a" and "a_std", the name is the second's.
+                columns[f"{name}_std"] = deviations[name]
+        summary = self._points.merge(pd.DataFrame(columns).reset_index(), "left", keys)
+        return summary.fillna({"runs": 0}).astype({"runs": int})
+
+    def confusion(self, method: str, data: str | None = None, *, size: int | None = None) -> pd.DataFrame:
+        """The weight of the cases of each actual class (row) that got each class (column), per repeat.
+
+        :param data: The table's name, if there are several.
+        :param size: In a size curve, the number of training rows. By default the greatest.
+        """
+        data, method = self._table_named(data), one_of("method", method, list(self.learners))
+        if "size" in self._points:
+            sizes = self._points["size"][self._points["data"] == data].unique().tolist()
+            size = max(sizes) if size is None else one_of("size", size, sizes)
+        elif size is not None:
+            raise ValueError("size is only for the result of size_curve.")
+        if (summed := self._confusions.get((data, method, size))) is None:
+            raise ValueError(f"{method} has no run on {data} in which it gave every case a class. See `failures`.")
+        return self._by_class(summed.toarray() / self.repeats, data)
+
+    def cost_matrix(self, data: str | None = None) -> pd.DataFrame:
+        """The costs behind the measure `cost`, with a row for each actual class."""
+        data = self._table_named(data)
+        costs = self._costs[data]
+        return self._by_class(1 - np.eye(len(self._classes[data])) if costs is None else costs.copy(), data)
+
+    def _table_named(self, data: str | None) -> str:
+        names = list(self._classes)
+        return names[0] if data is None and len(names) == 1 else one_of("data", data, names)
+
+    def _by_class(self, matrix: np.ndarray, data: str) -> pd.DataFrame:
+        return pd.DataFrame(matrix, *(pd.Index(self._classes[data], name=side) for side in ("actual", "predicted")))
+
+    def _further_last(self, summary: pd.DataFrame) -> pd.DataFrame:
+        """Keeps a study's own columns in their places, however many classes there are."""
+        further = {name + ending for name in self._measures[len(MEASURES) :] for ending in ("", "_std")}
+        return summary[sorted(summary.columns, key=further.__contains__)].copy()
+
+    def _qualities(self, summary: pd.DataFrame) -> dict[str, list[str]]:
+        """The means alone, to keep a line short. Without costs, the mean cost would repeat the error."""
+        columns = {"bal. error %": ("balanced_error", 100, 2), "AUC": ("auc", 1, 3), "log loss": ("log_loss", 1, 3)}
+        if self._costs[summary["data"].iloc[0]] is not None:
+            columns["cost"] = ("cost", 1, 3)
+        return {
+            title: [number(scale * mean, digits) for mean in summary[name]]
+            for title, (name, scale, digits) in columns.items()
+        }
 
     def _paired(self, data: str, measure: str) -> pd.DataFrame:
         """A row for each fold and a column for each method, with NaN where it failed."""
@@ -46,23 +97,33 @@ class Result:
         """A part of the summary as text, for people."""
         raise NotImplementedError
 
+    def _closing_tables(self) -> list[tuple[str, pd.DataFrame]]:
+        return []
+
     def _remarks(self) -> list[str]:
         return []
 
-    def _parts(self) -> tuple[str, dict[str, pd.DataFrame], list[str]]:
+    def _parts(self) -> tuple[str, list[tuple[str, pd.DataFrame]], list[str]]:
         title = f"{self.repeats} × {self.folds}-fold cross-validation, mean ± standard deviation"
-        tables = {name: self._table(part) for name, part in self.summary().groupby("data", sort=False)}
+        tables = [(name, self._table(part)) for name, part in self.summary().groupby("data", sort=False)]
+        tables += self._closing_tables()
         return title, tables, [*self._remarks(), *(f"Warning: {message}" for message in self.warnings)]
 
     def __repr__(self) -> str:
         title, tables, remarks = self._parts()
-        blocks = [f"{name}\n{table.to_string(index=False)}" for name, table in tables.items()]
+        blocks = [f"{name}\n{table.to_string(index=False)}" for name, table in tables]
         return "\n\n".join(filter(None, [title, *blocks, "\n".join(remarks)]))
 
     def _repr_html_(self) -> str:
         title, tables, remarks = self._parts()
-        blocks = [f"<h4>{html.escape(name)}</h4>{table.to_html(index=False)}" for name, table in tables.items()]
+        blocks = [f"<h4>{html.escape(name)}</h4>{table.to_html(index=False)}" for name, table in tables]
         return "".join([f"<p>{title}</p>", *blocks, *(f"<p>{html.escape(remark)}</p>" for remark in remarks)])
+
+
+def one_of(argument: str, value: Any, allowed: list[Any]) -> Any:
+    if value not in allowed:
+        raise ValueError(f"{argument} must be one of {', '.join(map(repr, allowed))}, not {value!r}.")
+    return value
 
 
 def points_of(design: Design, learners: dict[str, Learner]) -> pd.DataFrame:

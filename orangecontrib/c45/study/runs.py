@@ -3,15 +3,17 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 from Orange.base import Learner
 from Orange.data import Table
 
 from ..common.telling import collected, tell
 from ..core.runtime.progress import Progress, part_of
+from .costs import Matrices, judging_costs
 from .folds import Dataset, Design, Fold
 from .learners import for_one_fold, grows_apart, sharing_a_tree
-from .measures import MEASURES, measure, timed
+from .measures import FURTHER, MEASURES, RECALL, measure, timed
 from .parallel import run_jobs
 
 #: A learner's measures on one fold, or the cause of its failure.
@@ -22,6 +24,18 @@ class Records(NamedTuple):
     runs: pd.DataFrame
     failures: pd.DataFrame
     warnings: list[str]
+    #: The columns of `runs` that are measures.
+    measures: list[str]
+    costs: Matrices
+    #: By table, method and training size: a sparse matrix, summed over the runs.
+    confusions: dict[tuple[str, str, int | None], Any]
+
+
+class _Work(NamedTuple):
+    """What is done on each fold of one table."""
+
+    groups: list[dict[str, Learner]]
+    costs: np.ndarray | None
 
 
 def run_study(
@@ -29,20 +43,25 @@ def run_study(
     learners: dict[str, Learner],
     n_jobs: int | None,
     progress_callback: Progress | None,
+    costs: Any,
     sizes_of: Callable[[Dataset], Iterable[int | None]] = lambda _: [None],
 ) -> Records:
     folds, groups = design.all_folds(), sharing_a_tree(learners)
+    matrices, about_costs = judging_costs(costs, design.datasets, learners)
     jobs = [
-        (data, fold._replace(size=size), groups)
+        (data, fold._replace(size=size), _Work(groups, matrices[data.name]))
         for data in design.datasets
         for size in sizes_of(data)
         for fold in folds
     ]
     messages = _warned(message for data in design.datasets for message in data.warnings())
+    messages += _warned(about_costs)
     outcomes = run_jobs(_run_fold, jobs, n_jobs, progress_callback)
     told = (message for by_name in outcomes for outcome in by_name.values() for message in outcome.get("told", ()))
     unused = (learner.options.unused() for learner in learners.values() if grows_apart(learner))
     messages += _warned(filter(None, dict.fromkeys([*unused, *told])))
+    recalls = dict.fromkeys(RECALL + name for data in design.datasets for name in data.classes)
+    measures = [*MEASURES, *FURTHER, *recalls]
     rows = pd.DataFrame(
         [
             {"data": data.name, "method": name, "size": fold.size, "repeat": fold.repeat, "fold": fold.number}
@@ -50,19 +69,31 @@ def run_study(
             for (data, fold, _), by_name in zip(jobs, outcomes, strict=True)
             for name in learners
         ],
-        columns=["data", "method", "size", "repeat", "fold", *MEASURES, "cause"],
+        columns=["data", "method", "size", "repeat", "fold", *measures, "cause"],
     )
     if rows["size"].isna().all():
         del rows["size"]
     failed = rows["cause"].notna()
     runs = rows[~failed].drop(columns="cause").reset_index(drop=True)
-    failures = rows[failed].drop(columns=list(MEASURES)).reset_index(drop=True)
+    failures = rows[failed].drop(columns=measures).reset_index(drop=True)
     messages += _warned(
         f"{method} failed in {len(group)} of {(rows['data'] == name).sum() // len(learners)} runs on {name}. "
         f"{group['cause'].iloc[0]}"
         for (name, method), group in failures.groupby(["data", "method"], sort=False)
     )
-    return Records(runs, failures, messages)
+    return Records(runs, failures, messages, measures, matrices, _summed_confusions(jobs, outcomes))
+
+
+def _summed_confusions(
+    jobs: list[tuple[Dataset, Fold, _Work]], outcomes: list[dict[str, Outcome]]
+) -> dict[tuple[str, str, int | None], Any]:
+    sums: dict[tuple[str, str, int | None], Any] = {}
+    for (data, fold, _), by_name in zip(jobs, outcomes, strict=True):
+        for name, outcome in by_name.items():
+            if "confusion" in outcome:
+                key = data.name, name, fold.size
+                sums[key] = sums.get(key, 0) + outcome["confusion"]
+    return sums
 
 
 def _warned(messages: Iterable[str]) -> list[str]:
@@ -72,15 +103,15 @@ def _warned(messages: Iterable[str]) -> list[str]:
     return messages
 
 
-def _run_fold(data: Dataset, fold: Fold, groups: list[dict[str, Learner]], progress: Progress) -> dict[str, Outcome]:
+def _run_fold(data: Dataset, fold: Fold, work: _Work, progress: Progress) -> dict[str, Outcome]:
     progress(0)
-    train, test = fold.tables(data)
+    (train, test), (groups, costs) = fold.tables(data), work
     outcomes: dict[str, Outcome] = {}
     for position, group in enumerate(groups):
         share = part_of(progress, position / len(groups), (position + 1) / len(groups))
         try:
             with collected() as told:
-                outcomes |= _run_group(group, train, test, fold.seed, share)
+                outcomes |= _run_group(group, train, test, costs, fold.seed, share)
             outcomes[next(iter(group))]["told"] = told
         except Exception as error:
             outcomes |= dict.fromkeys(group, _failure(error))
@@ -89,13 +120,13 @@ def _run_fold(data: Dataset, fold: Fold, groups: list[dict[str, Learner]], progr
 
 
 def _run_group(
-    group: dict[str, Learner], train: Table, test: Table, seed: int, progress: Progress
+    group: dict[str, Learner], train: Table, test: Table, costs: np.ndarray | None, seed: int, progress: Progress
 ) -> dict[str, Outcome]:
     learners = {name: for_one_fold(learner, seed) for name, learner in group.items()}
     name, first = next(iter(learners.items()))
     if not grows_apart(first):
         model, seconds = timed(first, train)
-        return {name: measure(model, test) | {"grow_seconds": seconds}}
+        return {name: measure(model, test, costs) | {"grow_seconds": seconds}}
 
     step = 1 / (1 + len(learners))
     (grown, rows), grow_seconds = timed(first._grow, train, first.options, part_of(progress, 0, step))
@@ -104,7 +135,8 @@ def _run_group(
         try:
             share = part_of(progress, position * step, (position + 1) * step)
             model, seconds = timed(grown._simplified, rows, learner.pruning_data, learner.options, 1, share)
-            outcomes[name] = measure(model, test) | {"grow_seconds": grow_seconds, "simplify_seconds": seconds}
+            times = {"grow_seconds": grow_seconds, "simplify_seconds": seconds}
+            outcomes[name] = measure(model, test, costs) | times
         except Exception as error:
             outcomes[name] = _failure(error)
     return outcomes

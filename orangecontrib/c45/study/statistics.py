@@ -1,4 +1,4 @@
-"""Paired t-tests over folds, and the Pareto front."""
+"""Paired t-tests over folds, Friedman's test over tables, and the Pareto front."""
 
 import math
 from typing import NamedTuple
@@ -16,9 +16,9 @@ class Test(NamedTuple):
     t: float
     p: float
 
-    def mark(self, alpha: float) -> str:
-        """Ruggieri's mark: "+" if the difference is significantly positive, "-" if negative."""
-        return ("+" if self.difference > 0 else "-") if self.p < alpha else ""
+    def mark(self, alpha: float, more_is_better: bool = False) -> str:
+        """Ruggieri's mark: "+" if the second is significantly better, "-" if worse."""
+        return ("+" if (self.difference > 0) != more_is_better else "-") if self.p < alpha else ""
 
 
 def paired_test(first: ArrayLike, second: ArrayLike, one_sided: bool = False, test_to_train: float = 0) -> Test:
@@ -41,6 +41,25 @@ def paired_test(first: ArrayLike, second: ArrayLike, one_sided: bool = False, te
     t = mean / standard_error if standard_error else math.copysign(math.inf, mean)
     p = scipy.stats.t.sf(t, runs - 1) if one_sided else 2 * scipy.stats.t.sf(abs(t), runs - 1)
     return Test(runs, mean, t, float(p))
+
+
+def friedman_test(values: ArrayLike) -> tuple[np.ndarray, float, float]:
+    """For values[table, method]: each method's mean rank, where the least is 1; and Friedman's chi-square and p.
+
+    Tied methods share their ranks, and the statistic is corrected for that.
+    """
+    values = np.asarray(values, float)
+    tables, methods = values.shape
+    if not values.size:
+        return np.full(methods, math.nan), math.nan, math.nan
+    ranks = scipy.stats.rankdata(values.round(12), axis=1)  # Equal means can differ in their last bit.
+    means, centred = ranks.mean(axis=0), ranks - (methods + 1) / 2
+    if tables < 2 or methods < 2:
+        return means, math.nan, math.nan
+    if not centred.any():
+        return means, 0.0, 1.0
+    statistic = float((methods - 1) * (centred.sum(axis=0) ** 2).sum() / (centred**2).sum())
+    return means, statistic, float(scipy.stats.chi2.sf(statistic, methods - 1))
 
 
 def checked_alpha(alpha: float) -> float:

@@ -1,7 +1,7 @@
 """The experiment of Hall et al.: error and size over a grid of confidence factors."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -40,7 +40,7 @@ class ConfidenceSweep(Result):
             # The factors fall down the rows, so the last one that qualifies is the smallest.
             summary.loc[part.index[part["error"] <= part["error"].min() + 1e-12][-1:], "least_error"] = True
             summary.loc[part.index[p >= alpha][-1:], "smallest_safe"] = True
-        return summary
+        return self._further_last(summary)
 
     def choices(self, alpha: float = 0.05) -> pd.DataFrame:
         """A row for each table, with two factors.
@@ -66,6 +66,7 @@ class ConfidenceSweep(Result):
             {
                 "factor": list(map(percent, summary["confidence"])),
                 **spreads(summary),
+                **self._qualities(summary),
                 "p": [number(p, 3) for p in summary["p"]],
                 "": [", ".join(note for name, note in notes.items() if row[name]) for _, row in summary.iterrows()],
             }
@@ -87,6 +88,7 @@ def sweep_confidence(
     *,
     learner: C45Learner | None = None,
     progress_callback: Progress | None = None,
+    costs: Any = None,
 ) -> ConfidenceSweep:
     """Cross-validates error-based pruning at each confidence factor. Other arguments are as in `compare`.
 
@@ -96,7 +98,7 @@ def sweep_confidence(
     design = Design.of(data, folds, repeats, random_state)
     grid = checked_factors([*checked_factors(HALLS_FACTORS if factors is None else factors), DEFAULT_FACTOR])
     methods = at_factors(grid, learner)
-    records, points = run_study(design, methods, n_jobs, progress_callback), points_of(design, methods)
+    records, points = run_study(design, methods, n_jobs, progress_callback, costs), points_of(design, methods)
     for frame in (records.runs, records.failures, points):
         frame.insert(2, "confidence", frame["method"].map(dict(zip(methods, grid, strict=True))).astype(float))
     return ConfidenceSweep(records, design, methods, points)
