@@ -16,11 +16,15 @@ from Orange.widgets.widget import MultiInput, Output
 from ..fitting.methods import GRAFTING, METHODS
 from ..learner import C45Learner
 from ..study import compare
+from ..study.comparison import TESTED
+from ..study.measures import more_is_better
+from ..study.statistics import pareto_front
 from .pruning import GRAFTING_LABELS, LABELS
 from .shared.text import as_html, wrapped
 from .studies.comparison_table import KEY, ComparisonTable
+from .studies.measures import Row, tooltip
 from .studies.pareto_plot import ParetoPlot, Point
-from .studies.study_widget import StudyWidget, add_form, as_table, tooltip
+from .studies.study_widget import StudyWidget, as_table
 
 __all__ = ["OWComparePruning"]
 
@@ -61,7 +65,7 @@ class OWComparePruning(StudyWidget):
         self.baseline_combo.setSizeAdjustPolicy(QComboBox.AdjustToMinimumContentsLengthWithIcon)
         self.baseline_combo.setToolTip("The method against which each of the others is tested.")
         self.baseline_combo.activated.connect(self._baseline_chosen)
-        add_form(self.controlArea, "Significance").addRow("Baseline:", self.baseline_combo)
+        self.add_measure_controls("Scoring").addRow("Baseline:", self.baseline_combo)
         self.add_run_controls()
 
         self.table, self.plot = ComparisonTable(), ParetoPlot()
@@ -72,7 +76,7 @@ class OWComparePruning(StudyWidget):
         upper.layout().addWidget(QLabel(KEY, textFormat=Qt.PlainText, wordWrap=True))
         splitter = QSplitter(Qt.Vertical, childrenCollapsible=False)
         splitter.addWidget(upper)
-        splitter.addWidget(self.plot)
+        splitter.addWidget(self.plot_and_confusion())
         splitter.setStretchFactor(1, 1)
         self.mainArea.layout().addWidget(splitter)
 
@@ -113,7 +117,7 @@ class OWComparePruning(StudyWidget):
         del self.learners[index]
 
     def job(self) -> Callable[..., Any] | None:
-        learners = [C45Learner(pruning, grafting) for pruning, grafting in self.ticked] + self.learners
+        learners = [self.learner_for(pruning=key, grafting=kind) for key, kind in self.ticked] + self.learners
         return partial(compare, learners=learners) if learners else None
 
     def show_study(self) -> None:
@@ -121,31 +125,38 @@ class OWComparePruning(StudyWidget):
         if self.study is None:
             self.table.clear()
             self.plot.show_points([])
+            self.confusion.clear()
             return
         summary = self.study.summary()
         scored = summary[summary.runs > 0]
         self.baseline_combo.addItems(list(scored.method) or list(summary.method))
         self.baseline_combo.setCurrentIndex(max(0, self.baseline_combo.findText(self.baseline)))
-        self.plot.show_points([self._point(row) for row in scored.itertuples()])
-        self._show_tests()
+        self._show_scores()
 
-    def _point(self, row: Any) -> Point:
-        learner, grafting, colour = self.study.learners[row.method], None, None
+    def _point(self, row: Row) -> Point:
+        name, measure = row["method"], self.shown_measure
+        learner, grafting, colour = self.study.learners[name], None, None
         if isinstance(learner, C45Learner):
             grafting = "none" if learner.pruning == "none" else learner.grafting
             colour = _PRUNING.index(learner.pruning) if learner.pruning in _PRUNING else None
-        return Point(row.method, row.nodes, row.error, row.pareto, grafting, colour, tooltip(row.method, row))
+        return Point(name, row["nodes"], row[measure.key], row["pareto"], grafting, colour, tooltip(name, row, measure))
 
-    def _show_tests(self) -> None:
-        baseline = self.baseline_combo.currentText()
-        self._tests = self.study.tests(baseline)
-        self.table.fill(self.study.summary(), self._tests, baseline)
+    def _show_scores(self) -> None:
+        baseline, measure, summary = self.baseline_combo.currentText(), self.shown_measure, self.study.summary()
+        scores = summary[measure.key]
+        summary["pareto"] = pareto_front(-scores if more_is_better(measure.key) else scores, summary["nodes"])
+        self._tests = self.study.tests(baseline, measures=[*TESTED, measure.key])
+        self.table.fill(summary, self._tests, baseline, measure)
+        self.plot.show_points([self._point(row) for row in summary[scores.notna()].to_dict("records")], measure)
         self._show_selection()
+
+    def show_measure(self) -> None:
+        self._show_scores()
+        self.Outputs.tests.send(as_table(self._tests, "tests"))
 
     def _baseline_chosen(self) -> None:
         self.baseline = self.baseline_combo.currentText()
-        self._show_tests()
-        self.Outputs.tests.send(as_table(self._tests, "tests"))
+        self.show_measure()
 
     def _choose(self, name: str) -> None:
         self.selection = name
@@ -155,6 +166,7 @@ class OWComparePruning(StudyWidget):
     def _show_selection(self) -> None:
         self.table.select(self.selection)
         self.plot.select(self.selection)
+        self.show_confusion(self.selection, self.selection)
 
     def _send_learner(self) -> None:
         learner = None
@@ -177,3 +189,4 @@ class OWComparePruning(StudyWidget):
         self.report_study([("Baseline", self.baseline_combo.currentText()), ("Chosen", chosen)])
         self.report_table("Results", [list(map(as_html, row)) for row in self.table.texts()], header_rows=1)
         self.report_caption(as_html(KEY))
+        self.report_confusion()

@@ -18,9 +18,10 @@ from ..learner import C45Learner
 from ..study import size_curve, sweep_confidence
 from ..study.learners import percent
 from .pruning import GRAFTING_LABELS, LABELS, Pruning, applicable
-from .shared.text import wrapped
+from .shared.text import as_html, wrapped
 from .studies.curves_plot import Curve, CurvesPlot
-from .studies.study_widget import MEASURES, StudyWidget, add_form, as_table, mean_and_deviation, tooltip
+from .studies.measures import DEPTH, ERROR, LEAVES, NODES, Row, tooltip
+from .studies.study_widget import StudyWidget, add_form, as_table
 
 __all__ = ["OWPruningCurves"]
 
@@ -83,12 +84,12 @@ class OWPruningCurves(StudyWidget):
         self.selection_combo.setPlaceholderText("Click a point")
         self.selection_combo.setSizePolicy(QSizePolicy.Expanding, QSizePolicy.Fixed)
         self.selection_combo.textActivated.connect(self._choose)
-        add_form(self.controlArea, "Output").addRow("Pruning:", self.selection_combo)
+        self.add_measure_controls("Scoring and output").addRow("Pruning:", self.selection_combo)
         self.add_run_controls()
 
         self.plot = CurvesPlot()
         self.plot.clicked.connect(self._choose)
-        self.mainArea.layout().addWidget(self.plot)
+        self.mainArea.layout().addWidget(self.plot_and_confusion())
 
     def _add_line_controls(self) -> None:
         self._lines_box = gui.vBox(self.controlArea, "Lines")
@@ -121,7 +122,7 @@ class OWPruningCurves(StudyWidget):
     def job(self) -> Callable[..., Any] | None:
         if self.against == CONFIDENCE:
             return partial(sweep_confidence, learner=C45Learner(grafting=self.grafting))
-        learners = {name: C45Learner(grafting=self.grafting, **_LINES[name]) for name in self.lines}
+        learners = {name: self.learner_for(grafting=self.grafting, **_LINES[name]) for name in self.lines}
         return partial(size_curve, learners=learners, sizes=self.steps) if learners else None
 
     @property
@@ -132,14 +133,17 @@ class OWPruningCurves(StudyWidget):
     def show_study(self) -> None:
         summary = pd.DataFrame() if self.study is None else self.study.summary()
         self._summary = summary[summary.runs > 0] if len(summary) else summary
-        self._offered = {row.method: self.study.learners[row.method].options for row in self._summary.itertuples()}
+        self._offered = {name: self.study.learners[name].options for name in self._summary.get("method", ())}
         self.selection_combo.clear()
         self.selection_combo.addItems(list(self._offered))
         self._draw()
         self._show_selection()
 
-    def _title(self, row: Any) -> str:
-        return row.method if self._is_sweep else f"{row.method}, {row.size:,} rows"
+    def _title(self, row: Row) -> str:
+        return row["method"] if self._is_sweep else f"{row['method']}, {row['size']:,} rows"
+
+    def show_measure(self) -> None:
+        self._draw()
 
     def _draw(self) -> None:
         if self._summary.empty:
@@ -150,17 +154,17 @@ class OWPruningCurves(StudyWidget):
         else:
             curves = [self._curve(name, rows, "size") for name, rows in self._summary.groupby("method", sort=False)]
         guides = {f"{title}: {percent(factor)}": factor for title, factor in self._notable_factors().items()}
-        self.plot.show_curves(curves, self._is_sweep, guides, self.log_size)
+        self.plot.show_curves(curves, self._is_sweep, guides, self.log_size, self.shown_measure)
 
     def _curve(self, name: str, rows: pd.DataFrame, across: str) -> Curve:
-        rows = rows.sort_values(across)
+        rows, measure = rows.sort_values(across), self.shown_measure
         return Curve(
             name,
             rows[across].to_numpy(float),
-            (rows.error.to_numpy(), rows.error_std.to_numpy()),
+            (rows[measure.key].to_numpy(), rows[f"{measure.key}_std"].to_numpy()),
             (rows.nodes.to_numpy(), rows.nodes_std.to_numpy()),
             list(rows.method),
-            [tooltip(self._title(row), row) for row in rows.itertuples()],
+            [tooltip(self._title(row), row, measure) for row in rows.to_dict("records")],
         )
 
     def _notable_factors(self) -> dict[str, float]:
@@ -182,6 +186,9 @@ class OWPruningCurves(StudyWidget):
     def _show_selection(self) -> None:
         self.selection_combo.setCurrentIndex(self.selection_combo.findText(self.selection))
         self.plot.select(self.selection)
+        is_line = self.selection in self._offered and not self._is_sweep
+        size = f", {self.study.summary()['size'].max():,} rows" if is_line else ""
+        self.show_confusion(self.selection, self.selection + size)
 
     def _send_pruning(self) -> None:
         options = self._offered.get(self.selection)
@@ -200,11 +207,11 @@ class OWPruningCurves(StudyWidget):
         factors = [(title, percent(factor)) for title, factor in self._notable_factors().items()]
         chosen = self.selection if self.selection in self._offered else None
         self.report_study([(LABELS["grafting"], grafting), *factors, ("Chosen", chosen)])
+        measures = list(dict.fromkeys([self.shown_measure, ERROR, NODES, LEAVES, DEPTH]))
         # A table per line, since Orange cuts a report's table at 100 rows.
         for name, rows in (
             [("Results", self._summary)] if self._is_sweep else self._summary.groupby("method", sort=False)
         ):
-            body = [
-                [self._title(row), *(mean_and_deviation(row, key) for key in MEASURES)] for row in rows.itertuples()
-            ]
-            self.report_table(name, [["Setting", *(heading for heading, _, _ in MEASURES.values())], *body], 1)
+            body = [[self._title(row), *(each.text(row) for each in measures)] for row in rows.to_dict("records")]
+            self.report_table(name, [["Setting", *(as_html(each.heading) for each in measures)], *body], 1)
+        self.report_confusion()

@@ -8,19 +8,20 @@ from AnyQt.QtCore import QItemSelection, QModelIndex, QSignalBlocker, QSize, Qt,
 from AnyQt.QtGui import QPainter, QPalette, QStandardItem, QStandardItemModel
 from AnyQt.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from ...study.comparison import TESTED
+from ...study.measures import RECALL
 from ..shared.text import as_html
-from .study_widget import MEASURES, mean_and_deviation
+from .measures import DEPTH, ERROR, NODES, Measure, Row
 
 KEY = "▼ lower, ▲ higher than the baseline (corrected t-test, p < 0.05).   ▽ △ by the plain t-test only."
-_FIRM, _WEAK = {"+": "▼", "-": "▲"}, {"+": "▽", "-": "△"}
+_FIRM, _WEAK = "▼▲", "▽△"
+_MARKED = (ERROR, NODES, DEPTH)
 _TIMES = {"grow_seconds": "Grow (ms)", "simplify_seconds": "Simplify (ms)"}
 _HEADINGS = {
     "Method": "The baseline is in bold.",
-    **{MEASURES[measure][0]: "The mean ± the standard deviation over the folds." for measure in TESTED},
+    **{measure.heading: "The mean ± the standard deviation over the folds." for measure in _MARKED},
     "Grow (ms)": "The mean time to grow a tree, or to fit another learner.",
     "Simplify (ms)": "The mean time to simplify the grown tree.",
-    "Pareto": "Whether no other method is as good in both error and size, and better in one.",
+    "Pareto": "Whether no other method is as good in both the chosen measure and size, and better in one.",
 }
 _ORDER = Qt.UserRole
 
@@ -62,7 +63,7 @@ class ComparisonTable(QTableView):
             self.cells.setHorizontalHeaderItem(column, item := QStandardItem(heading))
             item.setToolTip(tip)
         self.setModel(self.cells)
-        for column, _ in enumerate(TESTED, 1):
+        for column, _ in enumerate(_MARKED, 1):
             self.setItemDelegateForColumn(column, _MarkDelegate(self))
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().lineSpacing() + 6)
@@ -81,17 +82,21 @@ class ComparisonTable(QTableView):
         with QSignalBlocker(self):
             self.cells.setRowCount(0)
 
-    def fill(self, summary: pd.DataFrame, tests: pd.DataFrame, baseline: str) -> None:
+    def fill(self, summary: pd.DataFrame, tests: pd.DataFrame, baseline: str, chosen: Measure) -> None:
+        """The `chosen` measure takes the place of error."""
         self.clear()
+        # A class's name would push the last columns out of sight.
+        self.cells.horizontalHeaderItem(1).setText("Recall (%)" if chosen.key.startswith(RECALL) else chosen.heading)
         by_cell = {(test.second, test.measure): test for test in tests.itertuples()}
-        for position, row in enumerate(summary.itertuples()):
-            name = _cell(row.method, position, as_html(row.method), Qt.AlignLeft)
+        for position, row in enumerate(summary.to_dict("records")):
+            method = row["method"]
+            name = _cell(method, position, as_html(method), Qt.AlignLeft)
             font = self.font()
-            font.setBold(row.method == baseline)
+            font.setBold(method == baseline)
             name.setFont(font)
-            measures = [_measure_cell(row, measure, by_cell.get((row.method, measure))) for measure in TESTED]
-            times = [_time_cell(getattr(row, column)) for column in _TIMES]
-            front = _cell("✓" if row.pareto else "", not row.pareto, "", Qt.AlignHCenter)
+            measures = [_measure_cell(row, each, by_cell.get((method, each.key))) for each in (chosen, *_MARKED[1:])]
+            times = [_time_cell(row[column]) for column in _TIMES]
+            front = _cell("✓" if row["pareto"] else "", not row["pareto"], "", Qt.AlignHCenter)
             self.cells.appendRow([name, *measures, *times, front])
         header = self.horizontalHeader()
         if 0 <= header.sortIndicatorSection() < len(_HEADINGS):
@@ -112,7 +117,7 @@ class ComparisonTable(QTableView):
         """The headings, then the rows in the order shown."""
         columns = range(len(_HEADINGS))
         rows = [[self.cells.item(row, at).text().strip() for at in columns] for row in range(self.cells.rowCount())]
-        return [list(_HEADINGS), *rows]
+        return [[self.cells.horizontalHeaderItem(at).text() for at in columns], *rows]
 
 
 def _cell(text: str, order: float, tip: str = "", side: Any = Qt.AlignRight) -> QStandardItem:
@@ -127,11 +132,12 @@ def _time_cell(seconds: float) -> QStandardItem:
     return _cell("" if math.isnan(seconds) else f"{1000 * seconds:,.1f}", seconds)
 
 
-def _measure_cell(row: Any, measure: str, test: Any) -> QStandardItem:
-    text, mark, tip = mean_and_deviation(row, measure), None, ""
-    if not row.runs and measure == "error":
+def _measure_cell(row: Row, measure: Measure, test: Any) -> QStandardItem:
+    text, mark, tip = measure.text(row), "", ""
+    if not row["runs"] and measure not in (NODES, DEPTH):
         text = "failed"
     if test is not None and not math.isnan(test.p):
-        mark = _FIRM.get(test.corrected_mark) or _WEAK.get(test.mark)
+        if test.mark:
+            mark = (_FIRM if test.corrected_mark else _WEAK)[test.difference < 0]
         tip = as_html(f"Against {test.first}\nPaired t-test: p = {test.p:.2g}\nCorrected: p = {test.corrected_p:.2g}")
-    return _cell(f"{text} {mark or ''}", getattr(row, measure), tip)
+    return _cell(f"{text} {mark}", row[measure.key], tip)

@@ -1,8 +1,8 @@
-"""Error above and tree size below, against the confidence factor or the number of training rows."""
+"""A measure above and tree size below, against the confidence factor or the number of training rows."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import compress, repeat
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import pyqtgraph as pg
 from AnyQt.QtCore import Qt
 
 from ...study.learners import percent
+from .measures import ERROR, Measure
 from .study_plot import Axis, Mark, Panel, StudyPlot, count, padded
 
 _SYMBOLS = (("o", 8), ("s", 7), ("t1", 9), ("d", 10), ("t", 9), ("star", 11), ("p", 9), ("+", 10), ("x", 10))
@@ -20,7 +21,7 @@ _GUIDE_STYLES = (Qt.DotLine, Qt.DashLine, Qt.DashDotLine)
 class Curve:
     name: str
     x: np.ndarray
-    #: Means, and their standard deviations.
+    #: Means, and their standard deviations. `error` holds whichever measure is shown.
     error: tuple[np.ndarray, np.ndarray]
     nodes: tuple[np.ndarray, np.ndarray]
     keys: Sequence[Hashable]
@@ -33,20 +34,24 @@ class CurvesPlot(StudyPlot):
         self._guides: dict[str, float] = {}
         self._by_confidence = True
         self._log_size = False
+        self.measure = ERROR
         super().__init__()
 
-    def show_curves(self, curves: list[Curve], by_confidence: bool, guides: dict[str, float], log_size: bool) -> None:
+    def show_curves(
+        self, curves: list[Curve], by_confidence: bool, guides: dict[str, float], log_size: bool, measure: Measure
+    ) -> None:
         """`guides` names places on the horizontal axis, each of which gets a vertical line."""
         self.curves, self._by_confidence, self._guides, self._log_size = curves, by_confidence, guides, log_size
+        self.measure = measure
         self.redraw()
 
     def draw(self, sheet: pg.GraphicsLayout) -> None:
         if not self.curves:
             return
-        errors = Panel(self._horizontal_axis(titled=False), Axis("left", "Error", percent))
+        errors = Panel(self._horizontal_axis(titled=False), Axis("left", self.measure.title, self.measure.tick))
         size_axis = Axis("left", "Nodes (log scale)" if self._log_size else "Nodes", count, self._log_size)
         sizes = Panel(self._horizontal_axis(titled=True), size_axis)
-        self._fill(errors, [curve.error for curve in self.curves], (0, 1), 0.001)
+        self._fill(errors, [curve.error for curve in self.curves], (0, self.measure.greatest), 0.001)
         self._fill(sizes, [curve.nodes for curve in self.curves], (1, np.inf), 0.3 if self._log_size else 2)
 
         entries = [(curve.name, self._style(index)) for index, curve in enumerate(self.curves)]
@@ -75,11 +80,14 @@ class CurvesPlot(StudyPlot):
             x, y, spread = panel.across.position(curve.x), panel.up.position(mean), np.nan_to_num(deviation)
             low, high = (panel.up.position(np.clip(mean + side * spread, *limits)) for side in (-1, 1))
             shade = self.colour(index, 44 if len(measures) == 1 else 26)
-            band = pg.FillBetweenItem(pg.PlotCurveItem(x, low), pg.PlotCurveItem(x, high), brush=shade)
-            band.setZValue(-2)
-            panel.addItem(band)
-            panel.plot(x, y, antialias=True, **self._style(index))
-            self.marks += map(Mark, curve.keys, repeat(panel), x, y, curve.tooltips)
+            known = ~np.isnan(y)  # A fold with one class has no AUC, and a class without cases no recall.
+            if known.any():
+                edges = (pg.PlotCurveItem(x[known], edge[known]) for edge in (low, high))
+                band = pg.FillBetweenItem(*edges, brush=shade)
+                band.setZValue(-2)
+                panel.addItem(band)
+                panel.plot(x[known], y[known], antialias=True, **self._style(index))
+            self.marks += compress(map(Mark, curve.keys, repeat(panel), x, y, curve.tooltips), known)
             across += list(x)
             up += [*low, *high]
         panel.show_ranges(padded(across, 0.05, 1), padded(up, 0.08, span))

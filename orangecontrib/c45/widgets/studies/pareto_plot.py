@@ -1,4 +1,4 @@
-"""Error against tree size, a point per method, with the Pareto front."""
+"""A measure against tree size, a point per method, with the Pareto front."""
 
 import math
 from dataclasses import dataclass
@@ -8,7 +8,8 @@ import pyqtgraph as pg
 from AnyQt.QtCore import QPointF, Qt
 from AnyQt.QtWidgets import QGraphicsItem, QGraphicsLineItem, QGraphicsRectItem
 
-from ...study.learners import percent
+from ...study.measures import more_is_better
+from .measures import ERROR, Measure
 from .plot_labels import place_labels
 from .study_plot import Axis, Mark, Panel, StudyPlot, count, padded
 
@@ -24,7 +25,7 @@ _KINDS = {
 class Point:
     name: str
     nodes: float  # NaN for a learner that is no tree
-    error: float
+    score: float
     on_front: bool
     grafting: str | None
     colour: int | None
@@ -35,10 +36,11 @@ class ParetoPlot(StudyPlot):
     def __init__(self) -> None:
         self.points: list[Point] = []
         self.labels: list[QGraphicsItem] = []
+        self.measure = ERROR
         super().__init__()
 
-    def show_points(self, points: list[Point]) -> None:
-        self.points = points
+    def show_points(self, points: list[Point], measure: Measure = ERROR) -> None:
+        self.points, self.measure = points, measure
         self.redraw()
 
     def draw(self, sheet: pg.GraphicsLayout) -> None:
@@ -49,28 +51,29 @@ class ParetoPlot(StudyPlot):
         sizes = [point.nodes for point in trees] or [1.0]
         is_wide = max(sizes) > 5 * min(sizes)
         size_axis = Axis("bottom", "Nodes (log scale)" if is_wide else "Nodes", count, is_wide)
-        self._panel = panel = Panel(size_axis, Axis("left", "Error", percent))
+        self._panel = panel = Panel(size_axis, Axis("left", self.measure.title, self.measure.tick))
         sheet.addItem(panel)
         across = padded(size_axis.position(sizes), 0.12, 0.5)
-        up = padded((point.error for point in self.points), 0.12, 0.0004)
+        up = padded((point.score for point in self.points), 0.12, 0.0004)
         panel.show_ranges(across, up)
 
         front_pen = pg.mkPen(self.ink(130), width=1.5, style=Qt.DashLine)
-        front = sorted((float(size_axis.position(point.nodes)), point.error) for point in trees if point.on_front)
+        front = sorted((float(size_axis.position(point.nodes)), point.score) for point in trees if point.on_front)
         if front:
             edges = [x for x, _ in front for _ in range(2)] + [across[1]]
-            levels = [up[1]] + [y for _, y in front for _ in range(2)]
+            worst = up[0] if more_is_better(self.measure.key) else up[1]
+            levels = [worst] + [y for _, y in front for _ in range(2)]
             panel.plot(edges, levels, pen=front_pen, antialias=True)
         level_pen = pg.mkPen(self.ink(130), width=1.5, style=Qt.DotLine)
         for point in self.points:
             if math.isnan(point.nodes):
                 x = across[1] - 0.03 * (across[1] - across[0])
-                panel.plot(across, [point.error] * 2, pen=level_pen)
+                panel.plot(across, [point.score] * 2, pen=level_pen)
             else:
                 x = float(size_axis.position(point.nodes))
                 style = self._style(point.grafting, point.colour, point.on_front)
-                panel.plot([x], [point.error], antialias=True, **style)
-            self.marks.append(Mark(point.name, panel, x, point.error, point.tooltip))
+                panel.plot([x], [point.score], antialias=True, **style)
+            self.marks.append(Mark(point.name, panel, x, point.score, point.tooltip))
 
         kinds = {point.grafting for point in trees}
         entries = [(title, self._style(kind, None, False)) for kind, (title, _, _) in _KINDS.items() if kind in kinds]

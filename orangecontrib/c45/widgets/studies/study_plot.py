@@ -17,6 +17,7 @@ from Orange.widgets.visualize.utils.plotutils import AxisItem, GraphicsView
 # After Okabe and Ito's colours for colour-blind readers, darkened or lightened to stand out from the background.
 _ON_LIGHT = ("#0072B2", "#D55E00", "#00875F", "#B5528C", "#A87400", "#2B94C9", "#6A4FB3", "#7A5230", "#5E7F1B")
 _ON_DARK = ("#56B4E9", "#FF8A47", "#35C99B", "#E79AC5", "#F0C23C", "#9BDCFF", "#B39DFF", "#D2A679", "#B4D465")
+_TITLE_LETTERS = 32
 _REACH = 14  # pixels from a mark within which the mouse is on it
 
 
@@ -31,7 +32,8 @@ class Axis(AxisItem):
         super().__init__(side)
         self._text, self._log = text, log
         self.enableAutoSIPrefix(False)
-        self.setLabel(title)
+        # A title may hold a class's name, and pyqtgraph reads it as HTML.
+        self.setLabel(html.escape(title if len(title) <= _TITLE_LETTERS else title[: _TITLE_LETTERS - 1] + "…"))
         self.setStyle(tickLength=0, tickTextOffset=6)
         self.setGrid(28)
 

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from AnyQt.QtCore import QSize, Qt
-from AnyQt.QtWidgets import QFormLayout, QWidget
+from AnyQt.QtWidgets import QComboBox, QFormLayout, QPushButton, QTabWidget, QWidget
 from Orange.data import Table, table_from_frame
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -14,32 +16,19 @@ from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.widget import Input, Msg, OWWidget
 
 from ...common.telling import collected
+from ...common.wording import listed
 from ...data.diagnoses import note_about, warnings_about_columns
 from ...fitting import compiling
+from ...fitting.options import Options
+from ...learner import C45Learner
+from ..controls.cost_editor import NamedCosts
 from ..shared.saving import SAFE_GRAPH_WRITERS
 from ..shared.tasks import COMPILING, cause_of, progress_of
-from ..shared.text import AsText, html_items, report_data
+from ..shared.text import AsText, as_html, html_items, report_data, wrapped
+from .confusion_view import ConfusionView
+from .costs_dialog import CostsDialog
+from .measures import COST, ERROR, Measure, offered
 from .study_plot import StudyPlot
-
-#: Each measure's heading, and the factor and format with which it is shown.
-MEASURES = {
-    "error": ("Error (%)", 100, ".2f"),
-    "nodes": ("Nodes", 1, ",.1f"),
-    "leaves": ("Leaves", 1, ",.1f"),
-    "weighted_depth": ("Weighted depth", 1, ".2f"),
-}
-
-
-def mean_and_deviation(row: Any, measure: str) -> str:
-    """For a row of a study's summary."""
-    _, factor, form = MEASURES[measure]
-    values = (factor * getattr(row, name) for name in (measure, f"{measure}_std"))
-    return " ± ".join(format(value, form) for value in values if not math.isnan(value))
-
-
-def tooltip(title: str, row: Any) -> str:
-    texts = {heading: mean_and_deviation(row, measure) for measure, (heading, _, _) in MEASURES.items()}
-    return "\n".join([title, *(f"{heading}: {text}" for heading, text in texts.items() if text)])
 
 
 def as_table(frame: pd.DataFrame, name: str) -> Table:
@@ -61,7 +50,7 @@ def add_form(parent: QWidget, title: str | None) -> QFormLayout:
 
 
 class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore[call-arg]
-    """A subclass adds its controls, calls `add_run_controls`, and fills in the three methods below that raise."""
+    """A subclass adds its controls, calls `add_measure_controls` and `add_run_controls`, and fills in what raises."""
 
     class Inputs:
         data = Input("Data", Table)
@@ -72,6 +61,7 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
     class Warning(AsText, OWWidget.Warning):
         about_data = Msg("{}")
         about_runs = Msg("{}")
+        absent_classes = Msg("The costs of {} are not used: the data has no such class.")
         nothing_ticked = Msg("Tick at least one method.")
         cancelled = Msg("The run was cancelled.")
 
@@ -88,6 +78,9 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
     repeats = Setting(1)
     random_state = Setting(0)
     auto_commit = Setting(True)
+    #: A column of the summary. Error stands in for the recall of a class that the data lacks.
+    measure = Setting("error")
+    costs: NamedCosts = Setting({}, schema_only=True)
 
     plot: StudyPlot
 
@@ -97,6 +90,8 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
         self.data: Table | None = None
         self.study: Any = None
         self._seed_used = 0
+        self._measures = offered(())
+        self.confusion = ConfusionView()
 
     def sizeHint(self) -> QSize:
         return QSize(1100, 700)
@@ -111,6 +106,84 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
 
     def send_study(self) -> None:
         raise NotImplementedError
+
+    def show_measure(self) -> None:
+        """Shows and sends what depends on `shown_measure`."""
+        raise NotImplementedError
+
+    def add_measure_controls(self, title: str) -> QFormLayout:
+        self.measure_combo = QComboBox(minimumContentsLength=12)
+        self.measure_combo.setSizeAdjustPolicy(QComboBox.AdjustToMinimumContentsLengthWithIcon)
+        self.measure_combo.setToolTip(wrapped("More AUC or recall is better, and less of the others."))
+        self.measure_combo.activated.connect(self._measure_chosen)
+        self._offer_measures()
+        self.costs_dialog = CostsDialog(self)
+        self.costs_dialog.accepted.connect(self._costs_edited)
+        self.costs_button = QPushButton("Costs…", autoDefault=False, toolTip="What each kind of error costs.")
+        self.costs_button.clicked.connect(self._edit_costs)
+        form = add_form(self.controlArea, title)
+        form.addRow("Measure:", self.measure_combo)
+        form.addRow("", self.costs_button)
+        return form
+
+    def plot_and_confusion(self) -> QTabWidget:
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.plot, "Plot")
+        self.tabs.addTab(self.confusion, "Confusion matrix")
+        return self.tabs
+
+    @property
+    def _classes(self) -> tuple[str, ...] | None:
+        target = None if self.data is None else self.data.domain.class_var
+        return target.values if target is not None and target.is_discrete else None
+
+    @property
+    def shown_measure(self) -> Measure:
+        return next((each for each in self._measures if each.key == self.measure), ERROR)
+
+    def _offer_measures(self) -> None:
+        self._measures = offered(self._classes or ())
+        self.measure_combo.clear()
+        self.measure_combo.addItems([each.title for each in self._measures])
+        self.measure_combo.setCurrentIndex(self._measures.index(self.shown_measure))
+
+    def _measure_chosen(self, position: int) -> None:
+        self.measure = self._measures[position].key
+        if self.study is not None:
+            self.show_measure()
+
+    def _edit_costs(self) -> None:
+        self.costs_dialog.edit(self.costs, self._classes)
+
+    def _costs_edited(self) -> None:
+        if (costs := self.costs_dialog.editor.costs()) != self.costs:
+            self.costs = costs
+            self.settings_changed()
+
+    def costs_in_use(self) -> NamedCosts | None:
+        """Those between the data's own classes."""
+        classes = self._classes or ()
+        rows = {
+            actual: {predicted: cost for predicted, cost in self.costs.get(actual, {}).items() if predicted in classes}
+            for actual in classes
+        }
+        return {actual: row for actual, row in rows.items() if row} or None
+
+    def learner_for(self, **options: Any) -> C45Learner:
+        """A learner that does not use costs would warn of them."""
+        return C45Learner(**options, costs=self.costs_in_use() if Options(**options).uses_costs else None)
+
+    def _warn_of_absent_classes(self) -> None:
+        named = dict.fromkeys([*self.costs, *(name for row in self.costs.values() for name in row)])
+        absent = [name for name in named if name not in self._classes] if self._classes else []
+        if absent:
+            self.Warning.absent_classes(listed(absent))
+
+    def show_confusion(self, method: str, title: str) -> None:
+        self.confusion.clear()
+        if self.study is not None:
+            with suppress(ValueError):  # No method is chosen, or it always failed.
+                self.confusion.fill(title, self.study.confusion(method))
 
     def add_run_controls(self) -> None:
         form = add_form(self.controlArea, "Cross-validation")
@@ -142,6 +215,8 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
         self.cancel()
         self.clear_messages()
         self.study, self._seed_used = None, self.random_state
+        self._offer_measures()
+        self._warn_of_absent_classes()
         self.show_study()
         job = None if self.data is None else self.job()
         if job is None:
@@ -151,9 +226,8 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
         self.Information.compiling(shown=not compiling.is_compiled())
         self.cancel_button.setText("Cancel")
         self.cancel_button.setEnabled(True)
-        self.start(
-            _run, job, self.data, {"folds": self.folds, "repeats": self.repeats, "random_state": self.random_state}
-        )
+        sampling = {"folds": self.folds, "repeats": self.repeats, "random_state": self.random_state}
+        self.start(_run, job, self.data, sampling | {"costs": self.costs_in_use()})
 
     def on_partial_result(self, findings: tuple[list[str], str | None]) -> None:
         warnings, note = findings
@@ -191,16 +265,32 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
         report_data(self, "Data", self.data)
         folds = f"{self.study.repeats} × {self.study.folds} folds, stratified, seed {self._seed_used}"
         warnings = [("Warning", message) for message in self.Warning.active]
-        self.report_items("Study", html_items([("Cross-validation", folds), *items, *warnings]))
+        scoring = [("Measure", self.shown_measure.title), ("Costs", self._costs_text())]
+        self.report_items("Study", html_items([("Cross-validation", folds), *scoring, *items, *warnings]))
         self.report_plot(self.plot)
+
+    def _costs_text(self) -> str | None:
+        """The costs that the study was judged by, which may be those of a connected learner."""
+        matrix = self.study.cost_matrix()
+        names, costs = matrix.index, matrix.to_numpy()
+        unusual = np.argwhere(costs != 1 - np.eye(len(names)))
+        texts = [f"{names[row]} predicted as {names[at]}: {costs[row, at]:.10g}" for row, at in unusual]
+        if not texts:
+            return "1 for each error" if self.shown_measure == COST else None
+        return "; ".join([*texts, "any other error: 1"])
+
+    def report_confusion(self) -> None:
+        if rows := self.confusion.texts():
+            self.report_table("Confusion matrix", [list(map(as_html, row)) for row in rows], 1, 1)
+            self.report_caption(as_html(self.confusion.caption.text()))
 
     def onDeleteWidget(self) -> None:
         self.shutdown()
         super().onDeleteWidget()
 
 
-def _run(job: Callable[..., Any], data: Table, sampling: dict[str, int], state: TaskState) -> Any:
+def _run(job: Callable[..., Any], data: Table, arguments: dict[str, Any], state: TaskState) -> Any:
     # The study counts the skipped rows itself.
     state.set_partial_result((warnings_about_columns(data), note_about(data)))
     with collected():  # The result has the warnings.
-        return job(data, **sampling, progress_callback=progress_of(state))
+        return job(data, **arguments, progress_callback=progress_of(state))

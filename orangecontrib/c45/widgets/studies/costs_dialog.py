@@ -1,0 +1,34 @@
+"""The dialog behind a study widget's Costs button."""
+
+from collections.abc import Sequence
+
+from AnyQt.QtWidgets import QWIDGETSIZE_MAX, QDialog, QDialogButtonBox, QLabel, QVBoxLayout, QWidget
+
+from ..controls.cost_editor import CostEditor, NamedCosts
+
+
+class CostsDialog(QDialog):
+    """Edits count only once they are accepted, since each change of costs runs the study again."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, windowTitle="Costs")
+        self.editor = CostEditor()
+        self.editor.table.setMaximumHeight(QWIDGETSIZE_MAX)
+        self.buttons = QDialogButtonBox(QDialogButtonBox.Ok | QDialogButtonBox.Cancel | QDialogButtonBox.Reset)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.buttons.button(QDialogButtonBox.Reset).clicked.connect(self._reset)
+        layout = QVBoxLayout(self)
+        layout.addWidget(self.editor, 1)
+        layout.addWidget(QLabel("Double-click to edit. The Cost method and the mean cost use these.", wordWrap=True))
+        layout.addWidget(self.buttons)
+
+    def edit(self, costs: NamedCosts, classes: Sequence[str] | None) -> None:
+        self.editor.set_classes(classes)
+        self.editor.set_costs(costs)
+        side, letter = min(len(self.editor.matrix.names), 10), self.fontMetrics()
+        self.resize((45 + 8 * side) * letter.averageCharWidth(), (12 + side) * letter.lineSpacing())
+        self.open()
+
+    def _reset(self) -> None:
+        self.editor.set_costs(None)
