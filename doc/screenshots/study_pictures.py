@@ -12,5 +12,5 @@ def take():
 
     with Workflow(EXAMPLES / "03-hall-confidence.ows") as flow:
         save_widget(flow["Confidence curve"], "pruning-curves", (1000, 560))
-        save_widget(flow["Size curves"], "pruning-curves-size", (1000, 640))
+        save_widget(flow["Size curves"], "pruning-curves-size", (1000, 700))
         save_canvas(flow, "workflow-hall")
