@@ -173,7 +173,7 @@ def test_costs_follow_the_data(ui):
     assert rig.send(data=IRIS).output().options.costs is None
     assert "'yes', 'no' are not used" in rig.said("Warning")
     assert rig.send(data=TITANIC).output().options.costs == costs
-    assert "the class 'Yes'" in rig.send(pruning=Pruning({"pruning": "cost", "costs": {"Yes": {}}})).said("Error")
+    assert "the class 'Aye'" in rig.send(pruning=Pruning({"pruning": "cost", "costs": {"Aye": {}}})).said("Error")
 
 
 @pytest.mark.parametrize(
