@@ -29,7 +29,9 @@ def test_the_c45_widget_says_what_predictions_does_not(flow):
     flow.link("C4.5", "Model", "Predictions", "Predictors")
     give(flow.run(), "Predictions", set_data=NARROW)
     assert "heart_disease: The data lacks 'thal'" in flow.messages()["C4.5"][0]
+    assert "'thal'" in flow["C4.5"].outcome.text()
     give(flow, "Predictions", set_data=HEART[200:])
+    assert "'thal'" not in flow["C4.5"].outcome.text()
     assert flow.messages() == {}
 
 

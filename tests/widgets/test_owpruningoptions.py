@@ -57,9 +57,9 @@ APPLYING = {
     "none": set(),
     "ebp": {"grafting", "confidence"},
     "rep": {"grafting", "holdout", "random_state"},
-    "mep": {"grafting", "m", "holdout", "random_state"},
+    "mep": {"grafting", "m", "scoring", "holdout", "random_state"},
     "pep": {"grafting"},
-    "ccp": {"grafting", "alpha", "holdout", "random_state"},
+    "ccp": {"grafting", "alpha", "scoring", "holdout", "random_state"},
     "mdl": {"grafting"},
     "knorm": {"grafting", "k"},
     "cost": {"grafting", "costs"},
@@ -96,7 +96,13 @@ def test_the_confidence_factor_is_typed_in_percent(fields, sent, typed, shown, f
 def test_auto_sets_the_number_aside(fields, sent):
     type_into(fields["confidence"].box, "10")
     fields["confidence"].auto.click()
-    assert sent() == {"pruning": "ebp", "grafting": "largest", "confidence": "auto", "random_state": 0}
+    assert sent() == {
+        "pruning": "ebp",
+        "grafting": "largest",
+        "confidence": "auto",
+        "scoring": "error",
+        "random_state": 0,
+    }
     assert "10" not in fields["confidence"].box.text()
     fields["confidence"].auto.click()
     assert sent()["confidence"] == 0.1

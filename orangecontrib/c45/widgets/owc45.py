@@ -9,15 +9,19 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils.sql import check_sql_input
 from Orange.widgets.widget import Input, Msg
 
+from ..common.option_table import AUTO
 from ..common.wording import listed
 from ..data import diagnoses
+from ..fitting.class_weights import BY_COSTS, ClassWeight
 from ..fitting.options import GROWING, MODEL, PRUNING, Options
 from ..learner import C45Learner
 from ..model import C45Model
+from .controls.class_weight_field import ClassWeightField
 from .controls.learner_widget import LearnerWidget
 from .controls.pruning_controls import ABSENT_CLASSES, PruningControls
+from .one_leaf import why_one_leaf
 from .pruning import LABELS, Pruning, describe, value_text
-from .shared.text import Items, html_items, report_data
+from .shared.text import Items, html_items, report_data, wrapped
 
 __all__ = ["OWC45"]
 
@@ -33,6 +37,8 @@ def _outcome(model: C45Model) -> list[tuple[str, str]]:
         items.append(("Simplified", _size(model)))
     if tuning := model.tuning:
         items.append((f"{LABELS[tuning.parameter]} chosen", value_text(tuning.parameter, tuning.chosen)))
+    if model.options.smoothing == AUTO:
+        items.append(("Strength of shrinking chosen", value_text("smoothing", model.smoothing)))
     if model.visits is not None:
         items.append(("Nodes visited", f"{model.visits:,}"))
     return items
@@ -42,10 +48,12 @@ def _curve(model: C45Model) -> list[tuple[str, str]]:
     """What each value that "Auto" tried gave."""
     if not (tuning := model.tuning):
         return []
-    rows = tuning.curve[[tuning.parameter, "error", "nodes"]].itertuples(index=False)
-    return [
-        (value_text(tuning.parameter, value), f"error {error:.2%}, size {nodes:,.1f}") for value, error, nodes in rows
-    ]
+    aim, items = model.options.scoring, []
+    for row in tuning.curve.to_dict("records"):
+        score = "" if aim == "error" else f"{value_text('scoring', aim)} {row[aim]:.3f}, "
+        text = f"{score}error {row['error']:.2%}, size {row['nodes']:,.1f}"
+        items.append((value_text(tuning.parameter, row[tuning.parameter]), text))
+    return items
 
 
 class OWC45(LearnerWidget):
@@ -53,10 +61,11 @@ class OWC45(LearnerWidget):
     description = "The C4.5 decision tree, with a choice of pruning methods and subtree raising (grafting)."
     icon = "icons/C45.svg"
     priority = 10
-    keywords = "c4.5, c45, j48, decision tree, classification tree, pruning, grafting"
+    keywords = "c4.5, c45, j48, decision tree, classification tree, pruning, grafting, class weights, costs"
 
     LEARNER = C45Learner
-    SWITCHES = {"max_depth": "limit_depth"}
+    SWITCHES = {"max_depth": "limit_depth", "smoothing": "shrink"}
+    FIELDS = {"class_weight": ClassWeightField}
 
     class Inputs:
         data = Input("Data", Table, default=True)
@@ -71,6 +80,8 @@ class OWC45(LearnerWidget):
             "It serves reduced-error pruning, and any value that is set to Auto."
         )
         absent_classes = Msg(ABSENT_CLASSES)
+        absent_weights = Msg("The weights of {} are not used: the data has no such class.")
+        no_costs = Msg("No costs are set, so the classes are not weighted.\nEnter them in the Pruning box.")
 
     settings_version = 1
     criterion: str = Setting(Options.criterion)
@@ -78,7 +89,10 @@ class OWC45(LearnerWidget):
     min_cases: int = Setting(Options.min_cases)
     limit_depth: bool = Setting(False)
     max_depth: int = Setting(10)
+    class_weight: ClassWeight | None = Setting(Options.class_weight)
     laplace: bool = Setting(Options.laplace)
+    shrink: bool = Setting(False)
+    smoothing: float | str = Setting(AUTO)
     record: bool = Setting(Options.record)
     pruning_state: dict[str, Any] = Setting({})
 
@@ -96,6 +110,17 @@ class OWC45(LearnerWidget):
         self.pruning_controls.changed.connect(self._on_pruning_edit)
         self.pruning_box.layout().addWidget(self.pruning_controls)
         self.add_outcome(self.add_options(MODEL))
+        tip = "Choose the strength by cross-validation, or on held-out cases or Pruning Data if there are any."
+        self.fields["smoothing"].auto.setToolTip(wrapped(tip))
+        self._show_what_applies()
+
+    def settings_changed(self, *_: Any) -> None:
+        self._show_what_applies()
+        super().settings_changed()
+
+    def _show_what_applies(self) -> None:
+        self.controls.laplace.setEnabled(not self.shrink)
+        self.pruning_controls.set_context(self.class_weight, self.smoothing if self.shrink else None)
 
     def _on_pruning_edit(self) -> None:
         self.pruning_state = self.pruning_controls.state()
@@ -105,8 +130,10 @@ class OWC45(LearnerWidget):
     @check_sql_input
     def set_data(self, data: Table | None) -> None:
         super().set_data(data)
-        self.pruning_controls.set_classes(diagnoses.class_names(data))
-        if self.learner and self.learner.costs != self.chosen_options().get("costs"):
+        for part in (self.pruning_controls, self.fields["class_weight"]):
+            part.set_classes(diagnoses.class_names(data))
+        chosen, learner = self.chosen_options(), self.learner
+        if learner and (learner.costs, learner.class_weight) != (chosen.get("costs"), chosen["class_weight"]):
             self.learner = None
 
     @Inputs.preprocessor
@@ -127,7 +154,10 @@ class OWC45(LearnerWidget):
         self.learner = self.model = None
 
     def chosen_options(self) -> dict[str, Any]:
-        return self.pruning_controls.options() | super().chosen_options()
+        options = self.pruning_controls.options() | super().chosen_options()
+        lacks_costs = self.class_weight == BY_COSTS and not options.get("costs")
+        weights = None if lacks_costs else self.fields["class_weight"].value_in_use()
+        return options | {"class_weight": weights, "laplace": self.laplace and not self.shrink}
 
     def create_learner(self) -> C45Learner:
         return C45Learner(**self.chosen_options(), preprocessors=self.preprocessors, pruning_data=self.pruning_data)
@@ -140,9 +170,15 @@ class OWC45(LearnerWidget):
         absent = self.pruning_controls.absent_classes()
         self.Warning.absent_classes(listed(absent), shown=bool(absent))
 
+    def _check_weights(self, options: Options) -> None:
+        absent = self.fields["class_weight"].absent_classes()
+        self.Warning.absent_weights(listed(absent), shown=bool(absent))
+        self.Warning.no_costs(shown=self.class_weight == BY_COSTS and options.class_weight is None)
+
     def update_model(self) -> None:
         assert self.learner
         self._check_pruning(self.learner.options)
+        self._check_weights(self.learner.options)
         super().update_model()
 
     def outcome_items(self) -> Items:
@@ -152,6 +188,18 @@ class OWC45(LearnerWidget):
     def outcome_details(self) -> Items:
         assert self.model
         return _curve(self.model)
+
+    def outcome_remark(self) -> str | None:
+        assert self.model
+        return why_one_leaf(self.model)
+
+    def said_by_remark(self) -> list[str | None]:
+        assert self.model
+        return [self.model._why_one_leaf()]
+
+    def reported(self, name: str, value: Any) -> Any:
+        is_worded = name in ("class_weight", "smoothing") and value is not None
+        return value_text(name, value) if is_worded else super().reported(name, value)
 
     def report_model(self) -> None:
         assert self.learner

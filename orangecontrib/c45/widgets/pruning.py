@@ -6,6 +6,7 @@ from typing import Any
 from orangewidget.utils.signals import PartialSummary, summarize
 
 from ..common.option_table import AUTO, Choices, Numbers
+from ..fitting.class_weights import BALANCED, BY_COSTS
 from ..fitting.options import PRUNING, Options
 from .shared.text import as_html, items_html
 
@@ -14,6 +15,7 @@ __all__ = ["Pruning"]
 #: The captions of the options that the signal carries.
 LABELS = {name: each.caption for name, each in Options.declared(PRUNING).items()}
 GRAFTING_LABELS = Options.titles("grafting")
+WEIGHT_TITLES = {BALANCED: "Balanced", BY_COSTS: "From the costs"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +34,13 @@ class Pruning:
 
 def applicable(options: Options, has_pruning_data: bool = False) -> list[str]:
     """The names of the pruning options that have an effect."""
-    if options.pruning == "none":
-        return ["pruning"]
-    names = ["pruning", "grafting"]
+    names = ["pruning"] if options.pruning == "none" else ["pruning", "grafting"]
     if options.method.parameter:
         names.append(options.method.parameter)
+    if options.is_tuned or options.smoothing == AUTO:
+        names.append("scoring")
+    if options.uses_costs and "costs" not in names:
+        names.append("costs")
     if options.needs_pruning_cases and not has_pruning_data:
         names.append("holdout")
     if options.judges_on_other_cases and not has_pruning_data:
@@ -60,6 +64,10 @@ def value_text(name: str, value: Any) -> str:
         return "; ".join([*given, "any other error: 1"]) if given else "1 for every error"
     if value is None:
         return "none"
+    if name == "class_weight":
+        if isinstance(value, str):
+            return WEIGHT_TITLES[value]
+        return "; ".join([*(f"{label}: {weight:g}" for label, weight in value.items()), "any other class: 1"])
     return f"{100 * value:.10g}%" if isinstance(check, Numbers) and check.is_share else f"{value:.10g}"
 
 

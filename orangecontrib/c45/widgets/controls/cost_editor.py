@@ -11,13 +11,12 @@ from AnyQt.QtWidgets import (
     QLabel,
     QLineEdit,
     QPushButton,
-    QStyledItemDelegate,
     QTableView,
     QWidget,
 )
 
 from ..shared.text import as_html
-from .number_box import NumberBox
+from .number_box import NumberDelegate
 
 NamedCosts = dict[str, dict[str, float]]
 
@@ -83,13 +82,6 @@ class CostMatrix(QAbstractTableModel):
         return True
 
 
-class _CostDelegate(QStyledItemDelegate):
-    def createEditor(self, parent: QWidget, *_: Any) -> QWidget:
-        editor = NumberBox(0, 1e12, 6, parent=parent)
-        editor.setButtonSymbols(NumberBox.NoButtons)
-        return editor
-
-
 class CostEditor(QWidget):
     """A matrix over the data's classes or, without data, over names that the user types."""
 
@@ -101,9 +93,8 @@ class CostEditor(QWidget):
         self.matrix.dataChanged.connect(self.changed)
         self.table = QTableView(selectionMode=QTableView.SingleSelection, wordWrap=False, cornerButtonEnabled=False)
         self.table.setModel(self.matrix)
-        self.table.setItemDelegate(_CostDelegate(self))
+        self.table.setItemDelegate(NumberDelegate(0, 1e12, self))
         self.table.setEditTriggers(QTableView.DoubleClicked | QTableView.SelectedClicked | QTableView.AnyKeyPressed)
-        self.table.setFixedHeight(7 * self.fontMetrics().lineSpacing())
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().lineSpacing() + 6)
         self.table.verticalHeader().setMaximumWidth(14 * self.fontMetrics().averageCharWidth())
         for header in (self.table.horizontalHeader(), self.table.verticalHeader()):
@@ -121,7 +112,7 @@ class CostEditor(QWidget):
 
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
-        grid.addWidget(QLabel("Costs (rows: actual class, columns: predicted)"), 0, 0, 1, 3)
+        grid.addWidget(QLabel("Costs (rows actual, columns predicted)"), 0, 0, 1, 3)
         grid.addWidget(self.table, 1, 0, 1, 3)
         for column, control in enumerate((self.name_edit, self.add_button, self.remove_button)):
             grid.addWidget(control, 2, column)
@@ -155,6 +146,8 @@ class CostEditor(QWidget):
 
     def _update_buttons(self) -> None:
         has_data = self.matrix.classes is not None
+        lines = 5 if has_data and len(self.matrix.names) <= 2 else 7
+        self.table.setFixedHeight(lines * self.fontMetrics().lineSpacing())
         self.name_edit.setVisible(not has_data)
         self.add_button.setVisible(not has_data)
         self.remove_button.setVisible(not has_data or bool(self.matrix.typed()))

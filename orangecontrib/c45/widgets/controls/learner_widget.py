@@ -2,6 +2,7 @@
 
 import textwrap
 import uuid
+from collections.abc import Callable
 from typing import Any
 
 from AnyQt.QtCore import Qt, Signal
@@ -14,15 +15,16 @@ from Orange.widgets.widget import Msg
 
 from ...base.learner import BaseLearner
 from ...common import telling
-from ...common.option_table import Choices, Option, WholeNumbers
+from ...common.option_table import Choices, Numbers, Option, WholeNumbers
 from ...data import diagnoses
 from ...data.encoding import class_problem
 from ...fitting import compiling
 from ..shared.tasks import COMPILING, cause_of, progress_of
 from ..shared.text import AsText, Items, as_html, html_items, items_html, report_data, wrapped
-from .fields import Choice
+from .fields import Choice, field_for
 
 _OUTCOME_LINES, _OUTCOME_WIDTH = 3, 46  # The width is in characters.
+_REMARK_LINES, _REMARK_WIDTH = 8, 54
 
 
 def _fit(learner: BaseLearner, data: Table, state: TaskState) -> tuple[Any, list[str]]:
@@ -38,6 +40,8 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
 
     #: For an option that may be None: the setting of the check box that switches it on.
     SWITCHES: dict[str, str] = {}
+    #: For an option of a kind of its own: what makes its field.
+    FIELDS: dict[str, Callable[[], QWidget]] = {}
     #: What the widget calls its model.
     NOUN = "tree"
 
@@ -62,6 +66,7 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
 
     def __init__(self) -> None:
         self.choices: dict[str, Choice] = {}
+        self.fields: dict[str, Any] = {}
         self._shown_options: dict[str, Option] = {}
         self._data_warnings: list[str] = []
         self._key, self._later_problems = uuid.uuid4().hex, dict[str, list[str]]()
@@ -79,6 +84,13 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
         """The tooltip of those lines."""
         return []
 
+    def outcome_remark(self) -> str | None:
+        """A few sentences below those lines. They take the place of the warnings in `said_by_remark`."""
+        return None
+
+    def said_by_remark(self) -> list[str | None]:
+        return []
+
     def add_options(self, group: str) -> QWidget:
         """Adds a box with a control for each option of the group."""
         form = QFormLayout(fieldGrowthPolicy=QFormLayout.AllNonFixedFieldsGrow, labelAlignment=Qt.AlignLeft)
@@ -93,21 +105,23 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
 
     def _controls_for(self, name: str, option: Option) -> list[QWidget]:
         allowed, caption = option.check, f"{option.caption}:"
-        if isinstance(allowed, Choices):
-            choice = self.choices[name] = Choice(allowed.titles)
-            choice.set_value(getattr(self, name))
-            choice.changed.connect(lambda: self._set_option(name, choice.value()))
-            return [QLabel(caption), choice]
-        if not isinstance(allowed, WholeNumbers):
+        if isinstance(allowed, WholeNumbers):
+            looks = {"keyboardTracking": False, "alignment": Qt.AlignRight}
+            field = gui.spin(None, self, name, *allowed.box[:2], callback=self.settings_changed, **looks)
+        elif name in self.FIELDS or isinstance(allowed, Choices | Numbers):
+            field = self.fields[name] = self.FIELDS[name]() if name in self.FIELDS else field_for(option)
+            field.set_value(getattr(self, name))
+            field.changed.connect(lambda: self._set_option(name, field.value()))
+            if isinstance(field, Choice):
+                self.choices[name] = field
+        else:
             return [gui.checkBox(None, self, name, option.caption, callback=self.settings_changed)]
-        looks = {"keyboardTracking": False, "alignment": Qt.AlignRight}
-        spin = gui.spin(None, self, name, allowed.box.least, allowed.box.most, callback=self.settings_changed, **looks)
         if name not in self.SWITCHES:
-            return [QLabel(caption), spin]
+            return [QLabel(caption), field]
         switch = gui.checkBox(None, self, self.SWITCHES[name], caption, callback=self.settings_changed)
-        switch.toggled.connect(spin.setEnabled)
-        spin.setEnabled(switch.isChecked())
-        return [switch, spin]
+        switch.toggled.connect(field.setEnabled)
+        field.setEnabled(switch.isChecked())
+        return [switch, field]
 
     def _set_option(self, name: str, value: Any) -> None:
         setattr(self, name, value)
@@ -160,6 +174,8 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
             self._later_problems[name] = problems
             lines = [f"{table}: {problem}" for table, told in self._later_problems.items() for problem in told]
             self.Warning.about_later_data("\n".join(lines), shown=bool(lines))
+            if self.task is None:
+                self._show_outcome()
 
     def update_model(self) -> None:
         self.cancel()
@@ -180,10 +196,10 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
 
     def on_done(self, result: tuple[Any, list[str]]) -> None:
         model, told = result
-        news = [message for message in told if message not in self._data_warnings]
-        self.Warning.about_fit("\n".join(news), shown=bool(news))
         model.name = self.effective_learner_name()
         self.model = model
+        news = [message for message in told if message not in (*self._data_warnings, *self.said_by_remark())]
+        self.Warning.about_fit("\n".join(news), shown=bool(news))
         self._finish()
 
     def on_exception(self, error: Exception) -> None:
@@ -200,8 +216,17 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
 
     def _finish(self) -> None:
         self.Information.compiling.clear()
-        self._show_state(items_html(self.outcome_items()) if self.model else self._why_no_model())
+        self._show_outcome()
         self.Outputs.model.send(self.model)
+
+    def _show_outcome(self) -> None:
+        text = items_html(self.outcome_items()) if self.model else self._why_no_model()
+        mismatch = self.Warning.about_later_data  # It comes unasked, and the message bar shows two words of it.
+        for remark in (self.model and self.outcome_remark(), mismatch.is_shown() and str(mismatch)):
+            if remark:
+                lines = textwrap.fill(remark, _REMARK_WIDTH, max_lines=_REMARK_LINES, placeholder=" …")
+                text += f"<p>{as_html(lines)}</p>"
+        self._show_state(text)
 
     def _why_no_model(self) -> str:
         """The message bar of so narrow a window has room for a few words only."""
@@ -216,18 +241,23 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
         self.cancel_button.setEnabled(was_cancelled or self.task is not None)
 
     def send_report(self) -> None:
-        values, shown = self.learner.options.as_dict(), []
-        for name, option in self._shown_options.items():
-            value = values[name]
-            shown.append((option.caption, option.check.titles[value] if isinstance(option.check, Choices) else value))
+        values = self.learner.options.as_dict()
+        shown = [(option.caption, self.reported(name, values[name])) for name, option in self._shown_options.items()]
         self.report_items(html_items({"Name": self.effective_learner_name()}))
         self.report_items("Model parameters", html_items(shown))
         self.report_model()
         report_data(self, "Data", self.data)
 
+    def reported(self, name: str, value: Any) -> Any:
+        """An option's value as the report gives it."""
+        check = self._shown_options[name].check
+        return check.titles[value] if isinstance(check, Choices) else value
+
     def report_model(self) -> None:
         if self.model:
             self.report_items(self.NOUN.capitalize(), html_items(self.outcome_items()))
+            if remark := self.outcome_remark():
+                self.report_paragraph(as_html(remark))
 
     def onDeleteWidget(self) -> None:
         self.data = None  # The first `apply` comes from a timer, which may fire yet.

@@ -1,9 +1,11 @@
 """A spin box for numbers that span many orders of magnitude."""
 
+from typing import Any
+
 import numpy as np
 from AnyQt.QtCore import QLocale, Qt
 from AnyQt.QtGui import QValidator
-from AnyQt.QtWidgets import QDoubleSpinBox, QWidget
+from AnyQt.QtWidgets import QDoubleSpinBox, QStyledItemDelegate, QWidget
 
 
 class NumberBox(QDoubleSpinBox):
@@ -32,3 +34,16 @@ class NumberBox(QDoubleSpinBox):
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         return super().validate(text.replace(",", ".") if self.decimals() else text, position)
+
+
+class NumberDelegate(QStyledItemDelegate):
+    """Edits a table's cells in a `NumberBox`."""
+
+    def __init__(self, least: float, most: float, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._least, self._most = least, most
+
+    def createEditor(self, parent: QWidget, *_: Any) -> QWidget:
+        editor = NumberBox(self._least, self._most, 6, parent=parent)
+        editor.setButtonSymbols(NumberBox.NoButtons)
+        return editor

@@ -6,6 +6,8 @@ from typing import Any
 from AnyQt.QtCore import Qt, Signal
 from AnyQt.QtWidgets import QGridLayout, QLabel, QWidget
 
+from ...common.option_table import AUTO
+from ...fitting.class_weights import BY_COSTS, ClassWeight
 from ...fitting.methods import METHODS
 from ...fitting.options import PRUNING, Options
 from ..pruning import LABELS, Pruning, applicable
@@ -26,14 +28,15 @@ class PruningControls(QWidget):
     def __init__(self, state: Mapping[str, Any] | None = None, parent: QWidget = None) -> None:
         super().__init__(parent)
         self._wired: Pruning | None = None
+        self._context: dict[str, Any] = {}
         self._has_pruning_data = self._is_filling = False
         self.fields: dict[str, Any] = {name: field_for(each) for name, each in _OPTIONS.items() if name != "costs"}
         self.fields["pruning"].setPlaceholderText("A function")
         for position, method in enumerate(METHODS.values()):
             self.fields["pruning"].setItemData(position, wrapped(method.description), Qt.ToolTipRole)
             if method.grid:
-                how = "cross-validation" if method.cross_validates else "the errors on held-out cases"
-                tip = f"Choose the value by {how}, or on the Pruning Data if there is any."
+                how = "by cross-validation" if method.cross_validates else "on held-out cases"
+                tip = f"Choose the value {how}, or on the Pruning Data if there is any."
                 self.fields[str(method.parameter)].auto.setToolTip(wrapped(tip))
         self.cost_editor = CostEditor()
         self.cost_editor.setToolTip(wrapped(_OPTIONS["costs"].tooltip))
@@ -65,16 +68,25 @@ class PruningControls(QWidget):
 
     def options(self) -> dict[str, Any]:
         """The keywords in force, for `C45Learner` or `C45Model.simplify`."""
-        if self._wired:
-            return {"pruning": Options.pruning} | self._wired.options
+        names, editable = applicable(self._shown()), self._editable()
         own: dict[str, Any] = self._own | {"costs": self.cost_editor.costs_in_use() or None}
-        return {name: own[name] for name in applicable(Options(**own))}
+        given = {"pruning": Options.pruning} | self._wired.options if self._wired else {}
+        # The learner warns of these two where they have no effect.
+        idle = {"costs", "scoring"}.difference(names)
+        kept = {name: value for name, value in given.items() if name not in idle}
+        return kept | {name: own[name] for name in names if name in editable}
 
     def take_over(self, pruning: Pruning | None) -> None:
         """Shows a Pruning signal's options, locked. None brings back the user's own."""
         self._wired = pruning
-        self.setEnabled(pruning is None)
         self._fill()
+
+    def set_context(self, class_weight: ClassWeight | None, smoothing: float | str | None) -> None:
+        """The tree's other options that can make the costs, the scoring or the seed apply."""
+        context = {"class_weight": class_weight, "smoothing": smoothing}
+        if context != self._context:
+            self._context = context
+            self._fill()
 
     def set_classes(self, classes: Sequence[str] | None) -> None:
         """The names for the cost editor. With None, the user types them."""
@@ -88,10 +100,22 @@ class PruningControls(QWidget):
 
     def absent_classes(self) -> list[str]:
         """The classes whose costs are left out of `options()`, because the data does not have them."""
-        return self.cost_editor.absent_classes() if not self._wired and "costs" in self.options() else []
+        return self.cost_editor.absent_classes() if "costs" in self._editable() and self._shown().uses_costs else []
+
+    def _editable(self) -> list[str]:
+        """A Pruning signal locks all but what it leaves unsaid and the context needs."""
+        if not self._wired:
+            return list(_OPTIONS)
+        given = Options(**self._wired.options | self._context)
+        is_open = {
+            "costs": given.class_weight == BY_COSTS and not given.costs,
+            "scoring": given.smoothing == AUTO and not given.is_tuned and "scoring" not in self._wired.options,
+        }
+        return [name for name in is_open if is_open[name]]
 
     def _shown(self) -> Options:
-        return Options(**(self._wired.options if self._wired else self._own))
+        own = {name: self._own[name] for name in self._editable()}
+        return Options(**(self._wired.options if self._wired else {}) | own | self._context)
 
     def _fill(self) -> None:
         self._is_filling, shown = True, self._shown()
@@ -102,19 +126,22 @@ class PruningControls(QWidget):
         self._show_applicable()
 
     def _on_edit(self) -> None:
-        if self._is_filling or self._wired:
+        if self._is_filling:
             return
         # A user's function is not among the methods, and stays until one of them is chosen.
-        self._own |= {name: value for name, field in self.fields.items() if (value := field.value()) is not None}
-        self._own["costs"] = self.cost_editor.costs() or None
+        values = {name: value for name, field in self.fields.items() if (value := field.value()) is not None}
+        values["costs"] = self.cost_editor.costs() or None
+        self._own |= {name: values[name] for name in self._editable() if name in values}
         self._show_applicable()
         self.changed.emit()
 
     def _show_applicable(self) -> None:
         shown = self._shown()
-        names = applicable(shown, self._has_pruning_data)
+        names, editable = applicable(shown, self._has_pruning_data), self._editable()
+        self.setEnabled(bool(editable))
         for name, parts in self._rows.items():
             for part in parts:
                 part.setVisible(name in names)
+                part.setEnabled(name in editable)
         for part in self._rows["pruning"]:
             part.setToolTip(wrapped(shown.method.description))

@@ -1,0 +1,24 @@
+"""Why a tree is a single leaf, with the names of the controls where a script's user reads those of the options."""
+
+from ..model import C45Model
+from .pruning import LABELS
+
+_ON_THE_CANVAS = {
+    'class_weight="balanced"': "balanced class weights",
+    'pruning="none"': "“No pruning”",
+    "Raise max_depth": "Raise the limit",
+    "min_cases": "“Min. cases in two branches”",
+    "another scoring": f"another measure in “{LABELS['scoring']}”",
+}
+
+
+def why_one_leaf(model: C45Model) -> str | None:
+    if not (text := model._why_one_leaf()):
+        return None
+    start, _, advice = text.rpartition("\n")  # The start names a class, which must stay as the user wrote it.
+    words = dict(_ON_THE_CANVAS)
+    if tuning := model.tuning:
+        words[f"for {tuning.parameter},"] = f"for “{LABELS[tuning.parameter]}”,"
+    for in_scripts, on_the_canvas in words.items():
+        advice = advice.replace(in_scripts, on_the_canvas)
+    return f"{start} {advice}"
