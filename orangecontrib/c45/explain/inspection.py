@@ -8,11 +8,13 @@ import numpy as np
 from Orange.data import Table
 from Orange.data.table import DomainTransformationError
 
+from ..common.option_table import AUTO
 from ..common.telling import collected
 from ..common.wording import listed
 from ..core.cases import Sample
 from ..core.runtime.progress import Progress, ignore
 from ..data.door import Rows
+from ..fitting.class_weights import BY_COSTS
 from ..fitting.state import AbsentEstimate
 from ..model import C45Model
 from ..nodes import Node
@@ -79,6 +81,8 @@ def _inspect(
     is_same = wanted == own
     if is_same and model.tuning:  # Choosing again would take long, and give the same.
         wanted = wanted.changed(**{model.tuning.parameter: model.tuning.chosen})
+    if is_same and wanted.smoothing == AUTO:
+        wanted = wanted.changed(smoothing=model.smoothing)
 
     recorded, pruning = model, None
     lacks_cases = wanted.needs_pruning_cases and not (training is not None and _holds_out(model, training))
@@ -108,6 +112,8 @@ def _inspect(
             recorded = model._simplified(model._admit(training), pruning, wanted, None, progress)
 
     changed = recorded is not model and (pruning is not None or not is_same)
+    if changed and own.class_weight == BY_COSTS and wanted.costs != own.costs:
+        notes.append("The tree was grown with weights from the model's own costs. The new ones act only on pruning.")
     result = Inspection(Replay(recorded, model.grown), recorded if changed else model, cautions=cautions, notes=notes)
     if is_same:
         result.replay.tuning = model.tuning

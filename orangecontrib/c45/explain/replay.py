@@ -160,6 +160,18 @@ class Replay:
         says_all = fate is Fate.KEPT or (fate is Fate.PRUNED and not stage.is_raised(number))
         return self.reason(step) + ("" if says_all else f" {stage.story(number)}")
 
+    def prediction(self, stage: Stage, node: Node) -> str | None:
+        """What a leaf of the grown tree or of a stage answers, unless its class shares say it all."""
+        tree = (stage.model if stage.nodes.get(node.origin) is node else self.grown_model).named_tree
+        probabilities, reason = tree.probabilities(node), tree.label_reason(node)
+        if node.children or (not reason and np.allclose(probabilities * node.weight, node.counts)):
+            return None
+        label, likeliest = node.label, int(probabilities.argmax())
+        start = f"Predicts {tree.classes[label]} (probability {probabilities[label]:.1%})"
+        if not reason:
+            return f"{start}."
+        return f"{start} {reason}, though {tree.classes[likeliest]} is more probable ({probabilities[likeliest]:.1%})."
+
     def steps_at(self, number: int) -> list[Step]:
         """The decisions on a node. There are several if it was in a subtree that was grafted."""
         return self._steps_at.get(number, [])

@@ -14,6 +14,7 @@ from Orange.widgets.widget import Input, Msg, Output, OWWidget
 from ..explain.inspection import Inspection, inspect
 from ..explain.replay import Stage
 from ..fitting.compiling import is_compiled
+from ..fitting.options import Options
 from ..model import C45Model
 from ..nodes import Node
 from .inspector import facts
@@ -22,7 +23,7 @@ from .inspector.details import Details
 from .inspector.stage_loader import StageLoader
 from .inspector.stepper import Stepper
 from .inspector.trees import GROWN, SIMPLIFIED, Sight, Trees
-from .pruning import Pruning, describe
+from .pruning import Pruning, describe, value_text
 from .shared.saving import SAFE_GRAPH_WRITERS
 from .shared.tasks import COMPILING, cause_of, progress_of
 from .shared.text import AsText, as_html, html_items, report_data
@@ -96,6 +97,8 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
         self._add_controls()
         self._add_main_area()
         self._clear()
+        # Left to itself, Qt opens a window on at most two thirds of the screen, which crowds the trees.
+        self.resize(self.sizeHint().boundedTo(self.screen().availableSize() * 0.92))
 
     def _add_controls(self) -> None:
         self.options = Controls(self.edits)
@@ -266,6 +269,10 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
         replay = self.inspection.replay
         options = self.inspection.model.options
         self.report_items("Pruning", html_items(describe(options, has_pruning_data=True)))
+        others = {"class_weight": options.class_weight, "smoothing": self.inspection.model.smoothing}
+        for name, value in others.items():
+            if value is not None:
+                self.report_items(html_items({Options.declared()[name].caption: value_text(name, value)}))
         self.report_raw("Before and after", facts.comparison(self.inspection))
         for remark in self.inspection.cautions:
             self.report_paragraph(as_html(remark))
@@ -274,6 +281,8 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
         if node := self._selected_node():
             items = [("Path", ", ".join(map(str, node.path())) or "The root")]
             items += [(bar.name, bar.text) for bar in (*self.details.classes.bars, *self.details.estimates.bars)]
+            if prediction := replay.prediction(self.stage, node):
+                items.append(("Prediction", prediction))
             items.append(("Outcome", replay.account(self.stage, node.origin)))
             self.report_items("Selected node", html_items(items))
         if self.shows_row and self.inspection.data is not None:

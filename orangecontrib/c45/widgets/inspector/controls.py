@@ -62,13 +62,14 @@ class Controls(QWidget):
         options = model.options if model else Options()
         self._models, self._wired = options.as_dict(PRUNING), pruning
         self.pruning.set_classes(model.named_tree.classes if model else None)
+        self.pruning.set_context(options.class_weight, options.smoothing)
         self.pruning.take_over(pruning)
         self._fill()
 
     def options(self) -> dict[str, Any]:
         """The keywords for `simplify`. There are none if the model is to stay as it is."""
         if self._wired:
-            return Options.defaults(PRUNING) | self._wired.options
+            return Options.defaults(PRUNING) | self.pruning.options()
         return self.pruning.options() if self.edits else {}
 
     def _fill(self) -> None:

@@ -3,16 +3,20 @@
 from dataclasses import dataclass
 
 from AnyQt.QtCore import QRectF, Qt, Signal
-from AnyQt.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPalette
+from AnyQt.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPalette, QResizeEvent
 from AnyQt.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QWidget
 
 from ...explain.replay import Fate, Replay, Stage, Step
+from ...fitting.class_weights import BY_COSTS
 from ...nodes import Node
 from ..shared.text import as_html, items_html
 from .theme import Theme, amount, blend, percent, write
 
 _ROWS = 5
 _MOST_LINKS = 8
+#: A narrower panel has no room for the text beside both sets of bars.
+_ROOM_FOR_ALL = 660
+_LINES, _LINES_IF_NARROW = 8.2, 11.2
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,6 @@ class Bars(QWidget):
         self.title, self.bars, self.footnote = title, bars, footnote
         self.setToolTip(items_html((bar.name, bar.text) for bar in bars))
         self.setAccessibleName(title)
-        self.setVisible(bool(bars))
         self.update()
 
     def paintEvent(self, _: QPaintEvent) -> None:
@@ -84,13 +87,27 @@ class Details(QFrame):
         row.setContentsMargins(12, 8, 8, 8)
         for part, stretch in ((self.classes, 5), (self.estimates, 5), (scroll, 9)):
             row.addWidget(part, stretch)
-        self.setFixedHeight(round(8.2 * self.fontMetrics().lineSpacing()) + 18)
+        self._set_lines(_LINES)
         self.say("")
+
+    def _set_lines(self, lines: float) -> None:
+        self.setFixedHeight(round(lines * self.fontMetrics().lineSpacing()) + 18)
+
+    def _show_bars(self) -> None:
+        is_crowded = bool(self.estimates.bars) and self.width() < _ROOM_FOR_ALL
+        self.classes.setVisible(bool(self.classes.bars) and not is_crowded)
+        self.estimates.setVisible(bool(self.estimates.bars))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._set_lines(_LINES_IF_NARROW if self.width() < _ROOM_FOR_ALL else _LINES)
+        self._show_bars()
 
     def say(self, text: str) -> None:
         """Shows a remark in place of a node."""
         for bars in (self.classes, self.estimates):
             bars.present("", [])
+        self._show_bars()
         self.text.setAlignment(Qt.AlignCenter)
         self.text.setText(as_html(text))
 
@@ -99,14 +116,19 @@ class Details(QFrame):
         step = replay.decision(stage, node.origin)
         self.classes.present(f"Classes of {amount(node.weight)} cases", _class_bars(stage, node))
         if step:
-            unit = replay.model.options.method.unit
+            options = replay.model.options
+            is_weighted = options.class_weight and (options.class_weight, options.pruning) != (BY_COSTS, "cost")
+            title = f"{'Weighted estimates' if is_weighted else 'Estimates'} ({options.method.unit})"
             footnote = f"At step {step.number:,}, with {amount(step.cases)} cases"
-            self.estimates.present(f"Estimates ({unit})", _estimate_bars(step), footnote)
+            self.estimates.present(title, _estimate_bars(step), footnote)
         else:
             self.estimates.present("", [])
+        self._show_bars()
         conditions = [str(condition) for condition in node.path()]
         where = " › ".join(["…"] * (len(conditions) > 2) + conditions[-2:]) or "The root"
         lines = [f"<b>{as_html(where)}</b>", as_html(replay.account(stage, node.origin))]
+        if prediction := replay.prediction(stage, node):
+            lines.insert(1, as_html(prediction))
         if steps and replay.can_step:
             links = [f"<a href='{step.number}'>step {step.number:,}</a> ({step.action})" for step in steps]
             lines.append("Replay " + ", ".join(["…"] * (len(links) > _MOST_LINKS) + links[-_MOST_LINKS:]))

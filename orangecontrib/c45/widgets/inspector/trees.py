@@ -92,7 +92,7 @@ class Trees(QFrame):
         legend = _Strip(self._paint_legend)
         legend.setToolTip(_LEGEND_TIP)
         grid.addWidget(legend, 2, 0, 1, 2)
-        buttons = QHBoxLayout(legend, spacing=0)
+        buttons = self._buttons = QHBoxLayout(legend, spacing=0)
         buttons.setContentsMargins(0, 0, 4, 0)
         buttons.addStretch()
         for text, tip, action in (
@@ -162,21 +162,28 @@ class Trees(QFrame):
         painter.fillRect(box, theme.card)
         title, note = self.sight.titles[side] if self.sight else (("Grown tree", "Simplified tree")[side], "")
         box = box.adjusted(12, 0, -12, 0)
+        beside = box.adjusted(QFontMetricsF(theme.heading).horizontalAdvance(title) + 12, 0, 0, 0)
+        if QFontMetricsF(theme.text).horizontalAdvance(note) < beside.width():
+            write(painter, beside, note, theme.text, theme.muted, Qt.AlignRight)
+        else:
+            box.setHeight(box.height() / 2 + 2)
+            write(painter, box.translated(0, box.height() - 3), note, theme.text, theme.muted, Qt.AlignLeft)
         write(painter, box, title, theme.heading, theme.ink if self.sight else theme.muted, Qt.AlignLeft)
-        box.setLeft(min(box.left() + QFontMetricsF(theme.heading).horizontalAdvance(title) + 12, box.right()))
-        write(painter, box, note, theme.text, theme.muted, Qt.AlignRight)
 
     def _paint_legend(self, painter: QPainter, box: QRectF) -> None:
         theme, left = self.theme, box.left() + 12
         painter.fillRect(box, theme.card)
-        for fate, text in _LEGEND.items():
-            sample = QRectF(left, box.center().y() - 8, 34, 16)
+        widths = [QFontMetricsF(theme.text).horizontalAdvance(text) + 2 for text in _LEGEND.values()]
+        room = (box.right() - self._buttons.sizeHint().width() - left - sum(widths)) / len(widths)
+        length, before, after = (34, 10, 20) if room >= 64 else (18, 7, 7)
+        for (fate, text), width in zip(_LEGEND.items(), widths, strict=True):
+            sample = QRectF(left, box.center().y() - 8, length, 16)
             theme.frame(painter, sample, fate, theme.paper, 4)
             if fate is not Fate.CUT_OFF:
                 theme.badge(painter, QPointF(sample.right() - 5, sample.center().y()), fate)
-            width = QFontMetricsF(theme.text).horizontalAdvance(text) + 2
-            write(painter, QRectF(left + 44, box.top(), width, box.height()), text, theme.text, theme.ink)
-            left += width + 64
+            left += length + before
+            write(painter, QRectF(left, box.top(), width, box.height()), text, theme.text, theme.ink)
+            left += width + after
 
     @property
     def picture(self) -> QGraphicsScene | None:
