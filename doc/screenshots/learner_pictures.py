@@ -1,4 +1,4 @@
-"""The first example workflow, and the widgets C4.5 and Pruning Options."""
+"""The first example workflow and the one on a rare class, and the widgets C4.5 and Pruning Options."""
 
 from camera import save_canvas, save_widget
 from Orange.data import Table
@@ -29,3 +29,13 @@ def take():
         learner.pruning_controls.fields["confidence"].auto.click()
         flow.run()
         save_widget(learner, "c45")
+
+        flow["File"].Outputs.data.send(Table("titanic"))
+        learner.pruning_controls.set_state({"costs": costs["costs"]})
+        learner.fields["class_weight"].set_value("costs")
+        learner.controls.shrink.click()
+        flow.run()
+        save_widget(learner, "c45-costs")
+
+    with Workflow(EXAMPLES / "05-rare-class.ows") as flow:
+        save_canvas(flow, "rare-class-workflow")
