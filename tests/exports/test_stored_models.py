@@ -1,4 +1,4 @@
-"""JSON models and pickles: the round trip, the files of version 1, and damage."""
+"""JSON models and pickles: the round trip, the files of each version, and damage."""
 
 import json
 import pickle
@@ -34,6 +34,16 @@ def test_files_of_version_1_still_give_their_answers(heart, suffix, load):
     np.testing.assert_allclose(model(heart, model.Probs)[:, 1], expected["probabilities"], atol=1e-6)
     assert (model.grown.node_count(), model.tuning.chosen, len(model.decisions)) == tuple(expected["grown_m_decisions"])
     assert model.simplify(heart, pruning="rep").node_count() < model.grown.node_count()
+
+
+@pytest.mark.parametrize(("suffix", "load"), [("json", C45Model.from_json), ("pkcls", pickle.loads)])
+def test_files_of_version_2_still_give_their_answers(heart, suffix, load):
+    model = load((FIXTURES / f"heart_disease-v2.{suffix}").read_bytes())
+    expected = json.loads((FIXTURES / "heart_disease-v2.expected.json").read_text())
+    assert (model.to_rules(), model.smoothing) == (expected["rules"], expected["smoothing"])
+    assert (model.options.class_weight, model.options.scoring) == ({"1": 3}, "balanced_error")
+    assert model(heart).tolist() == expected["labels"]
+    np.testing.assert_allclose(model(heart, model.Probs)[:, 1], expected["probabilities"], atol=1e-6)
 
 
 @pytest.mark.parametrize(
