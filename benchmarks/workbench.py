@@ -106,6 +106,7 @@ def run_command(description, parts, arguments=None):
 
     matplotlib.use("agg")
     warnings.filterwarnings("ignore", ".*fewer cases than")
+    warnings.filterwarnings("ignore", "The tree is a single leaf")
     bench = Workbench(options.folder, options.sets, options.keep, options.doc)
     for part in options.parts or parts:
         start = time.monotonic()

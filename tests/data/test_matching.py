@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table, TimeVariable
 from Orange.data.pandas_compat import table_to_frame
 from Orange.preprocess import Continuize, Discretize, Normalize
+from Orange.projection import PCA
 from random_tables import table_of
 
 from orangecontrib.c45 import C45Classifier, C45Learner, C45Model, DataWarning, compare
@@ -107,6 +108,22 @@ def test_an_absent_column_is_told_on_every_way_in(prepare):
             way()
         assert sum(each.category is DataWarning for each in told) == 1
     assert "lacks 'thal'" in " ".join(inspect(model, narrow).cautions)
+
+
+def test_the_columns_behind_a_projection_are_matched_too():
+    iris = Table("iris")
+    projected = PCA(n_components=2)(iris)(iris)
+    model = C45Learner()(projected)
+    saved = Table.from_numpy(Domain([ContinuousVariable("PC1"), ContinuousVariable("PC2")]), projected.X)
+    assert model(iris).tolist() == model(saved).tolist() == model(projected).tolist()
+    with pytest.warns(DataWarning, match="lacks 'petal length'"):
+        model(without(iris, "petal length"))
+
+
+def test_columns_with_one_problem_share_one_warning():
+    with pytest.warns(DataWarning, match="each of 'age', .* was computed in a way") as told:
+        C45Learner()(HEART)(Normalize()(HEART))
+    assert sum(each.category is DataWarning for each in told) == 1
 
 
 def test_a_column_that_is_not_tested_may_be_absent_and_a_new_category_is_unknown():

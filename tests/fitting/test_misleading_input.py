@@ -33,6 +33,13 @@ def test_costs_that_an_ensemble_may_have_renumbered_are_told(ensemble):
     ensemble(C45Classifier("cost", costs=[[0, 1, 1], [1, 0, 9], [1, 1, 0]])).fit(X, y + 1)
 
 
+def test_class_weights_are_told_too_and_nothing_is_outside_an_ensemble():
+    X, y = load_iris(return_X_y=True)
+    with pytest.warns(DataWarning, match="A key of class_weight may mean another class"):
+        BaggingClassifier(C45Classifier(class_weight={1: 3}), 2).fit(X, y + 1)
+    C45Classifier("cost", costs={1: {2: 9}}, class_weight={1: 3}).fit(X, y)
+
+
 def test_1_names_the_class_1_point_0():
     named, matrix = (C45Classifier("cost", costs=costs) for costs in ({1: {0: 5}}, [[0, 1], [5, 0]]))
     assert named.fit(HEART.X, HEART.Y).to_text() == matrix.fit(HEART.X, HEART.Y).to_text()

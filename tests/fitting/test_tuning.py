@@ -20,12 +20,11 @@ def test_the_tree_is_the_one_at_the_factor_of_least_score():
     assert_same_models(model, C45Learner(confidence=tuning.chosen, grafting="any")(HEART))
 
 
-def test_the_score_prices_size_and_gives_the_default_a_head_start():
+def test_the_score_prices_size_and_lost_auc():
     curve = C45Learner(confidence="auto")(HEART).tuning.curve
     least = curve["error"].min()
-    rest = curve["score"] - curve["error"] - 0.03 * least**0.5 * np.log(curve["nodes"])
-    expected = np.where(curve["confidence"] == 0.25, 0, 0.4 * (least * (1 - least) / 303) ** 0.5)
-    np.testing.assert_allclose(rest, expected, atol=1e-12)
+    rest = curve["score"] - curve["error"] - 0.04 * least**0.5 * np.log(curve["nodes"])
+    np.testing.assert_allclose(rest, 0.5 * (curve["auc"].max() - curve["auc"]), atol=1e-12)
 
 
 @pytest.mark.parametrize(("pruning", "parameter"), [("mep", "m"), ("ccp", "alpha")])

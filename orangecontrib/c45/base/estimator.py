@@ -43,7 +43,8 @@ class BaseClassifier(ClassifierMixin, BaseEstimator):
 
         names = getattr(self, "feature_names_in_", [""] * matrix.shape[1])
         data = training_table(matrix, names, getattr(y, "name", None), classes, labels, weights)
-        tell(*(renumbering_doubt(name, getattr(learner, name), classes.tolist()) for name in ("costs", "class_weight")))
+        if options["costs"] is not None or options["class_weight"] is not None:
+            tell(*(renumbering_doubt(name, getattr(learner, name), classes) for name in ("costs", "class_weight")))
         model = learner._learn(data, ignore)  # What is odd about X has been told in its own terms.
         model.instances = model.original_data = None  # An estimator keeps no training rows.
         self.classes_, self.model_ = classes, model

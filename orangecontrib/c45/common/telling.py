@@ -1,10 +1,12 @@
 """How a user is told that data was not what it seemed: by a warning in a script, and by a message in a widget."""
 
-import sys
+import inspect
+import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import takewhile
 
 #: A warning points to the first caller outside these packages.
 _LIBRARIES = ("orangecontrib.c45", "Orange.", "sklearn.", "joblib.", "contextlib")
@@ -38,8 +40,10 @@ def collected() -> Iterator[list[str]]:
         _collected.reset(token)
 
 
+def callers() -> list[str]:
+    """The modules of the calls that have led here, from the innermost out."""
+    return [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(inspect.currentframe())][1:]
+
+
 def _callers_level() -> int:
-    frame, level = sys._getframe(1), 1
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith(_LIBRARIES):
-        frame, level = frame.f_back, level + 1
-    return level
+    return sum(1 for _ in takewhile(lambda module: module.startswith(_LIBRARIES), callers()))

@@ -12,12 +12,12 @@ import pandas as pd
 import scipy.sparse
 from Orange.data import Domain, Table, Variable
 from Orange.data.table import DomainTransformationError
-from Orange.preprocess.transformation import Identity
 from Orange.statistics.util import all_nan
 
 from ..common import guessed_targets, spelling
 from ..common.wording import listed
 from .conversions import Converted, convert, series_of
+from .lineage import inputs_of, is_computed, lineage_of
 from .rounding import Rounding
 
 
@@ -44,26 +44,9 @@ class Schema:
         """The variables that the tests read, or that those are computed from."""
         needed = set()
         for variable in self.tested:
-            lineage = _lineage(variable)
-            needed.update(lineage)
-            if not any(each in self.original_domain for each in lineage):  # as a principal component is
-                needed.update(each for column in self.original_domain.attributes for each in _lineage(column))
+            lineage = lineage_of(variable)
+            needed.update(lineage, inputs_of(lineage[-1]))
         return needed | {self.domain.class_var}
-
-
-def _lineage(variable: Variable) -> list[Variable]:
-    """The variable, the one that it is computed from, and so on."""
-    lineage = [variable]
-    while isinstance(source := getattr(lineage[-1].compute_value, "variable", None), Variable):
-        lineage.append(source)
-    return lineage
-
-
-def is_computed(variable: Variable) -> bool:
-    """Whether Orange derives the column's values from other columns. Renaming does not count."""
-    while type(variable.compute_value) is Identity:
-        variable = variable.compute_value.variable
-    return variable.compute_value is not None
 
 
 class Matcher:
@@ -73,14 +56,19 @@ class Matcher:
         self._schema, self._role, self._reads_classes = schema, role, reads_classes
         self._absent: list[str] = []
         self._remarks: list[str] = []
+        #: For each problem, the columns that have it.
+        self._faulty: dict[str, list[str]] = {}
 
     @property
     def problems(self) -> list[str]:
-        if not self._absent:
-            return self._remarks
-        names = listed(list(dict.fromkeys(self._absent)))
-        lack = f"The {self._role} lacks {names}, which the model tests. All values of {names} count as unknown."
-        return [lack, *self._remarks]
+        problems = [
+            f"In the {self._role}, {'the column' if len(names) == 1 else 'each of'} {listed(names)} {problem}"
+            for problem, names in self._faulty.items()
+        ]
+        if self._absent:
+            lack = f"The {self._role} lacks {listed(self._absent)}, which the model needs."
+            problems.insert(0, f"{lack} All values of {listed(self._absent)} count as unknown.")
+        return problems + self._remarks
 
     def table(self, data: Table) -> Table:
         """The table in the model's domain."""
@@ -89,7 +77,7 @@ class Matcher:
         named = {each.name: each for each in (*data.domain.variables, *data.domain.metas)}
         # Orange's variables compare equal even where their categories differ, so those are compared here.
         pending = [each for each in target.variables if not _is_same(each, named.get(each.name))]
-        sources = dict(self._source_of(each, named) for each in pending)
+        sources = dict(source for each in pending for source in self._sources_of(each, named))
         found = self._by_name([each.name for each in sources], named)
         repaired = {}
         for wanted, needs_repair in sources.items():
@@ -145,18 +133,17 @@ class Matcher:
         places = _unshared(spelling.positions(names, header), names, header)
         return {name: named[header[place]] for name, place in zip(names, places, strict=True) if place is not None}
 
-    def _source_of(self, variable: Variable, named: dict[str, Variable]) -> tuple[Variable, bool]:
-        """The variable to fill so that Orange can compute this one, and whether that is left for us to do."""
-        lineage = _lineage(variable)
+    def _sources_of(self, variable: Variable, named: dict[str, Variable]) -> list[tuple[Variable, bool]]:
+        """The variables from which Orange can compute this one, each with whether it is left for us to fill."""
+        lineage = lineage_of(variable)
         for each in lineage:
             if each == named.get(each.name):
-                return each, not _is_same(each, named[each.name])
-        raw, own = lineage[-1], named.get(variable.name)
-        if raw.compute_value is not None:  # Only Orange knows how to compute it.
-            return raw, False
+                return [(each, not _is_same(each, named[each.name]))]
+        raws, own = inputs_of(lineage[-1]) if lineage[-1].compute_value else lineage[-1:], named.get(variable.name)
         # A table that was prepared, saved and read again has the computed column under its name.
-        is_prepared = own is not None and (raw.name not in named or _has_categories_of(own, variable, raw))
-        return variable if is_prepared else raw, True
+        if raws and own and (not any(raw.name in named for raw in raws) or _has_categories_of(own, variable, raws[0])):
+            return [(variable, True)]
+        return [(raw, not _is_same(raw, named.get(raw.name))) for raw in raws]
 
     def _column(self, data: Table, wanted: Variable, source: Variable | None) -> np.ndarray | None:
         is_class = wanted == self._schema.domain.class_var
@@ -182,8 +169,9 @@ class Matcher:
     def _check_computed(self, given: Table, matched: Table) -> None:
         """Orange gives unknown values where it lacks what a formula needs."""
         for variable in self._schema.tested:
-            is_opaque = _lineage(variable)[-1].compute_value is not None
-            if is_opaque and len(given) and variable not in given.domain and all_nan(matched.get_column(variable)):
+            is_opaque = lineage_of(variable)[-1].compute_value is not None
+            was_computed = is_opaque and not self._absent and variable not in given.domain
+            if was_computed and len(given) and all_nan(matched.get_column(variable)):
                 self._noted(variable, Converted(np.empty(0), "cannot be computed, and counts as unknown."))
 
     def _note_absent(self, wanted: Variable) -> None:
@@ -192,7 +180,7 @@ class Matcher:
 
     def _noted(self, wanted: Variable, converted: Converted) -> np.ndarray:
         if converted.problem and wanted in self._schema.needed:
-            self._remarks.append(f"In the {self._role}, the column {listed([wanted.name])} {converted.problem}")
+            self._faulty.setdefault(converted.problem, []).append(wanted.name)
         return converted.values
 
 

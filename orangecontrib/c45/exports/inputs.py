@@ -10,7 +10,7 @@ from Orange.data import Domain, Table, Variable
 
 from ..common.wording import listed
 from ..core.tree import Tree
-from ..data.matching import is_computed
+from ..data.lineage import is_computed
 from .stored_forms import StoredForms, stored_forms
 
 

@@ -7,11 +7,14 @@ import numpy as np
 import pandas as pd
 
 from ..common import checks, spelling
+from ..common.telling import callers
 
 #: costs[actual][predicted] by class name, or the rows of a square matrix in class order.
 Costs = dict[str, dict[str, float]] | list[list[float]]
 
 _FORMS = "costs must be {actual class: {predicted class: cost}}, a DataFrame or a square matrix"
+#: Nothing in the labels shows that they were renumbered, but the caller does.
+_RENUMBERING = ("sklearn.ensemble", "sklearn.multiclass", "sklearn.calibration")
 _RENUMBERED = (
     "Ensembles such as Bagging and Voting renumber the classes from 0, "
     "so give costs there as a matrix, in the sorted order of the classes, and key class_weight by those numbers."
@@ -71,10 +74,12 @@ def class_positions(option: str, names: Sequence[str], classes: Sequence[str]) -
     return found
 
 
-def renumbering_doubt(option: str, by_class: Any, classes: Sequence[Any]) -> str | None:
-    """Where the classes are 0, 1, 2 and so on, a key is sure to mean its class only if every class is named."""
+def renumbering_doubt(option: str, by_class: Any, classes: Any) -> str | None:
+    """Once the classes have become 0, 1, 2 and so on, a key is sure to mean its class only if every class is named."""
     names = _named(by_class) if isinstance(by_class, Mapping) else []
     if len(names) in (0, len(classes)) or not _are_numbered(classes):
+        return None
+    if not any(module.startswith(_RENUMBERING) for module in callers()):
         return None
     class_positions(option, names, list(map(str, classes)))
     return f"A key of {option} may mean another class than you think. {_RENUMBERED} Or name every class."

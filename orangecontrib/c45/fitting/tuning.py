@@ -19,9 +19,9 @@ from .stages import answers_for, factors_for, grow_tree, simplify_tree
 from .trials import cross_validate, trial_of
 
 #: An e-fold larger tree must lower the error rate by this times the square root of the least error rate.
-_PRICE_OF_SIZE = 0.03
-#: By so many standard errors a factor must beat the default. On a small table, less is the luck of the folds.
-_HEAD_START = 0.4
+_PRICE_OF_SIZE = 0.04
+#: A point of AUC that is lost counts as so many points of error. Error alone is blind to the ranking.
+_WORTH_OF_RANKING = 0.5
 #: By so many standard errors the trees must beat the majority class, or the data is taken for noise.
 _EVIDENCE = 2
 #: Trees rank if their AUC is so many standard errors above a half. The choice then keeps this share of that lead.
@@ -68,9 +68,7 @@ def tune(
     if options.scoring in ("balanced_error", "log_loss", "cost"):
         curve[options.scoring] = curve["score"]
     if method.cross_validates:
-        judging = growing if pruning is None else pruning
-        # Repeats test the same cases again.
-        chosen = _weigh_size(curve, judging, min(weights[:, 0].sum() / judging.weight(), 1), options)
+        chosen = _weigh_size(curve, growing if pruning is None else pruning, options)
     else:
         chosen = _least(curve["score"], curve["nodes"])
     return Tuning(str(method.parameter), float(method.grid[chosen]), pd.DataFrame(curve))
@@ -87,13 +85,13 @@ def _least(scores: np.ndarray, nodes: np.ndarray) -> int:
     return best[nodes[best].argmin()]
 
 
-def _weigh_size(curve: dict[str, np.ndarray], judging: Sample, tested: float, options: Options) -> int:
-    """Chooses a confidence factor, and puts the scores in the curve. `tested` is the share of `judging` tried."""
+def _weigh_size(curve: dict[str, np.ndarray], judging: Sample, options: Options) -> int:
+    """Chooses a confidence factor, and puts the scores in the curve."""
     losses, (scale, base, size) = curve["score"], _yardstick(judging, options)
     rates, least = losses / scale, losses.min() / scale
-    is_other = curve["confidence"] != Options.confidence
     price = _PRICE_OF_SIZE * np.sqrt(max(least, 0)) * np.log(curve["nodes"])
-    curve["score"] = scale * (rates + price + _HEAD_START * _standard_error(least, size * tested) * is_other)
+    lost_area = np.nan_to_num(curve["auc"].max() - curve["auc"]) * (options.scoring == "error")
+    curve["score"] = scale * (rates + price + _WORTH_OF_RANKING * lost_area)
     if options.scoring in ("error", "auc") and (ranks_well := _ranks_well(curve["auc"], judging)).any():
         return _least(np.where(ranks_well, curve["score"], np.inf), curve["nodes"])
     if least > 0 and base - least < _EVIDENCE * _standard_error(base, size):
