@@ -24,8 +24,8 @@ _PRICE_OF_SIZE = 0.04
 _WORTH_OF_RANKING = 0.5
 #: By so many standard errors the trees must beat the majority class, or the data is taken for noise.
 _EVIDENCE = 2
-#: Trees rank if their AUC is so many standard errors above a half. The choice then keeps this share of that lead.
-_RANKING_EVIDENCE, _RANKING_KEPT = 1.5, 0.8
+#: If trees rank cases better than chance, the choice keeps this share of the best AUC's lead over a half.
+_RANKING_KEPT = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,7 @@ def _weigh_size(curve: dict[str, np.ndarray], judging: Sample, options: Options)
     price = _PRICE_OF_SIZE * np.sqrt(max(least, 0)) * np.log(curve["nodes"])
     lost_area = np.nan_to_num(curve["auc"].max() - curve["auc"]) * (options.scoring == "error")
     curve["score"] = scale * (rates + price + _WORTH_OF_RANKING * lost_area)
-    if options.scoring in ("error", "auc") and (ranks_well := _ranks_well(curve["auc"], judging)).any():
+    if options.scoring in ("error", "auc") and (ranks_well := _ranks_well(curve, judging)).any():
         return _least(np.where(ranks_well, curve["score"], np.inf), curve["nodes"])
     if least > 0 and base - least < _EVIDENCE * _standard_error(base, size):
         return len(rates) - 1  # The best of the grid may owe its lead over a single leaf to luck alone.
@@ -123,13 +123,15 @@ def _effective_size(sizes: np.ndarray, factors: np.ndarray) -> float:
     return float((factors @ sizes) ** 2 / (factors**2 @ sizes)) if factors @ sizes else float(sizes.sum())
 
 
-def _ranks_well(areas: np.ndarray, sample: Sample) -> np.ndarray:
+def _ranks_well(curve: dict[str, np.ndarray], sample: Sample) -> np.ndarray:
     """Which values give trees that rank cases nearly as well as the best do. None does if that may be luck."""
-    sizes, leads = sample.class_weights(), np.nan_to_num(areas - 0.5)
+    sizes, leads = sample.class_weights(), np.nan_to_num(curve["auc"] - 0.5)
     most, rest = sizes.max(), sizes.sum() - sizes.max()
     # The standard error of the AUC of a ranking by chance, as in the test of Mann and Whitney.
-    is_real = rest > 0 and leads.max() >= _RANKING_EVIDENCE * np.sqrt((most + rest + 1) / (12 * most * rest))
-    return is_real & (leads >= _RANKING_KEPT * leads.max())
+    by_chance = np.sqrt((most + rest + 1) / (12 * most * rest)) if rest > 0 else np.inf
+    # The larger a tree, the worse it is to keep it for a lead that was luck, so the more evidence it needs.
+    is_real = leads >= by_chance * np.sqrt(2 * np.log(curve["nodes"] + 2))
+    return is_real & (leads >= _RANKING_KEPT * leads.max(where=is_real, initial=0))
 
 
 def _standard_error(rate: float, weight: float) -> float:
