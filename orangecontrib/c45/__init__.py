@@ -2,9 +2,21 @@
 
 from . import formats  # noqa: F401  (registers the readers with Orange)
 from .common.telling import DataWarning
+from .compact import CompactTreeClassifier, CompactTreeLearner, CompactTreeModel
 from .estimator import C45Classifier
 from .learner import C45Learner
 from .model import C45Model
 from .study import compare, size_curve, sweep_confidence
 
-__all__ = ["C45Classifier", "C45Learner", "C45Model", "DataWarning", "compare", "size_curve", "sweep_confidence"]
+__all__ = [
+    "C45Classifier",
+    "C45Learner",
+    "C45Model",
+    "CompactTreeClassifier",
+    "CompactTreeLearner",
+    "CompactTreeModel",
+    "DataWarning",
+    "compare",
+    "size_curve",
+    "sweep_confidence",
+]

@@ -146,13 +146,12 @@ class C45Model(BaseTreeModel):
         return reasons.why_one_leaf(self._fit, self.domain) if self.node_count() == 1 else None
 
     @property
-    def _fullest_tree(self) -> Tree:
-        return self._fit.grown
+    def _stored_trees(self) -> tuple[Tree, ...]:
+        fit = self._fit
+        return (fit.grown,) if fit.tree is fit.grown else (fit.grown, fit.tree)
 
     def _stored_class_weights(self) -> int:
-        fit = self._fit
-        size = fit.grown.counts.size + fit.tree.counts.size * (fit.tree is not fit.grown)
-        return size + (fit.record.counts.size if fit.record else 0)
+        return super()._stored_class_weights() + (self._fit.record.counts.size if self._fit.record else 0)
 
     def _to_state(self) -> dict[str, Any]:
         return to_state(self._fit)

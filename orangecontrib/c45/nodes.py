@@ -1,6 +1,6 @@
 """A tree with its names: the one walk of the nodes behind every export and view."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +13,8 @@ from .core.tree import BINARY, LEAF, MULTIWAY, THRESHOLD, Tree
 
 __all__ = ["Condition", "NamedTree", "Node", "format_threshold"]
 
-_SIGNS = {"<=": "≤ ", ">": "> ", "!=": "≠ "}
+_SIGNS = {"<=": "≤ ", ">": "> ", "!=": "≠ ", "not in": "not "}
+_SHORT_LIST = 3
 
 
 def format_threshold(attribute: Variable, threshold: float) -> str:
@@ -36,24 +37,36 @@ class Condition:
 
     attribute: Variable
     column: int
-    operator: str  # "<=", ">", "=", "!=" or "in"
+    operator: str  # "<=", ">", "=", "!=", "in" or "not in"
     threshold: float | None = None
     values: tuple[int, ...] = ()  # indices of the categories that follow the operator
+    #: Whether the branch is shown to take the unknown values too. Only a compact tree has such branches.
+    or_unknown: bool = False
 
     @property
     def operand(self) -> str:
         if self.threshold is not None:
             return format_threshold(self.attribute, self.threshold)
         names = [self.attribute.values[value] for value in self.values]
-        return "{" + ", ".join(names) + "}" if self.operator == "in" else names[0]
+        return "{" + ", ".join(names) + "}" if self.operator.endswith("in") else names[0]
+
+    @property
+    def predicate(self) -> str:
+        """What follows the attribute's name."""
+        return self._with_unknown(f"{self.operator} {self.operand}", "is unknown")
 
     @property
     def caption(self) -> str:
         """What a drawn branch says, below a node that names the attribute."""
-        return _SIGNS.get(self.operator, "") + self.operand
+        return self._with_unknown(_SIGNS.get(self.operator, "") + self.operand, "unknown")
+
+    def _with_unknown(self, known: str, alone: str) -> str:
+        if not self.or_unknown:
+            return known
+        return alone if self.operator == "in" and not self.values else f"{known} or unknown"
 
     def __str__(self) -> str:
-        return f"{self.attribute.name} {self.operator} {self.operand}"
+        return f"{self.attribute.name} {self.predicate}"
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -70,6 +83,8 @@ class Node:
     weight: float
     counts: np.ndarray
     children: list["Node"] = field(default_factory=list)
+    #: Which child takes a case of unknown value whole, or None if such a case is divided.
+    unknown_branch: int | None = None
 
     @property
     def errors(self) -> float:
@@ -79,6 +94,8 @@ class Node:
     @property
     def share(self) -> float:
         """The part of a case that comes here when its value for the parent's test is unknown."""
+        if self.parent and self.parent.unknown_branch is not None:
+            return float(self.parent.children[self.parent.unknown_branch] is self)
         return self.weight / self.parent.weight if self.parent else 1.0
 
     def path(self) -> list[Condition]:
@@ -114,7 +131,7 @@ class NamedTree:
         """All nodes in preorder, empty leaves too."""
         attributes = self.domain.attributes
         fields = ["kind", "attribute", "threshold", "first_child", "n_children", "weight", "depth", "origin"]
-        rows = self.tree.nodes[fields].tolist()
+        rows, ways = self.tree.nodes[fields].tolist(), self.tree.nodes["unknown_way"].tolist()
         nodes: list[Node] = []
         waiting: list[tuple[int, Node | None, Condition | None]] = [(0, None, None)]
         while waiting:
@@ -127,11 +144,20 @@ class NamedTree:
             node = Node(
                 len(nodes), origin, index, depth, parent, condition, attribute, threshold, label, weight, counts
             )
+            if ways[index]:
+                node.unknown_branch = way = ways[index] - 1
+                conditions[way] = self._taking_the_rest(index, conditions[way], conditions[1 - way])
             nodes.append(node)
             if parent:
                 parent.children.append(node)
             waiting.extend((first_child + at, node, conditions[at]) for at in reversed(range(n_children)))
         return nodes
+
+    def _taking_the_rest(self, index: int, own: Condition, other: Condition) -> Condition:
+        """The branch of unknown values takes all that the other does not, which may be the shorter way to say it."""
+        if other.values and len(own.values) > max(_SHORT_LIST, 2 * len(other.values)):
+            own = replace(other, operator="not in")
+        return replace(own, or_unknown=bool(self.tree.nodes[index].names_unknown))
 
     def _conditions(self, index: int, kind: int, column: int, threshold: float, n_children: int) -> list[Condition]:
         attribute = self.domain.attributes[column]

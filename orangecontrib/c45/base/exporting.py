@@ -24,9 +24,9 @@ class TreeExports:
         """What SQL and Python answer for each class."""
         return self._exported.named_tree.classes
 
-    def _inputs(self, tree: Tree) -> dict[int, Input]:
+    def _inputs(self, *trees: Tree) -> dict[int, Input]:
         """The columns that a predicting export must be given, if it can be given them."""
-        inputs = tested_inputs(tree, self._exported.domain)
+        inputs = tested_inputs(trees, self._exported.domain)
         refuse_preprocessed(inputs, self._exported.original_domain)
         if note := computed_note(inputs):
             warnings.warn(note, stacklevel=3)
@@ -75,8 +75,8 @@ class TreeExports:
         return python.to_python(tree, self._inputs(tree.tree), self._answers)
 
     def to_json(self) -> str:
-        """The model, without any training rows, for `C45Model.from_json`."""
+        """The model, without any training rows, for its class's `from_json`."""
         model = self._exported
-        tested, classes = self._inputs(model._fullest_tree), model.named_tree.classes
+        tested, classes = self._inputs(*model._stored_trees), model.named_tree.classes
         json_format.refuse_large(model._stored_class_weights())
         return json_format.to_json(model._to_state(), model.domain, model.original_domain, tested, classes, model.name)

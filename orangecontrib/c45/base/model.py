@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from Orange.classification import Model
@@ -10,7 +10,7 @@ from Orange.data import Domain, Table
 from Orange.util import dummy_callback
 
 from ..common import limits, telling
-from ..common.versions import check_version, reading_stored
+from ..common.versions import UnreadableModel, check_version, reading_stored
 from ..common.wording import listed
 from ..data.door import Rows, admit, admit_unlabelled
 from ..data.matching import Schema
@@ -21,6 +21,8 @@ class BaseModel(Model):
     """A kind of model keeps all that it has learned in `_fit`, and fills in the methods that raise."""
 
     name: str
+    #: What a stored state calls this kind of model. C4.5's states came first, and name none.
+    KIND: ClassVar[str] = "C45Model"
     #: The key of the widget that made the model. It is not stored.
     _listener = ""
 
@@ -112,6 +114,8 @@ class BaseModel(Model):
     @classmethod
     def _read_fit(cls, state: Mapping[str, Any], domain: Domain) -> Any:
         check_version(state.get("version"))
+        if (kind := state.get("kind", BaseModel.KIND)) != cls.KIND:
+            raise UnreadableModel(f"The stored model is not a {cls.KIND}. Open it with {kind!s:.40}.from_json.")
         with reading_stored():
             return cls._from_state(state, domain)
 

@@ -32,13 +32,12 @@ class BaseTreeModel(TreeExports, Viewable, BaseModel, TreeModel):
         raise NotImplementedError
 
     @property
-    def _fullest_tree(self) -> Tree:
-        """A tree with every test that the model stores."""
-        return self._fit.tree
+    def _stored_trees(self) -> tuple[Tree, ...]:
+        raise NotImplementedError
 
     def _stored_class_weights(self) -> int:
         """Nodes × classes, over all that the model stores."""
-        return self._fit.tree.counts.size
+        return sum(tree.counts.size for tree in self._stored_trees)
 
     def node_count(self) -> int:
         """The number of nodes, empty leaves included."""

@@ -14,6 +14,10 @@ AUTO = "auto"
 Check = Callable[[str, Any], Any]
 
 
+def _is_auto(value: Any) -> bool:
+    return isinstance(value, str) and value.strip().lower() == AUTO
+
+
 @dataclass(frozen=True)
 class Choices:
     """One of some names, each with the title that a widget shows for it."""
@@ -50,7 +54,7 @@ class Numbers:
     def __call__(self, name: str, value: Any) -> float | str | None:
         if self.or_none and value is None:
             return None
-        if self.or_auto and isinstance(value, str) and value.strip().lower() == AUTO:
+        if self.or_auto and _is_auto(value):
             return AUTO
         allowed = "'auto' or a number " * self.or_auto + self.allowed + ", or None" * self.or_none
         return checks.number(name, value, self.holds, allowed, self.is_share)
@@ -61,11 +65,15 @@ class WholeNumbers:
     least: int
     most: float = math.inf
     or_none: bool = False
+    or_auto: bool = False
 
-    def __call__(self, name: str, value: Any) -> int | None:
+    def __call__(self, name: str, value: Any) -> int | str | None:
         if self.or_none and value is None:
             return None
-        return checks.whole_number(name, value, self.least, self.most, ", or None" * self.or_none)
+        if self.or_auto and _is_auto(value):
+            return AUTO
+        otherwise = ", or None" * self.or_none + ", or 'auto'" * self.or_auto
+        return checks.whole_number(name, value, self.least, self.most, otherwise)
 
     @property
     def box(self) -> Box:
@@ -102,6 +110,11 @@ class OptionTable:
         """The options by name: all of them, or those of some groups."""
         options = {each.name: each.metadata["option"] for each in fields(cls)}
         return {name: each for name, each in options.items() if not groups or each.group in groups}
+
+    @classmethod
+    def shared(cls, name: str, **changes: Any) -> Any:
+        """Declares one of these options in another table."""
+        return option(*cls.declared()[name]._replace(**changes))
 
     @classmethod
     def defaults(cls, *groups: str) -> dict[str, Any]:

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-#: The latest, of pickles and JSON files alike. Version 2 added `class_weight`, `smoothing` and `scoring`.
+#: The latest, of pickles and JSON files alike. Version 2 added `class_weight`, `smoothing` and `scoring`,
+#: and the kinds of model besides C4.5's tree.
 VERSION = 2
 
 

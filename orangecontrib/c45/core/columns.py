@@ -12,13 +12,16 @@ from .cases import CONTINUOUS
 from .tree import BINARY, LEAF, MULTIWAY, NODE, SUBSETS, THRESHOLD, Tree, frozen_tree
 
 _WHOLE_COLUMNS = ("kind", "attribute", "n_children", "n_values", "label", "origin")
+#: Only a tree that gives unknown values a branch stores these.
+_OF_UNKNOWN = ("unknown_way", "names_unknown")
 
 
 def to_columns(tree: Tree) -> dict[str, np.ndarray]:
     order = tree.preorder()
     nodes = tree.nodes.take(order)
     maps = [tree.branch_maps[node.map_start :][: node.n_values] for node in nodes[nodes["kind"] == SUBSETS]]
-    columns = {name: nodes[name].copy() for name in (*_WHOLE_COLUMNS, "threshold")}
+    names = (*_WHOLE_COLUMNS, "threshold", *(_OF_UNKNOWN if nodes["unknown_way"].any() else ()))
+    columns = {name: nodes[name].copy() for name in names}
     return columns | {"counts": tree.counts[order], "branch_maps": np.concatenate([np.empty(0, np.int32), *maps])}
 
 
@@ -27,8 +30,9 @@ def from_columns(columns: Mapping[str, Any], n_values: np.ndarray, n_classes: in
     size = len(_numbers(columns, "kind", whole=True))
     _require(size > 0, "it has no nodes")
     nodes = np.zeros(size, NODE)
-    for name in (*_WHOLE_COLUMNS, "threshold"):
-        nodes[name] = _numbers(columns, name, whole=name != "threshold", shape=(size,))
+    for name in (*_WHOLE_COLUMNS, "threshold", *(_OF_UNKNOWN if "unknown_way" in columns else ())):
+        nodes[name] = numbers = _numbers(columns, name, whole=name != "threshold", shape=(size,))
+        _require(nodes[name] == numbers, f"'{name}' is out of range")
     counts = _numbers(columns, "counts", whole=False, shape=(size, -1))
     # A variable can gain values after training, so the tree may know fewer than there are.
     _require(0 < counts.shape[1] <= n_classes, "'counts' has the wrong length")
@@ -77,6 +81,8 @@ def _complete_tests(nodes: np.ndarray, n_values: np.ndarray, branch_maps: np.nda
     _require((known >= 0) & (known <= np.maximum(declared, 0)), "a test knows more values than its attribute has")
     expected = np.select([~tested, kind == MULTIWAY, kind == SUBSETS], [0, known, branches], 2)
     _require((branches == expected) & (branches >= tested), "a test has the wrong number of branches")
+    way = nodes["unknown_way"]
+    _require((way == 0) | (way > 0) & (way <= 2) & (branches == 2), "an unknown value leads to no branch")
     value = nodes["threshold"]
     _require((kind != BINARY) | (value >= 0) & (value < known) & (value % 1 == 0), "a tested value is absent")
 

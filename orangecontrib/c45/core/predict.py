@@ -1,4 +1,4 @@
-"""Predicts by distribution imputation: a case of unknown value takes every branch, in the branches' shares."""
+"""Predicts. A case of unknown value takes every branch, in the branches' shares, unless the test names one for it."""
 
 from collections.abc import Iterable
 
@@ -30,6 +30,10 @@ class Predictor:
                 _, votes = self._mix(as_values(values[divided]), answers.votes)
             labels[divided] = np.argmax(votes >= votes.max(axis=1, keepdims=True) - ABSOLUTE, axis=1)
         return labels, probabilities
+
+    def leaves(self, values: np.ndarray) -> np.ndarray:
+        """The index of each case's leaf, or -1 if it has several."""
+        return self._mix(values, np.empty((len(self._tree.nodes), 0)))[0]
 
     def path_lengths(self, values: np.ndarray) -> np.ndarray:
         """The mean number of nodes on each case's paths."""
@@ -76,9 +80,11 @@ def _descend(tree: Tree, values: np.ndarray, ends: np.ndarray, stopped: np.ndarr
                 node = nodes[np.uint64(ends[row])]
                 branch = branch_of(node, values[row, np.uint32(node.attribute)], tree.branch_maps)
                 if branch < 0:
-                    stopped[n_stopped] = row
-                    n_stopped += 1
-                    continue
+                    branch = node.unknown_way - 1
+                    if branch < 0:
+                        stopped[n_stopped] = row
+                        n_stopped += 1
+                        continue
                 child = np.uint64(node.first_child + branch)
                 ends[row], moving[np.uint64(n_moving)] = child, row
                 n_moving += int(nodes[child].kind != LEAF)
@@ -113,6 +119,7 @@ def _spread(
                     mixed[row, column] += part * table[index, column]
                 continue
             branch = branch_of(node, values[row, node.attribute], tree.branch_maps)
+            branch = branch if branch >= 0 else node.unknown_way - 1
             if branch >= 0:
                 queue[size], parts[size] = node.first_child + branch, part
                 size += 1

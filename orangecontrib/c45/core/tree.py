@@ -15,7 +15,9 @@ NODE = np.dtype(
         [
             ("threshold", "f8"),  # for a BINARY test, the value that takes the first branch
             ("attribute", "i4"),
-            ("kind", "i4"),
+            ("kind", "i2"),
+            ("unknown_way", "i1"),  # 0 if an unknown value is divided, and else 1 + the one branch that it takes
+            ("names_unknown", "i1"),  # whether that branch says so, because training met unknown values
             ("first_child", "i4"),
             ("n_children", "i4"),
             ("n_values", "i4"),  # of a discrete attribute; any other value is unknown
@@ -106,3 +108,4 @@ def is_last_child(parent: Any, index: int) -> bool:
 def make_leaf(node: Any) -> None:
     node.kind, node.attribute, node.threshold = LEAF, -1, 0.0
     node.first_child, node.n_children, node.n_values, node.map_start = 0, 0, 0, 0
+    node.unknown_way, node.names_unknown = 0, 0

@@ -35,7 +35,7 @@ def to_dot(tree: NamedTree) -> str:
             label = _label(tree.classes[node.label], f"({tally(node)})", tree.label_reason(node) or "")
             lines.append(f"  n{node.number} [label={label}, {look}]")
         if node.parent and node.condition:
-            branch = _label(f" {node.condition.operator} {node.condition.operand} ")
+            branch = _label(f" {node.condition.predicate} ")
             lines.append(f"  n{node.parent.number} -> n{node.number} [label={branch}]")
     return "\n".join([*lines, "}", ""])
 

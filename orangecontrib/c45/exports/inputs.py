@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -51,9 +52,9 @@ class Input:
         return {alias: category for alias, category in found.items() if alias not in names}
 
 
-def tested_inputs(tree: Tree, domain: Domain) -> dict[int, Input]:
-    """The columns that the tree tests, by their position in the domain."""
-    tests = tree.nodes[tree.nodes["n_children"] > 0]
+def tested_inputs(trees: Iterable[Tree], domain: Domain) -> dict[int, Input]:
+    """The columns that the trees test, by their position in the domain."""
+    tests = np.concatenate([tree.nodes[["attribute", "n_values"]][tree.nodes["n_children"] > 0] for tree in trees])
     sizes = dict(zip(tests["attribute"].tolist(), tests["n_values"].tolist(), strict=True))
     attributes = domain.attributes
     return {at: Input(attributes[at], getattr(attributes[at], "values", ())[: sizes[at]]) for at in sorted(sizes)}

@@ -19,7 +19,7 @@ from .routes import condensed, entry_count, routes
 MAX_ENTRIES = 350_000
 
 _HEADER = '''\
-"""A C4.5 decision tree, exported by Orange3-C45.
+"""A decision tree, exported by Orange3-C45.
 
 predict(row) gives the class, and predict_proba(row) each class's probability. A row maps column names to values.
 None, NaN, an absent name and a category that the tree has not seen are unknown.
@@ -185,4 +185,4 @@ def _entry(node: Node, tables: dict[str, np.ndarray]) -> dict[str, Any]:
         entry["="] = {category: child.number for category, child in named.items()}
         if others:
             entry["else"] = others.number
-    return entry | {"shares": {child.number: child.share for child in node.children if child.weight > 0}}
+    return entry | {"shares": {child.number: child.share for child in node.children if child.share > 0}}

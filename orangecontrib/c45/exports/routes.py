@@ -13,7 +13,7 @@ def routes(node: Node) -> tuple[dict[str, Node], Node | None]:
         assert child.condition
         if child.condition.operator == "!=":
             others = child
-        else:
+        elif child.condition.operator != "not in":  # Such a branch gets its categories as it gets the unknown.
             named.update({child.condition.attribute.values[value]: child for value in child.condition.values})
     return named, others
 

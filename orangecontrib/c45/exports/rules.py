@@ -28,20 +28,28 @@ class _Clause:
     at_most: float | None = None
     among: frozenset[int] | None = None
     excluded: frozenset[int] = frozenset()
+    or_unknown: bool = True
 
     def narrowed(self, condition: Condition) -> "_Clause":
+        return replace(self._within(condition), or_unknown=self.or_unknown and condition.or_unknown)
+
+    def _within(self, condition: Condition) -> "_Clause":
         limit, values = condition.threshold, frozenset(condition.values)
         if limit is not None and condition.operator == ">":
             return replace(self, above=limit if self.above is None else max(limit, self.above))
         if limit is not None:
             return replace(self, at_most=limit if self.at_most is None else min(limit, self.at_most))
-        if condition.operator == "!=":
+        if condition.operator in ("!=", "not in"):
             return replace(self, excluded=self.excluded | values)
         return replace(self, among=values if self.among is None else self.among & values)
 
     @cached_property
     def text(self) -> str:
-        return one_line(self._categories() if self.attribute.is_discrete else self._interval())
+        known = one_line(self._categories() if self.attribute.is_discrete else self._interval())
+        if not self.or_unknown:
+            return known
+        is_empty = self.among is not None and self.among <= self.excluded
+        return f"{one_line(self.attribute.name)} is unknown" if is_empty else f"({known} or unknown)"
 
     def _interval(self) -> str:
         name = self.attribute.name

@@ -164,7 +164,7 @@ def _node_rows(tree: NamedTree, numbers: dict[int, int]) -> Iterable[tuple[Any, 
     places = {tree.nodes[0]: (-1, 0, 0)}
     for node in tree.nodes:
         parent, branch, divided = places.pop(node)
-        divides = int(sum(child.weight > 0 for child in node.children) > 1)
+        divides = int(sum(child.share > 0 for child in node.children) > 1)
         places.update({child: (node.number, at, divides) for child, at in _branches(node).items()})
         last = node.children[-1].condition if node.children else None
         attribute, otherwise = (numbers[last.column], 1 if last.operator == "!=" else -1) if last else (0, -1)

@@ -49,8 +49,8 @@ class ViewNode:
 
 def _branch_text(condition: Condition) -> str:
     text = condition.caption
-    is_long = condition.operator == "in" and len(text) > _LONGEST_DESCRIPTION
-    return f"{text[:_LONGEST_DESCRIPTION]}…}}" if is_long else text
+    is_long = condition.operator.endswith("in") and len(text) > _LONGEST_DESCRIPTION
+    return f"{text[:_LONGEST_DESCRIPTION]}…}}{' or unknown' * condition.or_unknown}" if is_long else text
 
 
 def _value(tree: NamedTree, node: Node) -> np.ndarray:
@@ -151,7 +151,9 @@ class Viewable:
         """The conditions that lead to a viewer's node. Of several bounds on a number, only the tightest is given."""
         conditions: dict[Any, Condition] = {}
         for condition in node.node.path():
-            conditions[condition if condition.threshold is None else (condition.column, condition.operator)] = condition
+            key = condition if condition.threshold is None else (condition.column, condition.operator)
+            or_unknown = condition.or_unknown and conditions.get(key, condition).or_unknown
+            conditions[key] = replace(condition, or_unknown=or_unknown)
         notes = [f"({_cut_note(node.hidden)})"] if node.hidden else []
         if not node.node.children and (reason := self.named_tree.label_reason(node.node)):
             notes.append(f"(predicts {self.named_tree.classes[node.node.label]} {reason})")

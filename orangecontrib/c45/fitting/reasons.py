@@ -1,9 +1,12 @@
 """Why a tree is not what its user may have expected, in plain sentences."""
 
+from typing import Any
+
 import numpy as np
 from Orange.data import Domain
 
 from ..common.wording import listed
+from ..core.tree import Tree
 from .options import Options
 from .training import Fit
 
@@ -19,8 +22,21 @@ def why_other_labels(options: Options) -> str:
 
 
 def why_one_leaf(fit: Fit, domain: Domain) -> str:
-    options, sizes = fit.options, fit.tree.counts[0]
-    answer = listed([domain.class_var.values[fit.tree.nodes["label"][0]]])
+    if len(fit.grown.nodes) == 1:
+        why = "No test lowers the training errors and leaves enough cases in two branches."
+        remedy = "a smaller min_cases" if fit.options.min_cases > 1 else "other features"
+    elif fit.tuning:
+        why = "On cases that they were not grown on, larger trees did not do clearly better."
+        remedy = f"a number for {fit.tuning.parameter}, or another scoring"
+    else:
+        why = f"Pruning judged that none of the {len(fit.grown.nodes):,} grown nodes' tests is worth keeping."
+        remedy = 'milder pruning, or pruning="none" to see them'
+    return one_leaf(fit.tree, domain, fit.options, why, remedy)
+
+
+def one_leaf(tree: Tree, domain: Domain, options: Any, why: str, remedy: str) -> str:
+    """A learner's own cause and remedy, unless the data or the limit on depth allows nothing else."""
+    sizes, answer = tree.counts[0], listed([domain.class_var.values[tree.nodes["label"][0]]])
     start = f"The tree is a single leaf, which predicts {answer} for every row."
     if np.count_nonzero(sizes) == 1:
         return f"{start}\nAll the training cases are of one class."
@@ -28,15 +44,6 @@ def why_one_leaf(fit: Fit, domain: Domain) -> str:
         return f"{start}\nThe data has no features to test."
     if options.max_depth == 0:
         return f"{start}\nThe depth is limited to 0. Raise max_depth."
-    if len(fit.grown.nodes) == 1:
-        why = "No test lowers the training errors and leaves enough cases in two branches."
-        remedy = "a smaller min_cases" if options.min_cases > 1 else "other features"
-    elif fit.tuning:
-        why = "On cases that they were not grown on, larger trees did not do clearly better."
-        remedy = f"a number for {fit.tuning.parameter}, or another scoring"
-    else:
-        why = f"Pruning judged that none of the {len(fit.grown.nodes):,} grown nodes' tests is worth keeping."
-        remedy = 'milder pruning, or pruning="none" to see them'
     if options.class_weight is None and sizes[sizes > 0].min() < _RARE * sizes.sum():
         remedy = f'class_weight="balanced" if a rare class matters, or {remedy}'
     return f"{start}\n{why} Try {remedy}."

@@ -37,7 +37,7 @@ def cross_validate(
     progress: Progress,
 ) -> list[Result]:
     """`judge(growing, testing, threads, progress)` for each fold that has cases on both sides."""
-    tests = [held for held in _test_weights(sample, seed) if held.any() and (held < sample.weights).any()]
+    tests = inner_folds(sample, seed, _REPEATS)
     results: dict[int, Result] = {}
     shares = np.zeros(len(tests))
 
@@ -55,10 +55,15 @@ def cross_validate(
     return [results[fold] for fold in range(len(tests))]
 
 
-def _test_weights(sample: Sample, seed: int | None) -> list[np.ndarray]:
+def inner_folds(sample: Sample, seed: int | None, repeats: int = 1) -> list[np.ndarray]:
+    """The weights to test in each fold that has cases on both sides. Only a small sample is repeated."""
+    return [held for held in _test_weights(sample, seed, repeats) if held.any() and (held < sample.weights).any()]
+
+
+def _test_weights(sample: Sample, seed: int | None, repeats: int) -> list[np.ndarray]:
     size = sample.case_count()
     if not 1 < size < _LARGE_SAMPLE:
         return [held_weights(sample, 1 / _FOLDS, seed)]
-    folds, repeats = min(_FOLDS, size), _REPEATS if size < _SMALL_SAMPLE else 1
+    folds, repeats = min(_FOLDS, size), repeats if size < _SMALL_SAMPLE else 1
     seeds = np.random.RandomState(seed).randint(2**31, size=repeats).tolist()
     return [fold_weights(sample, folds, fold, each) for each in seeds for fold in range(folds)]

@@ -43,7 +43,8 @@ class Sprout:
         # Scoring and dividing never overlap, so they share their buffers.
         spare, branches = self.buffers.tally.entries.view(CASE), self.buffers.tally.keys.view(np.int32)
         nodes, spans, maps = np.empty(capacity, NODE), np.empty(capacity, SPAN), np.empty(self._widest, np.int32)
-        nodes[0], spans[0] = (0, -1, 0, 0, 0, 0, 0, 0, 0, -1, depth, 0), (0, len(cases), len(cases), 0, 1)
+        nodes[0], spans[0] = 0, (0, len(cases), len(cases), 0, 1)
+        nodes[0].parent, nodes[0].depth = -1, depth
         self.walk = Walk(values, nodes, maps, spans, cases, spare, branches, problem.rules.n_classes)
 
     @property

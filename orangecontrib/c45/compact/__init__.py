@@ -1,0 +1,7 @@
+"""The compact tree: the most accurate binary tree of each size, found by search."""
+
+from .estimator import CompactTreeClassifier
+from .learner import CompactTreeLearner
+from .model import CompactTreeModel
+
+__all__ = ["CompactTreeClassifier", "CompactTreeLearner", "CompactTreeModel"]

@@ -1,0 +1,80 @@
+"""The compact tree as an Orange learner."""
+
+from typing import Any
+
+from Orange.data import Table
+
+from ..base.learner import BaseLearner
+from ..common.checks import thread_count
+from ..common.telling import tell
+from ..core.runtime.progress import Progress
+from ..data.twins import twins_warning
+from .model import CompactTreeModel
+from .options import CompactOptions
+from .training import train
+
+__all__ = ["CompactTreeLearner"]
+
+_MOST_FITTED = 50
+
+
+class CompactTreeLearner(BaseLearner):
+    """Searches for the most accurate binary tree of each size, and takes one of them.
+
+    :param max_leaves: The greatest number of leaves, or "auto" to choose by cross-validation.
+    :param max_depth: The greatest number of tests on a path, or None.
+    :param min_cases: The weight of cases that each leaf must have.
+    :param class_weight: How much each class counts: "balanced", "costs", `{class: weight}`, or None.
+    :param costs: The cost of each error: `{actual class: {predicted class: cost}}`, a DataFrame, or a square matrix.
+        The search then weighs the classes by their costs, and a leaf predicts its cheapest class.
+    :param scoring: What "auto" aims at: "error", "balanced_error", "auc", "log_loss" or "cost".
+    :param smoothing: The strength, in cases, with which probabilities shrink towards the nodes above; "auto"; or None.
+    :param random_state: The seed of the folds, and of the forest that guides the search on a small table.
+    :param n_jobs: The number of threads, or None for all cores. The trees are the same.
+    :param preprocessors: Orange's preprocessors, applied before the search.
+    """
+
+    __returns__ = CompactTreeModel
+    name = "Compact Tree"
+    OPTIONS = CompactOptions
+
+    def __init__(
+        self,
+        max_leaves: int | str = CompactOptions.max_leaves,
+        *,
+        max_depth: int | None = CompactOptions.max_depth,
+        min_cases: int = CompactOptions.min_cases,
+        class_weight: Any = CompactOptions.class_weight,
+        costs: Any = CompactOptions.costs,
+        scoring: str = CompactOptions.scoring,
+        smoothing: float | str | None = CompactOptions.smoothing,
+        random_state: int | None = CompactOptions.random_state,
+        n_jobs: int | None = None,
+        preprocessors: Any = None,
+    ) -> None:
+        super().__init__(locals())
+
+    @property
+    def fitted_parameters(self) -> list[Any]:
+        # Parameter Fitter starts its range at the option's value unless there is a greatest, and needs a number.
+        options = self.options
+        return [
+            self.FittedParameter("max_leaves", "Leaves, at most", int, 1, _MOST_FITTED if options.is_tuned else None),
+            self.FittedParameter(
+                "max_depth", "Maximum depth", int, 1, _MOST_FITTED if options.max_depth is None else None
+            ),
+            self.FittedParameter("min_cases", "Minimum cases in a leaf", int, 1, None),
+        ]
+
+    def _classifier(self) -> Any:
+        from .estimator import CompactTreeClassifier  # It imports this module.
+
+        return CompactTreeClassifier
+
+    def _learn(self, data: Table, progress: Progress) -> CompactTreeModel:
+        options, rows = self.options, self._prepare(data, progress)
+        sample = rows.sample
+        tell(options.unused(), twins_warning(sample) if options.is_tuned else None)
+        model = self._model_of(train(sample, options, thread_count(self.n_jobs), progress), data, rows)
+        tell(model._why_one_leaf() if len(model._fit.trees) > 1 else None)
+        return model

@@ -1,0 +1,68 @@
+"""The table of the compact tree's options."""
+
+from dataclasses import dataclass
+
+from ..common.option_table import AUTO, OptionTable, WholeNumbers, option
+from ..fitting.class_weights import BY_COSTS, ClassWeight
+from ..fitting.costs import Costs
+from ..fitting.options import Options
+
+SIZE, CLASSES, CHOOSING = "Size", "Classes", "Auto"
+
+
+@dataclass(frozen=True)
+class CompactOptions(OptionTable):
+    max_leaves: int | str = option(
+        AUTO,
+        WholeNumbers(1, 1_000_000, or_auto=True),
+        SIZE,
+        "Leaves, at most",
+        "Auto takes the smallest size that does about as well as the best, on cases that the trees have not seen.",
+    )
+    max_depth: int | None = Options.shared("max_depth", group=SIZE)
+    min_cases: int = Options.shared(
+        "min_cases", group=SIZE, caption="Min. cases in a leaf", tooltip="Each leaf must have this many cases."
+    )
+    class_weight: ClassWeight | None = Options.shared(
+        "class_weight",
+        group=CLASSES,
+        tooltip="How much each class counts in the search, so that a rare class is not given up. Balanced makes all "
+        "classes weigh the same. The probabilities still estimate the real shares.",
+    )
+    costs: Costs | None = Options.shared("costs", group=CLASSES)
+    scoring: str = Options.shared("scoring", group=CHOOSING)
+    smoothing: float | str | None = Options.shared(
+        "smoothing",
+        default=AUTO,
+        group=CHOOSING,
+        tooltip="Draw each leaf's probabilities towards those of the nodes above it, as strongly as this many cases "
+        "would. The tree and its predicted classes stay the same.",
+    )
+    random_state: int | None = Options.shared(
+        "random_state", group=CHOOSING, tooltip="The same seed gives the same folds and the same trees."
+    )
+
+    @property
+    def is_tuned(self) -> bool:
+        return self.max_leaves == AUTO
+
+    @property
+    def why_other_labels(self) -> str:
+        """Why a leaf may predict another class than its most probable one. The words follow "because"."""
+        return (
+            "of the costs"
+            if self.costs
+            else "of the class weights"
+            if self.class_weight
+            else "smoothing keeps the labels"
+        )
+
+    def unused(self) -> str | None:
+        """Says so if something was given that has no effect."""
+        if not self.costs and self.class_weight == BY_COSTS:
+            return 'class_weight="costs" has no effect, because no costs are given.'
+        if self.scoring != Options.scoring and not (
+            self.is_tuned or (self.smoothing == AUTO and self.scoring == "auc")
+        ):
+            return 'scoring has no effect, because max_leaves is not "auto".'
+        return None

@@ -1,0 +1,140 @@
+"""Drives the moves on one draft, and holds the memory that they need."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ...common import limits
+from ..cases import CASE, Sample, resized
+from . import moves
+from .choosing import Tally
+from .draft import HIGH, NODE, Draft, deal_all, list_nodes
+from .problem import BINS, Problem
+
+
+class Sketch(NamedTuple):
+    """A tree that is put aside, level by level."""
+
+    nodes: np.ndarray
+    sides: np.ndarray
+    counts: np.ndarray
+
+    @property
+    def leaves(self) -> int:
+        return (len(self.nodes) + 1) // 2
+
+    @property
+    def loss(self) -> float:
+        return float(self.nodes["loss"][0])
+
+
+def blank(problem: Problem, n_nodes: int) -> Sketch:
+    """Leaves without cases, to write a tree into."""
+    outcomes = max(problem.sizes[problem.is_subset].max(initial=0), HIGH) + 1
+    return Sketch(np.zeros(n_nodes, NODE), np.zeros((n_nodes, outcomes), np.uint8), np.empty((n_nodes, 0)))
+
+
+class Climber:
+    def __init__(self, problem: Problem, sample: Sample, check_in: Callable[[], None]) -> None:
+        self.problem, self._check_in = problem, check_in
+        nodes, sides, _ = blank(problem, 0)
+        n_cases, n_classes, n_columns = len(sample), sample.n_classes, len(problem.sizes)
+        cases, table = sample.cases()[np.argsort(sample.rows)], np.empty((0, n_classes))
+        spare, seen = np.empty(n_cases + 1, CASE), np.empty(sides.shape[1], bool)
+        self._draft = Draft(nodes, sides, table, table, cases, spare, np.empty(0, np.uint32), seen)
+        most_bins = max(sides.shape[1], BINS + 1, n_classes)
+        self._tally = Tally(
+            spare,
+            0,
+            n_columns,
+            *np.empty((2, n_columns), np.int64),
+            np.empty(max(problem.bin_starts[-1], BINS) * n_classes),
+            *np.empty((2, n_classes)),
+            np.empty(most_bins, np.int64),
+            np.empty(most_bins),
+        )
+        self._trying = moves.Trying(table, *np.empty((2, n_cases), np.uint32), np.empty(n_classes, np.uint32))
+        self.load(blank(problem, 1))
+
+    @property
+    def leaves(self) -> int:
+        return (len(self._live) + 1) // 2
+
+    @property
+    def loss(self) -> float:
+        return float(self._draft.nodes["loss"][0])
+
+    @property
+    def checksum(self) -> int:
+        """Tells trees apart by the way that they divide the cases."""
+        return int(self._draft.nodes["checksum"][0])
+
+    def load(self, sketch: Sketch) -> None:
+        self._n_nodes = 0
+        self._make_room(size := len(sketch.nodes))
+        draft, self._n_nodes = self._draft, size
+        draft.nodes[:size], draft.sides[:size] = sketch.nodes, sketch.sides
+        draft.nodes["is_stale"][:size] = True
+        deal_all(self.problem, draft)
+        self._list()
+
+    def sketch(self) -> Sketch:
+        draft, live = self._draft, self._live
+        nodes = draft.nodes.take(live)
+        tests = np.flatnonzero(nodes["first_child"])
+        nodes["first_child"][tests], nodes["parent"][1:] = np.arange(1, len(live), 2), tests.repeat(2)
+        return Sketch(nodes, draft.sides.take(live, axis=0), draft.counts.take(live, axis=0))
+
+    def grow(self, most: int, column: int | None = None) -> bool:
+        """Splits up to so many leaves, those first that gain most. Returns whether there was any to split."""
+        tally = self._tally if column is None else self._tally._replace(first=column, stop=column + 1)
+        leaves = self._live[self._draft.nodes["first_child"][self._live] == 0]
+        self._examine(leaves, tally)
+        prices = self._draft.nodes["price"][leaves]
+        best = np.argsort(prices, kind="stable")[:most]
+        # Next to splits that gain, one that does not would only use up a leaf.
+        leaves = leaves[best[prices[best] < (0 if prices[best[0]] < 0 else np.inf)]]
+        self._make_room(2 * len(leaves))
+        moves.grow(self.problem, self._draft, leaves, self._n_nodes)
+        self._n_nodes += 2 * len(leaves)
+        self._list()
+        return bool(len(leaves))
+
+    def refit(self, sweeps: int) -> None:
+        """Refits the tests from the lowest up, until none changes or so many sweeps are done."""
+        nodes = self._draft.nodes
+        tests = self._live[nodes["first_child"][self._live] > 0][::-1].copy()
+        for _ in range(sweeps):
+            self._examine(tests, self._tally)
+            if not nodes["is_stale"][tests].any():
+                break
+
+    def shrink(self, most: int) -> None:
+        """Makes up to so many of the cheapest moves that `refit` has priced, until as many leaves are gone."""
+        nodes = self._draft.nodes
+        tests = self._live[nodes["first_child"][self._live] > 0]
+        cheapest = tests[np.argsort(nodes["price"][tests], kind="stable")[:most]]
+        moves.shrink(self.problem, self._draft, cheapest, self.leaves - most)
+        self._list()
+
+    def _examine(self, queue: np.ndarray, tally: Tally) -> None:
+        while len(queue):
+            queue = queue[moves.examine(self.problem, self._draft, tally, self._trying, queue) :]
+            self._check_in()
+
+    def _list(self) -> None:
+        listing = self._draft.listing
+        self._live = listing[: list_nodes(self._draft.nodes, listing)].copy()
+
+    def _make_room(self, more: int) -> None:
+        draft, used = self._draft, self._n_nodes
+        if used + more < len(draft.nodes):
+            return
+        size = (used + more) * 3 // 2 + 64
+        what = "The tree is too large. Nodes × classes"
+        limits.refuse_past(limits.MAX_COUNTS, size * draft.counts.shape[1], what, "Set max_leaves.")
+        nodes, sides, counts, case_costs = (resized(each, size, used) for each in draft[:4])
+        listing = np.empty(size, np.uint32)
+        self._draft = draft._replace(nodes=nodes, sides=sides, counts=counts, case_costs=case_costs, listing=listing)
+        self._trying = self._trying._replace(counts=np.empty_like(counts))

@@ -1,0 +1,113 @@
+"""What a search works on: each value as a small whole number, and each distinct row once, in an order of its own."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...common import limits
+from ..cases import CONTINUOUS, Sample
+from ..growing.codes import rank_code
+from ..runtime.jit import kernel
+from ..runtime.threads import Team
+
+#: The code of an unknown value. The known ones count from 1.
+UNKNOWN = 0
+#: A node's range of a numeric column is first tallied in so many bins. Only the best column is then looked at closer.
+BINS = 64
+#: A column keeps so many of its heaviest categories. The others count as unknown.
+MAX_CATEGORIES = 4_000
+#: In a column of more categories than this, those of a single case count as unknown. They could only be memorised.
+_FEW_CATEGORIES = 16
+
+
+class Problem(NamedTuple):
+    codes: np.ndarray  # [row, column]
+    sizes: np.ndarray  # each column's greatest code
+    is_subset: np.ndarray  # whether a column holds categories
+    bin_starts: np.ndarray  # where each column's bins start in a histogram, and where the last one's end
+    log_factorials: np.ndarray
+    min_cases: float
+    max_depth: int
+    knobs: np.ndarray
+
+
+class Coding(NamedTuple):
+    """The way back from codes to values."""
+
+    values: np.ndarray
+    n_values: np.ndarray
+    examples: np.ndarray
+    example_starts: np.ndarray
+    #: The code of each category, at category_starts[column] + category.
+    category_codes: np.ndarray
+    category_starts: np.ndarray
+    #: Whether any of a column's training values is unknown, or counts as such.
+    has_unknown: np.ndarray
+
+    def numbers(self, columns: np.ndarray, codes: np.ndarray) -> np.ndarray:
+        return self.values[self.examples[self.example_starts[columns] + codes - 1], columns] + 0.0
+
+
+def pose(sample: Sample, min_cases: int, max_depth: int | None, team: Team) -> tuple[Problem, Coding]:
+    matrix, sizes, examples, example_starts = rank_code(sample, team)
+    is_subset, category_starts = sample.n_values != CONTINUOUS, np.append(0, np.cumsum(sample.n_values.clip(0)))
+    category_codes = np.empty(category_starts[-1], np.uint32)
+    has_unknown = np.zeros(len(sizes), bool)
+    _count_from_one(matrix, sample.rows, sizes, has_unknown)
+    for column in np.flatnonzero(is_subset).tolist():
+        found = matrix[sample.rows, column]
+        renumbered = _kept_categories(np.bincount(found, sample.weights, sizes[column] + 1))
+        matrix[sample.rows, column], sizes[column] = renumbered[found], renumbered.max()
+        category_codes[category_starts[column] : category_starts[column + 1]] = renumbered[1:]
+        has_unknown[column] = not renumbered[found].all()
+    bin_starts = np.append(0, np.cumsum(1 + np.where(is_subset, sizes, np.minimum(sizes, BINS))))
+    what = f"Too many values × classes, counting up to {BINS} values of a numeric column"
+    limits.refuse_past(limits.MAX_COUNTS, bin_starts[-1] * sample.n_classes, what, "Use fewer columns, or C4.5.")
+    log_factorials = np.array([math.lgamma(count + 1) for count in range(sizes[is_subset].max(initial=0) + 2)])
+    depth = min(2**31 - 1 if max_depth is None else max_depth, 2**31 - 1)
+    problem = Problem(matrix, sizes, is_subset, bin_starts, log_factorials, float(min_cases), depth, KNOBS)
+    numbers = sample.values, sample.n_values, examples, example_starts
+    return problem, Coding(*numbers, category_codes, category_starts, has_unknown)
+
+
+KNOBS = np.array([0.25, 0.35, 5.5, 0.5, 0.4, 0.0, 0.0, 0.0])
+
+
+def _kept_categories(weights: np.ndarray) -> np.ndarray:
+    """A new code for each old one."""
+    weights[UNKNOWN] = 0
+    is_kept = weights > (np.count_nonzero(weights) > _FEW_CATEGORIES)
+    is_kept[np.argsort(-weights, kind="stable")[MAX_CATEGORIES:]] = False
+    return (np.cumsum(is_kept) * is_kept).astype(np.uint32)
+
+
+def merged(sample: Sample, problem: Problem) -> Sample:
+    """Equal rows as one, shuffled by their content. So neither the rows' order nor their copies can change a fit."""
+    prints = np.empty(len(sample), np.uint64)
+    with np.errstate(over="ignore"):
+        _fingerprint(problem.codes, sample.rows, np.array(sample.labels), prints)
+    order = np.argsort(prints)
+    firsts = np.flatnonzero(np.append(True, np.diff(prints[order]) != 0))
+    weights = np.add.reduceat(sample.weights[order], firsts)
+    return replace(sample, rows=sample.rows[order[firsts]], labels=sample.labels[order[firsts]], weights=weights)
+
+
+@kernel
+def _count_from_one(matrix: np.ndarray, rows: np.ndarray, sizes: np.ndarray, has_unknown: np.ndarray) -> None:
+    for row in rows:
+        for column in range(len(sizes)):
+            matrix[row, column] = matrix[row, column] + 1 if matrix[row, column] < sizes[column] else UNKNOWN
+            has_unknown[column] |= matrix[row, column] == UNKNOWN
+
+
+@kernel
+def _fingerprint(codes: np.ndarray, rows: np.ndarray, labels: np.ndarray, prints: np.ndarray) -> None:
+    """Of 20 million different rows, two share a fingerprint in one table of 100,000."""
+    for position in range(len(rows)):
+        mixed = np.uint64(labels[position]) + np.uint64(1)
+        for code in codes[rows[position]]:
+            mixed *= np.uint64(0x9E3779B97F4A7C15)
+            mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93) + np.uint64(code)
+        prints[position] = mixed * np.uint64(0x9E3779B97F4A7C15)
