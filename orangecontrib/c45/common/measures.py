@@ -49,6 +49,12 @@ def log_loss(trial: Trial) -> float:
     return float(np.average(-np.log(given.clip(_LEAST_PROBABILITY)), weights=trial.weights))
 
 
+def squared_error(trial: Trial) -> float:
+    """The mean squared distance between the probabilities and the truth: Brier's score, from 0 to 2."""
+    given = trial.probabilities[np.arange(len(trial.actual)), trial.actual]
+    return float(np.average(1 - 2 * given + np.square(trial.probabilities).sum(axis=1), weights=trial.weights))
+
+
 def auc(trial: Trial) -> float:
     """The chance that a case of a class gets a higher probability of that class than another case does.
 

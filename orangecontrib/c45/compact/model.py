@@ -20,7 +20,7 @@ __all__ = ["CompactTreeModel"]
 
 
 class CompactTreeModel(BaseTreeModel):
-    """A binary tree made by `CompactTreeLearner`, with the best tree of every other size. Call it on data to predict."""
+    """A tree made by `CompactTreeLearner`, with the best tree of each other size. Call it on data to predict."""
 
     name = "Compact Tree"
     KIND = KIND

@@ -2,107 +2,98 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import partial
 
 import numpy as np
 
 from ..common import measures
-from ..core.answers import answers_of
+from ..core.answers import Answers, answers_of
 from ..core.cases import Sample, as_values
 from ..core.predict import Predictor
-from ..core.runtime.progress import Progress
-from ..core.searching.search import SMALL
+from ..core.searching.walker import SMALL
 from ..core.tree import Tree
 from ..fitting.costs import cost_matrix
-from ..fitting.smoothing import STRENGTHS, USUAL_STRENGTH
+from ..fitting.evidence import Yardstick, ranks_well
+from ..fitting.smoothing import USUAL_STRENGTH, strength_losses
+from ..fitting.trials import fold_means
 from .fit import leaves_of
 from .options import CompactOptions
 
-DUMP = []
+#: An e-fold larger tree must be better by so many standard errors.
+_PRICE_OF_SIZE = 2
+#: The share of the cases that a fold learns from.
+_LEARNED_FROM = 0.8
+
+Curves = dict[str, np.ndarray]
 
 
 class Fold:
-    def __init__(self, trees: list[Tree], testing: Sample, sizes: Sequence[int]) -> None:
-        self.trees, self.testing = trees, testing
-        own = [leaves_of(tree) for tree in trees]
-        # A fold has four fifths of the cases, and a large tree's size goes with those.
-        self.by_size = [bisect_right(own, min(size, SMALL + 0.8 * (size - SMALL))) - 1 for size in sizes]
+    """One inner fold: its frontier, and the cases that it left out."""
+
+    def __init__(self, trees: list[Tree], testing: Sample) -> None:
+        self._trees, self._testing, self.weight = trees, testing, testing.weight()
         self._values = as_values(testing.values[testing.rows])
-        self._tested: dict[int, tuple[np.ndarray, np.ndarray, np.ndarray]] = {}
+        self.curves: Curves = {}
 
-    def trial(self, number: int, smoothing: float | None) -> measures.Trial:
-        """One tree's answers. The cases of one class at one leaf make one row."""
-        tree, testing = self.trees[number], self.testing
-        answers = answers_of(tree, smoothing=smoothing)
-        if number not in self._tested:
-            cells = Predictor(tree, answers).leaves(self._values) * testing.n_classes + testing.labels
-            weights = np.bincount(cells, testing.weights)
-            filled = np.flatnonzero(weights)
-            self._tested[number] = (*np.divmod(filled, testing.n_classes), weights[filled])
-        leaves, actual, weights = self._tested[number]
-        return measures.Trial(actual, answers.labels[leaves].astype(np.intp), answers.probabilities[leaves], weights)
+    def places(self, sizes: Sequence[int]) -> list[int]:
+        """Of the trees that stand for the whole table's trees. A large tree's size goes with the number of cases."""
+        own = [leaves_of(tree) for tree in self._trees]
+        return [bisect_right(own, min(size, SMALL + _LEARNED_FROM * (size - SMALL))) - 1 for size in sizes]
+
+    def measure(self, options: CompactOptions, factors: np.ndarray | None, check_in: Callable[[], None]) -> None:
+        """Fills `curves`. `smoothing` must not change which tree is chosen, so it has no say here."""
+        costs = cost_matrix(options.costs, self._testing.classes) if options.costs else None
+        factors, rows = np.ones(self._testing.n_classes) if factors is None else factors, []
+        for tree in self._trees:
+            trial = self._trial(tree, answers_of(tree, smoothing=USUAL_STRENGTH))._replace(costs=costs)
+            shares = trial.probabilities * factors
+            shares /= shares.sum(axis=1, keepdims=True)
+            weighted = trial._replace(probabilities=shares, weights=trial.weights * factors[trial.actual])
+            rows.append(
+                {name: measure(trial) for name, measure in measures.MEASURES.items()}
+                | {"weighted_error": measures.error(weighted), "squared_error": measures.squared_error(weighted)}
+            )
+            check_in()
+        self.curves = {name: np.array([row[name] for row in rows]) for name in rows[0]}
+
+    def strength_losses(self, size: int, by_auc: bool) -> np.ndarray:
+        tree = self._trees[self.places([size])[0]]
+        return strength_losses(tree, partial(self._trial, tree), by_auc)
+
+    def _trial(self, tree: Tree, answers: Answers) -> measures.Trial:
+        """The cases of one class at one leaf make one row, which is far quicker to measure."""
+        testing = self._testing
+        cells = Predictor(tree, answers).leaves(self._values) * testing.n_classes + testing.labels
+        weights = np.bincount(cells, testing.weights)
+        filled = np.flatnonzero(weights)
+        leaves, actual = np.divmod(filled, testing.n_classes)
+        labels, probabilities = answers.labels[leaves].astype(np.intp), answers.probabilities[leaves]
+        return measures.Trial(actual, labels, probabilities, weights[filled])
 
 
-class Validation:
-    def __init__(
-        self, folds: list[Fold], sample: Sample, options: CompactOptions, stakes: Any, progress: Progress
-    ) -> None:
-        self._folds, self._sample, self._options, self._stakes, self._progress = (
-            folds,
-            sample,
-            options,
-            stakes,
-            progress,
+def mean_curves(folds: list[Fold], sizes: Sequence[int]) -> Curves:
+    weights, places = np.array([[fold.weight] for fold in folds]), [fold.places(sizes) for fold in folds]
+    return {
+        name: fold_means(np.array([fold.curves[name][own] for fold, own in zip(folds, places, strict=True)]), weights)
+        for name in folds[0].curves
+    }
+
+
+def best_size(
+    curves: Curves, sizes: Sequence[int], sample: Sample, options: CompactOptions, factors: np.ndarray | None
+) -> int:
+    """Its place among the sizes."""
+    scoring, leaves, squared = options.scoring, np.array(sizes), curves["squared_error"]
+    yardstick = Yardstick.of(sample, scoring, options.costs, factors)
+    if scoring == "error":
+        # The error moves in steps, and the probabilities' squared error steadies it.
+        rates, scores = curves["weighted_error"], (curves["weighted_error"] + squared) / 2
+    else:
+        rates = scores = (
+            1 - np.nan_to_num(curves["auc"], nan=0.5) if scoring == "auc" else curves[scoring] / yardstick.scale
         )
-        self._costs = cost_matrix(options.costs, sample.classes) if options.costs else None
-
-    def best_size(self, sizes: Sequence[int]) -> int:
-        """Its place among the sizes."""
-        if not self._folds:
-            return len(sizes) - 1
-
-        def both(trial):
-            p = trial.probabilities
-            return [
-                measures.error(trial),
-                np.average(1 - 2 * p[np.arange(len(p)), trial.actual] + (p * p).sum(axis=1), weights=trial.weights),
-            ]
-
-        curve = self._means(both, USUAL_STRENGTH, 0)
-        DUMP.append(curve)
-        return int(np.argmin(curve.sum(axis=1)))
-
-    def best_strength(self, place: int) -> float:
-        by_auc, totals = self._options.scoring == "auc", np.zeros((len(STRENGTHS), 2))
-        for fold in self._folds:
-            trials = (fold.trial(fold.by_size[place], strength) for strength in STRENGTHS)
-            losses = [(measures.log_loss(each), measures.auc(each) if by_auc else 0) for each in trials]
-            totals += fold.testing.weight() * np.nan_to_num(losses)
-        if not self._folds or not place:
-            return USUAL_STRENGTH
-        return float(STRENGTHS[np.lexsort((totals[:, 0], -totals[:, 1].round(9)))[0]])
-
-    def table(self, smoothing: float | None) -> dict[str, list[float]]:
-        """By name, each measure at each size."""
-        names = [name for name in measures.MEASURES if name != "cost" or self._costs is not None]
-        if not self._folds:
-            return {}
-        means = self._means(
-            lambda trial: [measures.MEASURES[name](trial._replace(costs=self._costs)) for name in names], smoothing, 0.3
-        )
-        return dict(zip(names, means.T.tolist(), strict=True))
-
-    def _means(
-        self, judge: Callable[[measures.Trial], list[float]], smoothing: float | None, done: float
-    ) -> np.ndarray:
-        """[size, measure], over the folds that have the measure."""
-        results = []
-        for fold in self._folds:
-            judged = {}
-            for number in set(fold.by_size):
-                self._progress(done)
-                judged[number] = judge(fold.trial(number, smoothing))
-            results.append([judged[number] for number in fold.by_size])
-        values = np.array(results)
-        weights = np.array([fold.testing.weight() for fold in self._folds])[:, None, None] * ~np.isnan(values)
-        return np.nansum(values * weights, axis=0) / np.where(weights.any(axis=0), weights.sum(axis=0), np.nan)
+    scores = (scores + _PRICE_OF_SIZE * yardstick.standard_error(rates.min()) * np.log(leaves)).round(12)
+    eligible = ranks_well(np.where(squared < squared[0], curves["auc"], 0.5), 2 * leaves - 1, sample)
+    if scoring in ("error", "auc") and eligible.any():
+        return int(np.argmin(np.where(eligible, scores, np.inf)))
+    return 0 if yardstick.may_be_luck(rates.min()) else int(np.argmin(scores))

@@ -1,98 +1,99 @@
 """A whole fit over the core's arrays: search the table and its folds, and choose a size and a strength of smoothing."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from ..common import limits
+from ..common import limits, measures
 from ..common.option_table import AUTO
 from ..core.cases import Sample
 from ..core.runtime.progress import Progress, part_of
 from ..core.runtime.threads import Team
-from ..core.searching import search
 from ..core.searching.climber import Sketch
 from ..core.searching.finishing import as_tree
 from ..core.searching.problem import merged, pose
+from ..core.searching.search import Found, Task, search
 from ..core.searching.starts import as_binary
 from ..core.tree import Tree
-from ..fitting.class_weights import BY_COSTS, class_factors, weighted
-from ..fitting.costs import cost_matrix
+from ..fitting.class_weights import weighted
 from ..fitting.holdout import parted
 from ..fitting.options import Options
+from ..fitting.smoothing import best_strength
 from ..fitting.stages import grow_tree, simplify_tree
 from ..fitting.trials import inner_folds
 from .fit import Fit, leaves_of
 from .options import CompactOptions
-from .sizing import Fold, Validation
+from .sizing import Fold, best_size, mean_curves
+from .stakes import Stakes
 
-
-class Stakes(NamedTuple):
-    """How much each class and each error counts. None stands for equally."""
-
-    #: The class weights of the search.
-    factors: np.ndarray | None
-    #: [actual, predicted], for cases that have those weights.
-    costs: np.ndarray | None
-
-    @classmethod
-    def of(cls, options: CompactOptions, sample: Sample) -> "Stakes":
-        classes, sizes = sample.classes, sample.class_weights()
-        given = class_factors(None if options.class_weight == BY_COSTS else options.class_weight, None, classes, sizes)
-        if not options.costs:
-            return cls(given, None)
-        given = np.ones(len(sizes)) if given is None else given
-        factors = given * class_factors(BY_COSTS, options.costs, classes, sizes * given)
-        return cls(factors, cost_matrix(options.costs, classes) * (given / factors)[:, None])
+#: The whole table's search takes about as long as so many of a fold's.
+_THOROUGH = 3
 
 
 def train(sample: Sample, options: CompactOptions, threads: int, progress: Progress) -> Fit:
-    seed = int(np.random.RandomState(options.random_state).randint(2**31 - 1))
-    stakes = Stakes.of(options, sample)
     with Team(threads, progress) as team:
-        problem, coding = pose(sample, options.min_cases, options.max_depth, team)
-        sample = merged(sample, problem)
-        tests = inner_folds(sample, seed) if AUTO in (options.max_leaves, options.smoothing) else []
-        c45 = Options(min_cases=options.min_cases, max_depth=options.max_depth)
+        searches = _Searches(sample, options, team)
+        team.run(searches.run, range(len(searches.shares)))
+    trees, folds = searches.trees, [fold for _, fold in sorted(searches.folds.items())]
+    sizes, place, validated = [leaves_of(tree) for tree in trees], len(trees) - 1, {}
+    if options.is_tuned and folds:
+        curves = mean_curves(folds, sizes)
+        place = best_size(curves, sizes, sample, options, searches.stakes.factors)
+        validated = {name: curves[name].tolist() for name in measures.MEASURES if name != "cost" or options.costs}
+    smoothing = options.smoothing
+    if isinstance(smoothing, str):  # Smoothing does nothing to a single leaf, but `with_leaves` may give another tree.
+        smoothing = best_strength(
+            [fold.strength_losses(max(sizes[place], 2), options.scoring == "auc") for fold in folds]
+        )
+    chosen = place if options.is_tuned else None
+    return Fit(options, tuple(trees), place, smoothing, {"loss": searches.losses} | validated, chosen)
 
-        def greedy_tree(cases: Sample, progress: Progress) -> Sketch:
-            grown = grow_tree(cases, c45, 1, part_of(progress, 0, 0.7))
-            return as_binary(simplify_tree(grown, cases, None, c45, part_of(progress, 0.7, 1))[0], problem, coding)
 
+class _Searches:
+    """Job 0 searches the whole table, and each other job a fold. None waits for another."""
+
+    def __init__(self, sample: Sample, options: CompactOptions, team: Team) -> None:
+        seed = int(np.random.RandomState(options.random_state).randint(2**31 - 1))
+        self._options, self._team, self.stakes = options, team, Stakes.of(options, sample)
+        problem, self._coding = pose(sample, options.min_cases, options.max_depth, team)
+        self._sample = merged(sample, problem)
+        self._tests = inner_folds(self._sample, seed) if AUTO in (options.max_leaves, options.smoothing) else []
         budget = None if isinstance(options.max_leaves, str) else options.max_leaves
-        task = search.Task(problem, budget, search.FULL, seed, greedy_tree)
-        # The whole table's search is the longest, so it goes first.
-        parts = [(sample, sample), *(parted(sample, held) for held in tests)]
-        efforts, shares = np.array([2.0] + [1.0] * len(tests)), np.zeros(len(parts))
-        frontiers: dict[int, tuple[list[Tree], list[float]]] = {}
+        self._task = Task(problem, budget, True, seed, self._c45_tree)
+        self.shares = [0.0] * (1 + len(self._tests))
+        self.trees: list[Tree] = []
+        self.losses: list[float] = []
+        self.folds: dict[int, Fold] = {}
 
-        def run(job: int, _: int) -> None:
-            def report(share: float) -> None:
-                shares[job] = share
-                team.done = 0.95 * float(np.average(shares, weights=efforts))
-                team.check_in()
+    def run(self, job: int, _: int) -> None:
+        def report(share: float) -> None:
+            shares = self.shares
+            shares[job] = share
+            self._team.done = (_THOROUGH * shares[0] + sum(shares[1:])) / (_THOROUGH + len(self._tests))
+            self._team.check_in()
 
-            cases = weighted(parts[job][0], stakes.factors)
-            found = search.search(cases, task._replace(effort=search.LIGHT) if job else task, report)
-            _refuse_large(found, coding.n_values)
-            trees = [as_tree(each.sketch, coding, *stakes) for each in found]
-            frontiers[job] = trees, [each.loss / cases.weight() for each in found]
-            report(1)
+        learning, testing = parted(self._sample, self._tests[job - 1]) if job else (self._sample, None)
+        cases = weighted(learning, self.stakes.factors)
+        found = search(cases, self._task._replace(is_thorough=not job), part_of(report, 0, 0.9))
+        _refuse_large(found, self._coding.n_values)
+        trees = []
+        for each in found:
+            trees.append(as_tree(each.sketch, self._coding, *self.stakes))
+            report(0.9)
+        if testing is None:
+            self.trees, self.losses = trees, [each.loss / cases.weight() for each in found]
+        else:
+            self.folds[job] = Fold(trees, testing)
+            if self._options.is_tuned:
+                self.folds[job].measure(self._options, self.stakes.factors, lambda: report(0.9))
+        report(1)
 
-        team.run(run, range(len(parts)))
-
-    trees, losses = frontiers[0]
-    sizes = [leaves_of(tree) for tree in trees]
-    folds = [Fold(frontiers[job][0], parts[job][1], sizes) for job in range(1, len(parts))]
-    validation = Validation(folds, sample, options, stakes, part_of(progress, 0.95, 1))
-    chosen = validation.best_size(sizes) if options.is_tuned else len(trees) - 1
-    smoothing = validation.best_strength(chosen) if isinstance(options.smoothing, str) else options.smoothing
-    validated = validation.table(smoothing) if options.is_tuned else {}
-    return Fit(
-        options, tuple(trees), chosen, smoothing, {"loss": losses} | validated, chosen if options.is_tuned else None
-    )
+    def _c45_tree(self, cases: Sample, progress: Progress) -> Sketch:
+        options = Options(min_cases=self._options.min_cases, max_depth=self._options.max_depth)
+        grown = grow_tree(cases, options, 1, part_of(progress, 0, 0.7))
+        tree, _ = simplify_tree(grown, cases, None, options, part_of(progress, 0.7, 1))
+        return as_binary(tree, self._task.problem, self._coding)
 
 
-def _refuse_large(found: list[search.Found], n_values: np.ndarray) -> None:
+def _refuse_large(found: list[Found], n_values: np.ndarray) -> None:
     size = 0
     for (nodes, _, counts), _ in found:
         size += counts.size + n_values[nodes["column"][nodes["first_child"] > 0]].clip(0).sum()

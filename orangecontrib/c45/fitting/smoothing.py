@@ -1,9 +1,11 @@
 """Chooses the strength of smoothing by the probabilities of cases that a tree was not grown on."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..common import measures
-from ..core.answers import answers_of
+from ..core.answers import Answers, answers_of
 from ..core.cases import Sample, as_values
 from ..core.runtime.progress import Progress, part_of
 from ..core.tree import Tree
@@ -32,6 +34,20 @@ def choose_strength(
         folds = cross_validate(growing, judge, options.random_state, threads, progress)
     else:
         folds = [_losses(tree, pruning, by_auc)]
+    return best_strength(folds)
+
+
+def strength_losses(tree: Tree, trial: Callable[[Answers], measures.Trial], by_auc: bool) -> np.ndarray:
+    """The log loss and, if it is wanted, the AUC at each strength, times the weight tested."""
+    trials = (trial(answers_of(tree, smoothing=strength)) for strength in STRENGTHS)
+    losses = [
+        each.weights.sum() * np.array([measures.log_loss(each), by_auc and measures.auc(each)]) for each in trials
+    ]
+    return np.nan_to_num(losses).T
+
+
+def best_strength(folds: list[np.ndarray]) -> float:
+    """From each fold's `strength_losses`."""
     if not folds:
         return USUAL_STRENGTH
     log_losses, areas = np.sum(folds, axis=0)
@@ -39,8 +55,5 @@ def choose_strength(
 
 
 def _losses(tree: Tree, testing: Sample, by_auc: bool) -> np.ndarray:
-    """The log loss and, if it is wanted, the AUC at each strength, times the weight tested."""
     values = as_values(testing.values[testing.rows])
-    trials = (trial_of(tree, answers_of(tree, smoothing=strength), testing, values) for strength in STRENGTHS)
-    losses = [(measures.log_loss(each), measures.auc(each) if by_auc else 0) for each in trials]
-    return testing.weight() * np.nan_to_num(losses).T
+    return strength_losses(tree, lambda answers: trial_of(tree, answers, testing, values), by_auc)

@@ -55,6 +55,12 @@ def cross_validate(
     return [results[fold] for fold in range(len(tests))]
 
 
+def fold_means(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Along the first axis, over the folds that have the measure."""
+    total = (weights * ~np.isnan(values)).sum(axis=0)
+    return np.nansum(values * weights, axis=0) / np.where(total > 0, total, np.nan)
+
+
 def inner_folds(sample: Sample, seed: int | None, repeats: int = 1) -> list[np.ndarray]:
     """The weights to test in each fold that has cases on both sides. Only a small sample is repeated."""
     return [held for held in _test_weights(sample, seed, repeats) if held.any() and (held < sample.weights).any()]

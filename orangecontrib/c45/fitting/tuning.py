@@ -11,21 +11,18 @@ from ..common import measures
 from ..core.cases import Sample, as_values
 from ..core.runtime.progress import Progress, part_of
 from ..core.tree import Tree
-from .class_weights import BALANCED, class_factors, weighted
+from .class_weights import weighted
 from .costs import cost_matrix
+from .evidence import Yardstick, ranks_well
 from .options import Options
 from .smoothing import USUAL_STRENGTH
 from .stages import answers_for, factors_for, grow_tree, simplify_tree
-from .trials import cross_validate, trial_of
+from .trials import cross_validate, fold_means, trial_of
 
 #: An e-fold larger tree must lower the error rate by this times the square root of the least error rate.
 _PRICE_OF_SIZE = 0.04
 #: A point of AUC that is lost counts as so many points of error. Error alone is blind to the ranking.
 _WORTH_OF_RANKING = 0.5
-#: By so many standard errors the trees must beat the majority class, or the data is taken for noise.
-_EVIDENCE = 2
-#: If trees rank cases better than chance, the choice keeps this share of the best AUC's lead over a half.
-_RANKING_KEPT = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +60,8 @@ def tune(
     # A table of a row or two leaves nothing to test on, and every value then ties.
     tried = np.array(folds) if folds else np.ones((1, len(method.grid), 5)) * (1, 1, 0, np.nan, 0)
     weights, nodes, errors, areas, aims = np.moveaxis(tried, -1, 0)
-    curve = {str(method.parameter): np.array(method.grid, float), "error": _mean(errors, weights)}
-    curve |= {"nodes": nodes.mean(axis=0), "score": _mean(aims, weights), "auc": _mean(areas, weights)}
+    curve = {str(method.parameter): np.array(method.grid, float), "error": fold_means(errors, weights)}
+    curve |= {"nodes": nodes.mean(axis=0), "score": fold_means(aims, weights), "auc": fold_means(areas, weights)}
     if options.scoring in ("balanced_error", "log_loss", "cost"):
         curve[options.scoring] = curve["score"]
     if method.cross_validates:
@@ -74,12 +71,6 @@ def tune(
     return Tuning(str(method.parameter), float(method.grid[chosen]), pd.DataFrame(curve))
 
 
-def _mean(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Over the folds that have the measure."""
-    total = (weights * ~np.isnan(values)).sum(axis=0)
-    return np.nansum(values * weights, axis=0) / np.where(total > 0, total, np.nan)
-
-
 def _least(scores: np.ndarray, nodes: np.ndarray) -> int:
     best = np.flatnonzero(scores <= scores.min() + 1e-12)
     return best[nodes[best].argmin()]
@@ -87,55 +78,14 @@ def _least(scores: np.ndarray, nodes: np.ndarray) -> int:
 
 def _weigh_size(curve: dict[str, np.ndarray], judging: Sample, options: Options) -> int:
     """Chooses a confidence factor, and puts the scores in the curve."""
-    losses, (scale, base, size) = curve["score"], _yardstick(judging, options)
-    rates, least = losses / scale, losses.min() / scale
-    price = _PRICE_OF_SIZE * np.sqrt(max(least, 0)) * np.log(curve["nodes"])
+    yardstick = Yardstick.of(judging, options.scoring, options.costs, factors_for(options, judging))
+    rates = curve["score"] / yardstick.scale
+    price = _PRICE_OF_SIZE * np.sqrt(max(rates.min(), 0)) * np.log(curve["nodes"])
     lost_area = np.nan_to_num(curve["auc"].max() - curve["auc"]) * (options.scoring == "error")
-    curve["score"] = scale * (rates + price + _WORTH_OF_RANKING * lost_area)
-    if options.scoring in ("error", "auc") and (ranks_well := _ranks_well(curve, judging)).any():
-        return _least(np.where(ranks_well, curve["score"], np.inf), curve["nodes"])
-    if least > 0 and base - least < _EVIDENCE * _standard_error(base, size):
-        return len(rates) - 1  # The best of the grid may owe its lead over a single leaf to luck alone.
-    return _least(curve["score"], curve["nodes"])
-
-
-def _yardstick(sample: Sample, options: Options) -> tuple[float, float, float]:
-    """To treat the aim like an error rate: what to divide it by, a single leaf's rate, and the cases behind it."""
-    sizes = sample.class_weights()
-    present, shares = sizes > 0, sizes / sizes.sum()
-    if options.scoring == "log_loss":
-        entropy = -shares[present] @ np.log(shares[present])
-        base = max(1 - shares.max(), 0)
-        return (entropy / base if base else 1), base, sizes.sum()
-    if options.scoring == "cost":
-        costs = cost_matrix(options.costs, sample.classes)
-        factors = costs.max(axis=1) if costs.any() else np.ones(len(sizes))
-        scale = float(factors @ shares) or 1
-        return scale, (shares @ costs).min() / scale, _effective_size(sizes, factors)
-    factors = factors_for(options, sample) if options.scoring == "error" else class_factors(BALANCED, None, (), sizes)
-    factors = np.ones(len(sizes)) if factors is None else factors
-    base = 0.5 if options.scoring == "auc" else max(1 - (factors * shares).max(), 0)
-    return 1, base, _effective_size(sizes, factors)
-
-
-def _effective_size(sizes: np.ndarray, factors: np.ndarray) -> float:
-    """So many cases of equal weight would give a rate as surely (Kish's formula)."""
-    return float((factors @ sizes) ** 2 / (factors**2 @ sizes)) if factors @ sizes else float(sizes.sum())
-
-
-def _ranks_well(curve: dict[str, np.ndarray], sample: Sample) -> np.ndarray:
-    """Which values give trees that rank cases nearly as well as the best do. None does if that may be luck."""
-    sizes, leads = sample.class_weights(), np.nan_to_num(curve["auc"] - 0.5)
-    most, rest = sizes.max(), sizes.sum() - sizes.max()
-    # The standard error of the AUC of a ranking by chance, as in the test of Mann and Whitney.
-    by_chance = np.sqrt((most + rest + 1) / (12 * most * rest)) if rest > 0 else np.inf
-    # The larger a tree, the worse it is to keep it for a lead that was luck, so the more evidence it needs.
-    is_real = leads >= by_chance * np.sqrt(2 * np.log(curve["nodes"] + 2))
-    return is_real & (leads >= _RANKING_KEPT * leads.max(where=is_real, initial=0))
-
-
-def _standard_error(rate: float, weight: float) -> float:
-    return np.sqrt(max(rate * (1 - rate), 0) / weight)
+    curve["score"] = yardstick.scale * (rates + price + _WORTH_OF_RANKING * lost_area)
+    if options.scoring in ("error", "auc") and (eligible := ranks_well(curve["auc"], curve["nodes"], judging)).any():
+        return _least(np.where(eligible, curve["score"], np.inf), curve["nodes"])
+    return len(rates) - 1 if yardstick.may_be_luck(rates.min()) else _least(curve["score"], curve["nodes"])
 
 
 def _try_grid(grown: Tree, growing: Sample, testing: Sample, options: Options, progress: Progress) -> np.ndarray:

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from Orange.base import Learner
 
+from ..base.learner import BaseLearner
 from ..common import spelling
 from ..fitting.costs import Costs, class_positions, cost_matrix, plain_costs
-from ..learner import C45Learner
 from .folds import Dataset
 
 #: By the table's name. None is a cost of 1 for each error.
@@ -38,7 +38,7 @@ def judging_costs(
 
 def _learners_own(learners: Iterable[Learner], classes: Sequence[str]) -> Iterable[np.ndarray]:
     for learner in learners:
-        if isinstance(learner, C45Learner) and (costs := learner.options.costs):
+        if isinstance(learner, BaseLearner) and (costs := learner.options.costs):
             with suppress(ValueError):  # Costs that do not fit are the learner's failure, and not the study's.
                 yield cost_matrix(costs, classes)
 

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from Orange.base import Learner, SklLearner
 from Orange.modelling import Fitter
 
+from ..base.learner import BaseLearner
 from ..common import checks
 from ..fitting.methods import GRAFTING
 from ..learner import C45Learner
@@ -88,10 +89,10 @@ def for_one_fold(learner: Learner, seed: int) -> Learner:
     pruning_data = getattr(learner, "pruning_data", None)
     learner = copy.deepcopy(learner, {id(pruning_data): pruning_data})
     inner = learner.get_learner(Fitter.CLASSIFICATION) if isinstance(learner, Fitter) else learner
-    if isinstance(inner, C45Learner | SklLearner):
-        settings: Any = vars(inner) if isinstance(inner, C45Learner) else inner.params
+    if isinstance(inner, BaseLearner | SklLearner):
+        settings: Any = vars(inner) if isinstance(inner, BaseLearner) else inner.params
         if "random_state" in settings and settings["random_state"] is None:
             settings["random_state"] = seed
-        if isinstance(inner, C45Learner) or settings.get("n_jobs"):
+        if isinstance(inner, BaseLearner) or settings.get("n_jobs"):
             settings["n_jobs"] = 1  # The folds already fill the cores.
     return learner

@@ -41,7 +41,7 @@ def choose_test(problem: Problem, draft: Draft, tally: Tally, index: int, n_entr
     entries, starts, histogram = tally.entries[:n_entries], problem.bin_starts, tally.histogram
     _frame_columns(problem, draft, tally, index)
     _tally_all(problem, tally, entries, width)
-    weight, as_leaf = weigh(problem, draft.counts[index])
+    weight, as_leaf = weigh(draft.counts[index])
     least, position, test = np.inf, tally.first, draft.nodes[-1]
     while True:
         if position < tally.stop:
@@ -136,7 +136,7 @@ def _try_column(
         if is_subset:
             for each in order[:size]:
                 sums = bins[each * width : (each + 1) * width]
-                keys[each] = sums[turn] / (weigh(problem, sums)[0] if width > 1 else 1)
+                keys[each] = sums[turn] / (weigh(sums)[0] if width > 1 else 1)
             _sort(order[:size], keys)
         elif turn:  # The unknown move from the front to the back.
             for position in range(size):
@@ -171,9 +171,7 @@ def _split_cost(problem: Problem, tally: Tally, sums: np.ndarray, width: int, we
         left_most, right_most = max(left_most, left), max(right_most, right)
     if not is_enough(problem, min(left_weight, weight - left_weight)):
         return np.inf
-    return leaf_cost(problem, left_weight, left_squares, left_most) + leaf_cost(
-        problem, weight - left_weight, right_squares, right_most
-    )
+    return leaf_cost(left_weight, left_squares, left_most) + leaf_cost(weight - left_weight, right_squares, right_most)
 
 
 @inlined

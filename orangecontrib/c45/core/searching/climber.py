@@ -12,6 +12,9 @@ from .choosing import Tally
 from .draft import HIGH, NODE, Draft, deal_all, list_nodes
 from .problem import BINS, Problem
 
+#: A test with more leaves below it is left as it is. They have been fitted to it, so no move there would gain.
+_MOST_BELOW = 64
+
 
 class Sketch(NamedTuple):
     """A tree that is put aside, level by level."""
@@ -27,6 +30,10 @@ class Sketch(NamedTuple):
     @property
     def loss(self) -> float:
         return float(self.nodes["loss"][0])
+
+    @property
+    def checksum(self) -> int:
+        return int(self.nodes["checksum"][0])
 
 
 def blank(problem: Problem, n_nodes: int) -> Sketch:
@@ -55,6 +62,7 @@ class Climber:
             np.empty(most_bins),
         )
         self._trying = moves.Trying(table, *np.empty((2, n_cases), np.uint32), np.empty(n_classes, np.uint32))
+        self._live = self._refitted = np.zeros(1, np.uint32)
         self.load(blank(problem, 1))
 
     @property
@@ -103,8 +111,8 @@ class Climber:
 
     def refit(self, sweeps: int) -> None:
         """Refits the tests from the lowest up, until none changes or so many sweeps are done."""
-        nodes = self._draft.nodes
-        tests = self._live[nodes["first_child"][self._live] > 0][::-1].copy()
+        nodes, tests = self._draft.nodes, self._movable()[::-1].copy()
+        self._refitted = tests
         for _ in range(sweeps):
             self._examine(tests, self._tally)
             if not nodes["is_stale"][tests].any():
@@ -112,11 +120,14 @@ class Climber:
 
     def shrink(self, most: int) -> None:
         """Makes up to so many of the cheapest moves that `refit` has priced, until as many leaves are gone."""
-        nodes = self._draft.nodes
-        tests = self._live[nodes["first_child"][self._live] > 0]
+        nodes, tests = self._draft.nodes, self._refitted
         cheapest = tests[np.argsort(nodes["price"][tests], kind="stable")[:most]]
         moves.shrink(self.problem, self._draft, cheapest, self.leaves - most)
         self._list()
+
+    def _movable(self) -> np.ndarray:
+        leaves = self._draft.nodes["leaves"][self._live]
+        return self._live[(leaves > 1) & (leaves <= _MOST_BELOW)]
 
     def _examine(self, queue: np.ndarray, tally: Tally) -> None:
         while len(queue):
@@ -133,7 +144,9 @@ class Climber:
             return
         size = (used + more) * 3 // 2 + 64
         what = "The tree is too large. Nodes × classes"
-        limits.refuse_past(limits.MAX_COUNTS, size * draft.counts.shape[1], what, "Set max_leaves.")
+        limits.refuse_past(
+            limits.MAX_COUNTS, size * max(draft.counts.shape[1], draft.sides.shape[1] // 8), what, "Set max_leaves."
+        )
         nodes, sides, counts, case_costs = (resized(each, size, used) for each in draft[:4])
         listing = np.empty(size, np.uint32)
         self._draft = draft._replace(nodes=nodes, sides=sides, counts=counts, case_costs=case_costs, listing=listing)

@@ -180,20 +180,20 @@ def _sum_up(problem: Problem, draft: Draft, index: int) -> None:
         first, second = draft.nodes[node.first_child], draft.nodes[node.first_child + 1]
         for label in range(len(counts)):
             counts[label] = draft.counts[node.first_child, label] + draft.counts[node.first_child + 1, label]
-        node.weight, as_leaf = weigh(problem, counts)
+        node.weight, as_leaf = weigh(counts)
         node.charge = charge(problem, wide(node.column), wide(node.n_listed), node.weight, as_leaf)
         node.loss, node.leaves = node.charge + first.loss + second.loss, first.leaves + second.leaves
         # The leaves' checksums are linear, so this one must not be, or cases could change sides unnoticed.
         checksum = (first.checksum * 31 + (second.checksum ^ second.checksum >> 7)) & 2**56 - 1
     else:
-        checksum = 0
+        checksum = wide(node.depth >= problem.max_depth)
         counts[:] = 0
         for case in draft.cases[node.start : node.stop]:
             counts[case.label] += case.weight
             checksum += (wide(case.row) + 1) * 1_640_531_527 >> 3 & 2**31 - 1
-        node.weight, node.loss = weigh(problem, counts)
+        node.weight, node.loss = weigh(counts)
         node.charge, node.leaves = 0.0, 1
-        fill_case_costs(problem, counts, node.weight, draft.case_costs[index])
+        fill_case_costs(counts, node.weight, draft.case_costs[index])
     node.is_stale, node.checksum = node.is_stale or checksum != node.checksum, checksum
 
 

@@ -95,7 +95,7 @@ def _send_down_other_side(problem: Problem, draft: Draft, tally: Tally, trying: 
 @inlined
 def _price_shrinking(problem: Problem, draft: Draft, trying: Trying, index: int) -> None:
     node = draft.nodes[index]
-    node.move, node.price = PRUNE, (weigh(problem, draft.counts[index])[1] - node.loss) / (node.leaves - 1)
+    node.move, node.price = PRUNE, (weigh(draft.counts[index])[1] - node.loss) / (node.leaves - 1)
     for side in range(2):
         kept, dropped = wide(node.first_child + side), draft.nodes[node.first_child + 1 - side]
         if draft.nodes[kept].first_child:
@@ -142,7 +142,7 @@ def _tried_loss(problem: Problem, draft: Draft, trying: Trying, size: int, top_t
         first, counts = draft.nodes[index].first_child, trying.counts[index]
         for label in range(len(counts) if first else 0):
             counts[label] = trying.counts[first, label] + trying.counts[first + 1, label]
-        weight, as_leaf = weigh(problem, counts)
+        weight, as_leaf = weigh(counts)
         if not is_enough(problem, weight):
             return np.inf
         test = draft.nodes[wide(index) if position else top_test]

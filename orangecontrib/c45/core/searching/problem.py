@@ -30,7 +30,6 @@ class Problem(NamedTuple):
     log_factorials: np.ndarray
     min_cases: float
     max_depth: int
-    knobs: np.ndarray
 
 
 class Coding(NamedTuple):
@@ -67,12 +66,9 @@ def pose(sample: Sample, min_cases: int, max_depth: int | None, team: Team) -> t
     limits.refuse_past(limits.MAX_COUNTS, bin_starts[-1] * sample.n_classes, what, "Use fewer columns, or C4.5.")
     log_factorials = np.array([math.lgamma(count + 1) for count in range(sizes[is_subset].max(initial=0) + 2)])
     depth = min(2**31 - 1 if max_depth is None else max_depth, 2**31 - 1)
-    problem = Problem(matrix, sizes, is_subset, bin_starts, log_factorials, float(min_cases), depth, KNOBS)
+    problem = Problem(matrix, sizes, is_subset, bin_starts, log_factorials, float(min_cases), depth)
     numbers = sample.values, sample.n_values, examples, example_starts
     return problem, Coding(*numbers, category_codes, category_starts, has_unknown)
-
-
-KNOBS = np.array([0.25, 0.35, 5.5, 0.5, 0.4, 0.0, 0.0, 0.0])
 
 
 def _kept_categories(weights: np.ndarray) -> np.ndarray:

@@ -13,11 +13,11 @@ from .climber import Climber, Sketch, blank
 from .draft import HIGH
 from .problem import UNKNOWN, Coding, Problem
 
-#: The root's tests are ranked on at most so many rows.
-_MOST_ROWS = 2_000
+#: The root's tests are ranked on at most so many rows. They get a further level until so many cells have been read.
+_MOST_ROWS, _MOST_CELLS = 2_000, 30_000_000
 
 
-def stumps(problem: Problem, sample: Sample, most_columns: int, check_in: Callable[[], None]) -> list[Sketch]:
+def stumps(problem: Problem, sample: Sample, check_in: Callable[[], None]) -> list[Sketch]:
     """Trees of one test, at most one for each column, those first that are best with a further level below.
 
     A test that gains nothing by itself, as in XOR, has no best cut. So each numeric column is also cut at its median.
@@ -30,7 +30,7 @@ def stumps(problem: Problem, sample: Sample, most_columns: int, check_in: Callab
         if climber.grow(1, column):
             ranked.append((climber.loss, column, climber.sketch()))
     deeper = []
-    for _, column, stump in sorted(ranked)[:most_columns]:
+    for _, column, stump in sorted(ranked)[: max(_MOST_CELLS // (len(sample) * len(medians) + 1), 8)]:
         tried = [stump]
         if not problem.is_subset[column] and 0 < medians[column] != stump.nodes["cut"][0]:
             tried.append(stump._replace(nodes=stump.nodes.copy()))
@@ -73,7 +73,7 @@ def as_binary(tree: Tree, problem: Problem, coding: Coding) -> Sketch:
 
 
 def _joined(fields: list[Any], index: int) -> Any:
-    """A many-way test as binary ones. Leaves of one label become one, and then the two lightest join, as in Huffman's code."""
+    """A many-way test as binary ones. Leaves of one label become one. Then the two lightest join, again and again."""
     column, first, n_children, *_ = fields[index]
     groups: dict[Any, list[Any]] = {}
     for category, (_, _, is_test, weight, label) in enumerate(fields[first : first + n_children]):

@@ -25,6 +25,8 @@ _SHARPNESS = 3
 _LEAST_SHARE = 0.15
 #: Below the first of these sizes a forest knows no more than a tree, and past the second it would change little.
 _FEWEST_ROWS, _MOST_CASES = 30, 3 * _WORTH
+#: On a wider table, the invented cases would make the search too slow.
+_MOST_COLUMNS = 256
 
 
 class _Forest(NamedTuple):
@@ -43,7 +45,7 @@ class _Forest(NamedTuple):
 
 def is_worth_teaching(sample: Sample, problem: Problem) -> bool:
     is_small = len(sample) >= _FEWEST_ROWS and sample.weight() <= _MOST_CASES
-    return is_small and bool(len(problem.sizes)) and np.count_nonzero(sample.class_weights()) > 1
+    return is_small and 0 < len(problem.sizes) <= _MOST_COLUMNS and np.count_nonzero(sample.class_weights()) > 1
 
 
 def taught(sample: Sample, problem: Problem, seed: int, check_in: Callable[[], None]) -> tuple[Sample, Problem]:
@@ -52,10 +54,8 @@ def taught(sample: Sample, problem: Problem, seed: int, check_in: Callable[[], N
     n_real, width = known.shape
     sources = np.searchsorted(np.cumsum(sample.weights), (np.arange(_INVENTED) + 0.5) * weight / _INVENTED)
     codes = np.vstack([known, known[sources]])
-    for column in range(0, width, 256):  # In pieces, to spare memory on a wide table.
-        piece = codes[n_real:, column : column + 256]
-        rows, columns = np.nonzero(random.random_sample(piece.shape) < _SWAPPED)
-        piece[rows, columns] = known[sources[random.randint(_INVENTED, size=len(rows))], column + columns]
+    rows, columns = np.nonzero(random.random_sample((_INVENTED, width)) < _SWAPPED)
+    codes[n_real + rows, columns] = known[sources[random.randint(_INVENTED, size=len(rows))], columns]
 
     forest = _Forest(
         codes,

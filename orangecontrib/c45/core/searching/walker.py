@@ -1,0 +1,124 @@
+"""Takes a tree up by growing and down by shrinking, refits it at each step, and keeps the best of each size."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from ..cases import Sample
+from ..runtime.progress import Progress, ignore
+from .climber import Climber, Sketch
+from .problem import Problem
+
+Item = TypeVar("Item")
+
+#: Up to this size the search is at its most careful. Larger trees come mainly from C4.5's.
+SMALL = 32
+#: Sending a row down a tree takes as long as reading so many columns.
+_ROUTING = 25
+#: A walk goes so many leaves past its aim, because the way down often finds a better tree than the way up.
+_BEYOND = 2
+_DOWN = 0
+
+
+class Walker:
+    def __init__(self, problem: Problem, sample: Sample) -> None:
+        #: The work of a step, in cells of the table.
+        self.cells = len(sample) * (len(problem.sizes) + _ROUTING)
+        self._progress: Progress = ignore
+        self._done = 0.0
+        self._climber = Climber(problem, sample, lambda: self._progress(self._done))
+        #: By the number of leaves.
+        self.best = {1: self._climber.sketch()}
+        self._passed: set[tuple[int, int]] = set()
+
+    def recounted(self, sketch: Sketch) -> Sketch:
+        """The same tree on this walker's cases, less any test that leaves too few of them on a side."""
+        self._climber.load(sketch)
+        return self._climber.sketch()
+
+    def visit(self, sketches: Sequence[Sketch], progress: Progress) -> None:
+        for sketch in self._in_turn(sketches, progress):
+            self._load(sketch)
+
+    def explore(self, starts: Sequence[Sketch], top: int, progress: Progress) -> None:
+        for start in self._in_turn(starts, progress):
+            self._load(start)
+            self._up(top + _BEYOND)
+            self._down(1)
+
+    def extend(self, greedy: Sketch, top: int, affordable_cells: int, progress: Progress) -> None:
+        """Goes on to the larger sizes: down from C4.5's tree, and up from the best that are known."""
+        self._progress, self._done, small = progress, 0.0, min(top, SMALL)
+        if top > SMALL and greedy.leaves > small // 2:
+            self._load(greedy)
+            self._down(top)
+            self._down(small // 2)
+        self._done = 0.7
+        if top > SMALL // 2:
+            reach = top if self.cells * top**0.5 < affordable_cells else small
+            self._load(self._best_within(small // 2))
+            self._up(reach + _BEYOND)
+            self._down(reach)
+            self._down(small // 2)
+        if self._best_within(top).leaves < top:
+            self._load(self._best_within(top))
+            self._up(top)
+
+    def polish(self, top: int, progress: Progress) -> None:
+        """Goes up and down from each best tree that no walk has left in that direction."""
+        sizes = [(size, top) for size in range(1, top)] + [(size, _DOWN) for size in range(top + _BEYOND, 1, -1)]
+        for size, heading in self._in_turn(sizes, progress):
+            if size in self.best and (self.best[size].checksum, heading) not in self._passed:
+                self._load(self.best[size])
+                if heading == _DOWN:
+                    self._down(1, gives_up=True)
+                else:
+                    self._up(top, gives_up=True)
+
+    def _in_turn(self, items: Sequence[Item], progress: Progress) -> Iterator[Item]:
+        self._progress = progress
+        for number, item in enumerate(items):
+            self._done = number / len(items)
+            yield item
+
+    def _best_within(self, leaves: int) -> Sketch:
+        return min((each for each in self.best.values() if each.leaves <= leaves), key=lambda each: each.loss)
+
+    def _goes_on(self, heading: int) -> bool:
+        """From a tree that it has left in the same direction before, a walk would only repeat itself."""
+        step = self._climber.checksum, heading
+        is_new = step not in self._passed
+        self._passed.add(step)
+        return is_new
+
+    def _load(self, sketch: Sketch) -> None:
+        self._climber.load(sketch)
+        self._settle()
+
+    def _up(self, top: int, gives_up: bool = False) -> None:
+        """With `gives_up`, it stops at a size for which a better tree is known."""
+        climber = self._climber
+        while climber.leaves < top and self._goes_on(top):
+            if not climber.grow(min(_stride(climber.leaves), top - climber.leaves)):
+                return
+            if not self._settle() and gives_up:
+                return
+
+    def _down(self, bottom: int, gives_up: bool = False) -> None:
+        climber = self._climber
+        while climber.leaves > bottom and self._goes_on(_DOWN):
+            climber.shrink(min(_stride(climber.leaves), climber.leaves - bottom))
+            if not self._settle() and gives_up:
+                return
+
+    def _settle(self) -> bool:
+        """Refits the tree, and keeps it if it is the best of its size. Says whether it is."""
+        climber = self._climber
+        climber.refit(4 if climber.leaves <= SMALL else 1)
+        is_best = climber.leaves not in self.best or climber.loss < self.best[climber.leaves].loss - 1e-9
+        if is_best:
+            self.best[climber.leaves] = climber.sketch()
+        return is_best
+
+
+def _stride(leaves: int) -> int:
+    return max(leaves // 8, 1)
