@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 
 from orangecontrib.c45 import C45Learner
-from orangecontrib.c45.widgets.inspector.folding import Folding, size_of
+from orangecontrib.c45.widgets.inspector.folding import Folding
 from orangecontrib.c45.widgets.inspector.layout import HEIGHT, WIDTH, extent, lay_out, open_to_fit
+from orangecontrib.c45.widgets.shared.outlines import size_of
 
 
 def bushy_tree(seed):

@@ -9,8 +9,9 @@ from AnyQt.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QWidget
 from ...explain.replay import Fate, Replay, Stage, Step
 from ...fitting.class_weights import BY_COSTS
 from ...nodes import Node
+from ..shared.painting import amount, blend, percent, write
 from ..shared.text import as_html, items_html
-from .theme import Theme, amount, blend, percent, write
+from .theme import Theme
 
 _ROWS = 5
 _MOST_LINKS = 8

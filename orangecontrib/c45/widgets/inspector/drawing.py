@@ -9,9 +9,11 @@ from AnyQt.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QP
 
 from ...explain.replay import Fate, Stage
 from ...nodes import Node
-from .folding import Folding, size_of
+from ..shared.outlines import size_of
+from ..shared.painting import amount, blend, class_colour, paint_shares, pen, percent, pill, write
+from .folding import Folding
 from .layout import HEIGHT, INDENT, WIDTH, Place, extent, lay_out
-from .theme import Theme, amount, blend, glyph, pen, percent, write
+from .theme import Theme, glyph
 
 MARGIN = 18
 
@@ -157,12 +159,9 @@ class Drawing:
     def _paint_label(self, painter: QPainter, place: Place) -> None:
         if place.parent:
             theme, box = self.theme, self._label_box(place)
-            _pill(painter, box, theme.paper, theme.path if self._is_on_path(place) else theme.faint)
+            pill(painter, box, theme.paper, theme.path if self._is_on_path(place) else theme.faint)
             ink = theme.muted if self._fate(place).is_gone else theme.ink
             write(painter, box.adjusted(4, 0, -4, 0), branch_text(place.node), theme.small, ink)
-
-    def _colour(self, label: int) -> QColor:
-        return QColor(*map(int, self.colours[label][:3]))
 
     def _paint_card(self, painter: QPainter, place: Place) -> None:
         theme, node, box, fate = self.theme, place.node, self.card(place), self._fate(place)
@@ -172,7 +171,7 @@ class Drawing:
             painter.setBrush(blend(theme.paper, theme.selected, 0.16))
             painter.drawRoundedRect(box.adjusted(-4, -4, 4, 4), radius + 4, radius + 4)
         is_tinted = not node.children and node.weight > 0
-        fill = blend(theme.paper, self._colour(node.label), 0.2) if is_tinted else theme.card
+        fill = blend(theme.paper, class_colour(self.colours, node.label), 0.2) if is_tinted else theme.card
         theme.frame(painter, box, fate, fill, radius)
 
         font = QFont(theme.title if node.children else theme.text)
@@ -187,16 +186,8 @@ class Drawing:
         write(painter, row, cases, theme.small, theme.muted, Qt.AlignRight)
         length = max(row.width() - max(self._metrics.horizontalAdvance(cases), 14) - 6, 0)
         painter.setOpacity(0.45 if fate.is_gone else 1)
-        self._paint_shares(painter, QRectF(row.left(), row.center().y() - 2.5, length, 5), node)
+        paint_shares(painter, QRectF(row.left(), row.center().y() - 2.5, length, 5), node, self.colours, theme.faint)
         painter.setOpacity(1)
-
-    def _paint_shares(self, painter: QPainter, bar: QRectF, node: Node) -> None:
-        painter.fillRect(bar, self.theme.faint)
-        left = bar.left()
-        for label in node.counts.nonzero()[0]:
-            width = bar.width() * float(node.counts[label]) / node.weight
-            painter.fillRect(QRectF(left, bar.top(), width, bar.height()), self._colour(label))
-            left += width
 
     def _paint_marks(self, painter: QPainter, place: Place) -> None:
         theme, node, box, fate = self.theme, place.node, self.card(place), self._fate(place)
@@ -208,12 +199,12 @@ class Drawing:
         if self.path.get(node.origin, 1) < 1 or (node.origin in self.path and not node.children):
             text = percent(self.path[node.origin])
             tag = QRectF(box.left() - 4, box.top() - 9, self._bold_metrics.horizontalAdvance(text) + 9, 14)
-            _pill(painter, tag, theme.path, theme.paper)
+            pill(painter, tag, theme.path, theme.paper)
             write(painter, tag, text, theme.small_bold, theme.paper)
         if not node.children:
             return
         handle = self.handle(place)
-        _pill(painter, handle, theme.paper, theme.line)
+        pill(painter, handle, theme.paper, theme.line)
         if place.children:
             painter.setPen(pen(theme.muted, 1.3))
             painter.drawLine(QLineF(handle.center() - QPointF(3, 0), handle.center() + QPointF(3, 0)))
@@ -243,14 +234,14 @@ class Drawing:
 
     def _paint_more(self, painter: QPainter, place: Place) -> None:
         box = self.card(place).adjusted(0, 9, 0, -9)
-        _pill(painter, box, self.theme.card, self.theme.line)
+        pill(painter, box, self.theme.card, self.theme.line)
         write(painter, box, f"{place.more:,} more…", self.theme.small, self.theme.selected)
 
     def _paint_way_up(self, painter: QPainter) -> None:
         box, top = self.way_up(), self.places[0]
         painter.setPen(pen(self.theme.line, 3))
         painter.drawLine(QLineF(box.center(), self.card(top).center()))
-        _pill(painter, box, self.theme.card, self.theme.line)
+        pill(painter, box, self.theme.card, self.theme.line)
         text = f"{top.node.depth:,} level{'s' * (top.node.depth > 1)} above…"
         write(painter, box, text, self.theme.small, self.theme.selected)
 
@@ -266,9 +257,3 @@ def _arrow_head(painter: QPainter, line: QPainterPath, distance: float, colour: 
     painter.setPen(Qt.NoPen)
     painter.setBrush(colour)
     painter.drawPolygon(QPolygonF([tip, base + wing, base - wing]))
-
-
-def _pill(painter: QPainter, box: QRectF, fill: QColor, edge: QColor) -> None:
-    painter.setPen(pen(edge))
-    painter.setBrush(fill)
-    painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)

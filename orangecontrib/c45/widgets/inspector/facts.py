@@ -9,8 +9,8 @@ from ...explain.inspection import Inspection
 from ...explain.replay import Replay, Stage
 from ...model import C45Model
 from ..pruning import LABELS, value_text
+from ..shared.painting import percent
 from ..shared.text import as_html
-from .theme import percent
 
 _MOST_UNKNOWNS = 4
 

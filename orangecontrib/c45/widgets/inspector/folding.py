@@ -24,14 +24,6 @@ def heaviest_branches(node: Node, count: int = FIRST_BRANCHES) -> list[Node]:
     return sorted(node.children, key=lambda child: -child.weight)[:count]
 
 
-def size_of(node: Node) -> int:
-    """The number of nodes in a subtree."""
-    last = node
-    while last.children:
-        last = last.children[-1]
-    return last.number - node.number + 1
-
-
 class Folding:
     def __init__(self) -> None:
         #: How many of its heaviest branches each open test shows.

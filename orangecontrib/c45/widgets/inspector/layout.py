@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ...nodes import Node
+from ..shared.outlines import Outline, side_by_side
 from .folding import FIRST_BRANCHES, MOST_FANNED, MOST_LEVELS, Folding
 
 WIDTH, HEIGHT, GAP = 108, 40, 10
@@ -14,9 +15,6 @@ _CARD_BANDS, _LEVEL_BANDS = 4, 7
 #: From a column's spine to its branches' labels.
 INDENT = 14
 _MOST_TRIES = 60
-
-#: The left and right ends of a subtree in each band, from its root's centre.
-Outline = list[tuple[float, float]]
 
 
 @dataclass(eq=False)
@@ -65,19 +63,9 @@ def lay_out(top: Node, folding: Folding, label_width: Callable[[Node], float]) -
 
 
 def _fan(children: list[Place], outlines: list[Outline]) -> Outline:
-    merged: Outline = []
-    for child, outline in zip(children, outlines, strict=True):
-        child.x = max((taken[1] + GAP - left for taken, (left, _) in zip(merged, outline, strict=False)), default=0)
-        child.y = _LEVEL_BANDS * _BAND
-        for band, (left, right) in enumerate(outline):
-            if band < len(merged):
-                merged[band] = merged[band][0], right + child.x
-            else:
-                merged.append((left + child.x, right + child.x))
-    middle = children[-1].x / 2
-    for child in children:
-        child.x -= middle
-    merged = [(left - middle, right - middle) for left, right in merged]
+    offsets, merged = side_by_side(outlines, GAP)
+    for child, offset in zip(children, offsets, strict=True):
+        child.x, child.y = offset, _LEVEL_BANDS * _BAND
     return merged[:1] * (_LEVEL_BANDS - _CARD_BANDS) + merged
 
 

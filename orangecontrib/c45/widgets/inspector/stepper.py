@@ -7,7 +7,8 @@ from AnyQt.QtGui import QIcon, QMouseEvent, QPainter, QPaintEvent, QPixmap, QPol
 from AnyQt.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QSlider, QToolButton, QWidget
 
 from ...explain.replay import Step
-from .theme import Theme, pen
+from ..shared.painting import pen
+from .theme import Theme
 
 _MILLISECONDS_A_STEP = 1400
 #: Polygons on a square of 16 by 16.

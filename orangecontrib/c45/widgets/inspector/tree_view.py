@@ -7,11 +7,12 @@ from AnyQt.QtGui import QKeyEvent, QMouseEvent, QPainter, QTransform, QWheelEven
 from AnyQt.QtWidgets import QFrame, QGraphicsScene, QGraphicsView, QToolTip
 
 from ...nodes import Node
+from ..shared.outlines import size_of
+from ..shared.painting import amount, percent
 from ..shared.text import items_html
 from .drawing import MARGIN, Drawing
-from .folding import Folding, size_of
+from .folding import Folding
 from .layout import Place, open_to_fit
-from .theme import amount, percent
 
 #: The scale at which the tests that open by themselves fill the view.
 _READABLE = 0.85

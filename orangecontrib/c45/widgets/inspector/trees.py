@@ -1,18 +1,19 @@
 """The two trees side by side, with their headings, the legend, and the picture of it all that is saved."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from AnyQt.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from AnyQt.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
-from AnyQt.QtWidgets import QFrame, QGraphicsItem, QGraphicsScene, QGridLayout, QHBoxLayout, QToolButton, QWidget
+from AnyQt.QtCore import QEvent, QLineF, QPointF, QRectF, Signal
+from AnyQt.QtGui import QFontMetricsF, QPainter, QResizeEvent
+from AnyQt.QtWidgets import QFrame, QGraphicsScene, QGridLayout, QHBoxLayout, QToolButton
 
 from ...explain.replay import Fate, Stage
 from ...nodes import Node
+from ..shared.painting import STRIP, Painted, Strip, pen, write
 from .drawing import Drawing
 from .folding import heaviest_branches
-from .theme import Theme, pen, write
+from .theme import Theme
 from .tree_view import TreeView
 
 GROWN, SIMPLIFIED = range(2)
@@ -22,13 +23,10 @@ _LEGEND_TIP = (
     "<b>Grafted:</b> raised, with its subtree, to its parent's place.<br/>"
     "<b>Discarded:</b> that parent, and its other branches."
 )
-_STRIP = 32
 #: Below this scale the text is too small, so a larger drawing scrolls.
 _SMALLEST_BY_ITSELF = 0.72
 #: A saved picture is scaled down to this length, so that its bitmap can be allocated.
 _LONGEST_SIDE = 8000
-
-Paint = Callable[[QPainter, QRectF], None]
 
 
 @dataclass(frozen=True)
@@ -42,30 +40,6 @@ class Sight:
     selection: tuple[int, int] | None = None
     #: Whether the selected node's branches are unfolded too.
     with_branches: bool = False
-
-
-class _Strip(QWidget):
-    def __init__(self, paint: Paint) -> None:
-        super().__init__()
-        self._paint = paint
-        self.setFixedHeight(_STRIP)
-
-    def paintEvent(self, _: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.Antialiasing)
-            self._paint(painter, QRectF(self.rect()))
-
-
-class _Painted(QGraphicsItem):
-    def __init__(self, box: QRectF, paint: Paint) -> None:
-        super().__init__()
-        self._box, self._paint = box, paint
-
-    def boundingRect(self) -> QRectF:
-        return self._box
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        self._paint(painter, self._box)
 
 
 class Trees(QFrame):
@@ -84,12 +58,12 @@ class Trees(QFrame):
         grid = QGridLayout(self, spacing=1)
         grid.setContentsMargins(0, 0, 0, 0)
         for side, view in enumerate(self.views):
-            grid.addWidget(_Strip(partial(self._paint_heading, side=side)), 0, side)
+            grid.addWidget(Strip(partial(self._paint_heading, side=side)), 0, side)
             grid.addWidget(view, 1, side)
             grid.setColumnStretch(side, 1)
             view.chosen.connect(lambda number, side=side: self.chosen.emit(None if number is None else (side, number)))
             view.zoom_asked.connect(self.zoom)
-        legend = _Strip(self._paint_legend)
+        legend = Strip(self._paint_legend)
         legend.setToolTip(_LEGEND_TIP)
         grid.addWidget(legend, 2, 0, 1, 2)
         buttons = self._buttons = QHBoxLayout(legend, spacing=0)
@@ -158,17 +132,8 @@ class Trees(QFrame):
                 self.present(self.sight)
 
     def _paint_heading(self, painter: QPainter, box: QRectF, side: int) -> None:
-        theme = self.theme
-        painter.fillRect(box, theme.card)
         title, note = self.sight.titles[side] if self.sight else (("Grown tree", "Simplified tree")[side], "")
-        box = box.adjusted(12, 0, -12, 0)
-        beside = box.adjusted(QFontMetricsF(theme.heading).horizontalAdvance(title) + 12, 0, 0, 0)
-        if QFontMetricsF(theme.text).horizontalAdvance(note) < beside.width():
-            write(painter, beside, note, theme.text, theme.muted, Qt.AlignRight)
-        else:
-            box.setHeight(box.height() / 2 + 2)
-            write(painter, box.translated(0, box.height() - 3), note, theme.text, theme.muted, Qt.AlignLeft)
-        write(painter, box, title, theme.heading, theme.ink if self.sight else theme.muted, Qt.AlignLeft)
+        self.theme.paint_heading(painter, box, title, note, self.sight is not None)
 
     def _paint_legend(self, painter: QPainter, box: QRectF) -> None:
         theme, left = self.theme, box.left() + 12
@@ -192,23 +157,23 @@ class Trees(QFrame):
         if not drawings:
             return None
         widths = [max(drawing.bounds.width(), 380) for drawing in drawings]
-        height = max(drawing.bounds.height() for drawing in drawings) + 2 * _STRIP
+        height = max(drawing.bounds.height() for drawing in drawings) + 2 * STRIP
 
         def paint(painter: QPainter, whole: QRectF) -> None:
             painter.fillRect(whole, self.theme.paper)
             for side, drawing in enumerate(drawings):
                 left = side * widths[GROWN]
-                self._paint_heading(painter, QRectF(left, 0, widths[side], _STRIP), side)
+                self._paint_heading(painter, QRectF(left, 0, widths[side], STRIP), side)
                 painter.save()
-                painter.translate(left + widths[side] / 2 - drawing.bounds.center().x(), _STRIP - drawing.bounds.top())
+                painter.translate(left + widths[side] / 2 - drawing.bounds.center().x(), STRIP - drawing.bounds.top())
                 drawing.to_go = 0.0
                 drawing.paint(painter, drawing.bounds)
                 painter.restore()
             painter.setPen(pen(self.theme.faint))
-            painter.drawLine(QLineF(widths[GROWN], 0, widths[GROWN], height - _STRIP))
-            self._paint_legend(painter, QRectF(0, height - _STRIP, whole.width(), _STRIP))
+            painter.drawLine(QLineF(widths[GROWN], 0, widths[GROWN], height - STRIP))
+            self._paint_legend(painter, QRectF(0, height - STRIP, whole.width(), STRIP))
 
-        item = _Painted(QRectF(0, 0, sum(widths), height), paint)
+        item = Painted(QRectF(0, 0, sum(widths), height), paint)
         item.setScale(min(1, _LONGEST_SIDE / max(sum(widths), height)))
         self._picture.clear()
         self._picture.setBackgroundBrush(self.theme.paper)

@@ -1,1 +1,1 @@
-"""What all the widgets share: background tasks, users' text, and saving."""
+"""What all the widgets share: background tasks, users' text, painting, and saving."""

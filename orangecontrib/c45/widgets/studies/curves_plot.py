@@ -10,8 +10,9 @@ import pyqtgraph as pg
 from AnyQt.QtCore import Qt
 
 from ...study.learners import percent
+from ..shared.scales import padded
 from .measures import ERROR, Measure
-from .study_plot import Axis, Mark, Panel, StudyPlot, count, padded
+from .study_plot import Axis, Mark, Panel, StudyPlot, count
 
 _SYMBOLS = (("o", 8), ("s", 7), ("t1", 9), ("d", 10), ("t", 9), ("star", 11), ("p", 9), ("+", 10), ("x", 10))
 _GUIDE_STYLES = (Qt.DotLine, Qt.DashLine, Qt.DashDotLine)

@@ -9,9 +9,10 @@ from AnyQt.QtCore import QPointF, Qt
 from AnyQt.QtWidgets import QGraphicsItem, QGraphicsLineItem, QGraphicsRectItem
 
 from ...study.measures import more_is_better
+from ..shared.scales import padded
 from .measures import ERROR, Measure
 from .plot_labels import place_labels
-from .study_plot import Axis, Mark, Panel, StudyPlot, count, padded
+from .study_plot import Axis, Mark, Panel, StudyPlot, count
 
 _KINDS = {
     "none": ("No grafting", "o", 10),

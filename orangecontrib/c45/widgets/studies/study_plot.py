@@ -14,6 +14,8 @@ from AnyQt.QtGui import QColor, QMouseEvent, QPalette
 from AnyQt.QtWidgets import QGraphicsSimpleTextItem, QToolTip
 from Orange.widgets.visualize.utils.plotutils import AxisItem, GraphicsView
 
+from ..shared.scales import round_powers, round_values
+
 # After Okabe and Ito's colours for colour-blind readers, darkened or lightened to stand out from the background.
 _ON_LIGHT = ("#0072B2", "#D55E00", "#00875F", "#B5528C", "#A87400", "#2B94C9", "#6A4FB3", "#7A5230", "#5E7F1B")
 _ON_DARK = ("#56B4E9", "#FF8A47", "#35C99B", "#E79AC5", "#F0C23C", "#9BDCFF", "#B39DFF", "#D2A679", "#B4D465")
@@ -47,37 +49,12 @@ class Axis(AxisItem):
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
         room = max(2, int(pixels / (32 if self.orientation == "left" else 56)))
         if not self._log:
-            return [(1, _round_values(low, high, room))]
-        values = _round_values(10**low, 10**high, room) if high - low < 0.8 else _round_powers(low, high, room)
+            return [(1, round_values(low, high, room))]
+        values = round_values(10**low, 10**high, room) if high - low < 0.8 else round_powers(low, high, room)
         return [(1, [math.log10(value) for value in values if value > 0])]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         return [self._text(10**value if self._log else value) for value in values]
-
-
-def _round_values(low: float, high: float, room: int) -> list[float]:
-    least_step = (high - low) / room
-    unit = 10.0 ** math.floor(math.log10(least_step))
-    step = next(unit * multiple for multiple in (1, 2, 5, 10) if unit * multiple >= least_step)
-    return [index * step for index in range(max(0, math.ceil(low / step)), math.floor(high / step) + 1)]
-
-
-def _round_powers(low: float, high: float, room: int) -> list[float]:
-    decades = range(math.floor(low), math.ceil(high) + 1)
-    for multiples in ((1, 2, 5), (1, 3), (1,)):
-        values = [multiple * 10.0**decade for decade in decades for multiple in multiples]
-        values = [value for value in values if low <= math.log10(value) <= high]
-        if len(values) <= room:
-            break
-    return values[:: math.ceil(len(values) / room)]
-
-
-def padded(positions: Iterable[float], margin: float, least_span: float) -> tuple[float, float]:
-    """The range of an axis that shows all the positions."""
-    known = [position for position in positions if math.isfinite(position)] or [0.0]
-    low, high = min(known), max(known)
-    extra = max(margin * (high - low), (least_span - (high - low)) / 2)
-    return low - extra, high + extra
 
 
 class Panel(pg.PlotItem):

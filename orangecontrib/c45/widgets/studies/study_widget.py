@@ -22,11 +22,11 @@ from ...fitting import compiling
 from ...fitting.options import Options
 from ...learner import C45Learner
 from ..controls.cost_editor import NamedCosts
+from ..controls.costs_dialog import CostsDialog
 from ..shared.saving import SAFE_GRAPH_WRITERS
 from ..shared.tasks import COMPILING, cause_of, progress_of
 from ..shared.text import AsText, as_html, html_items, report_data, wrapped
 from .confusion_view import ConfusionView
-from .costs_dialog import CostsDialog
 from .measures import COST, ERROR, Measure, offered
 from .study_plot import StudyPlot
 
@@ -117,7 +117,7 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
         self.measure_combo.setToolTip(wrapped("More AUC or recall is better, and less of the others."))
         self.measure_combo.activated.connect(self._measure_chosen)
         self._offer_measures()
-        self.costs_dialog = CostsDialog(self)
+        self.costs_dialog = CostsDialog(self, "The Cost method and the mean cost use these.")
         self.costs_dialog.accepted.connect(self._costs_edited)
         self.costs_button = QPushButton("Costs…", autoDefault=False, toolTip="What each kind of error costs.")
         self.costs_button.clicked.connect(self._edit_costs)

@@ -1,16 +1,16 @@
-"""The dialog behind a study widget's Costs button."""
+"""The dialog behind a widget's Costs button."""
 
 from collections.abc import Sequence
 
 from AnyQt.QtWidgets import QWIDGETSIZE_MAX, QDialog, QDialogButtonBox, QLabel, QVBoxLayout, QWidget
 
-from ..controls.cost_editor import CostEditor, NamedCosts
+from .cost_editor import CostEditor, NamedCosts
 
 
 class CostsDialog(QDialog):
-    """Edits count only once they are accepted, since each change of costs runs the study again."""
+    """Edits count only once they are accepted, since each change of costs starts the work again."""
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, use: str) -> None:
         super().__init__(parent, windowTitle="Costs")
         self.editor = CostEditor()
         self.editor.table.setMaximumHeight(QWIDGETSIZE_MAX)
@@ -20,7 +20,7 @@ class CostsDialog(QDialog):
         self.buttons.button(QDialogButtonBox.Reset).clicked.connect(self._reset)
         layout = QVBoxLayout(self)
         layout.addWidget(self.editor, 1)
-        layout.addWidget(QLabel("Double-click to edit. The Cost method and the mean cost use these.", wordWrap=True))
+        layout.addWidget(QLabel(f"Double-click to edit. {use}", wordWrap=True))
         layout.addWidget(self.buttons)
 
     def edit(self, costs: NamedCosts, classes: Sequence[str] | None) -> None:
