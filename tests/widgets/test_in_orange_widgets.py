@@ -18,34 +18,14 @@ from Orange.widgets.model.owloadmodel import OWLoadModel
 from Orange.widgets.model.owsavemodel import OWSaveModel
 from Orange.widgets.visualize.owpythagorastree import OWPythagorasTree
 from Orange.widgets.visualize.owtreeviewer import OWTreeGraph
-from Orange.widgets.visualize.pythagorastreeviewer import SquareGraphicsItem
 from sklearn.metrics import confusion_matrix, roc_auc_score
+from viewer_driver import drawn
 from workflow_harness import wait_until
 
 from orangecontrib.c45 import C45Learner, C45Model
 from orangecontrib.c45.exports import view
 
 IRIS, HEART, TITANIC = Table("iris"), Table("heart_disease"), Table("titanic")
-
-
-@pytest.fixture
-def opened(ui):
-    def open_with(widget_class, settings=None, **signals):
-        widget = ui.create_widget(widget_class, stored_settings=settings)
-        for name, value in signals.items():
-            signal = getattr(widget.Inputs, name)
-            key = (1,) if name in ("learner", "predictors", "scorer") and widget_class is not OWParameterFitter else ()
-            ui.send_signal(signal, value, *key, widget=widget)
-        wait_until(lambda: not widget.isInvalidated() and not widget.isBlocking())
-        assert not widget.Error.active
-        return widget
-
-    return open_with
-
-
-@pytest.fixture
-def output(ui):
-    return lambda widget, name: ui.get_output(getattr(widget.Outputs, name), widget=widget, wait=60_000)
 
 
 def with_reversed_categories(data):
@@ -126,13 +106,6 @@ def test_save_model_and_load_model(opened, output, tmp_path):
     np.testing.assert_array_equal(loaded(HEART), model(HEART))
     np.testing.assert_allclose(loaded(HEART, loaded.Probs), model(HEART, model.Probs), rtol=1e-14)
     assert len(drawn(opened(OWTreeGraph, tree=loaded))) == np.count_nonzero(model.to_frame()["cases"])
-
-
-def drawn(viewer):
-    """The viewer's graphics items, by the model's nodes."""
-    if isinstance(viewer, OWTreeGraph):
-        return {item.node_inst: item for item in viewer.scene.nodes()}
-    return {item.tree_node.label: item for item in viewer.scene.items() if isinstance(item, SquareGraphicsItem)}
 
 
 def text_of(html):

@@ -11,6 +11,7 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
+from ..compact.model import CompactTreeModel
 from ..explain.inspection import Inspection, inspect
 from ..explain.replay import Stage
 from ..fitting.compiling import is_compiled
@@ -60,6 +61,10 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
 
     class Error(AsText, OWWidget.Error):
         other_model = Msg("'{}' is not a C4.5 model. Connect the Model output of the C4.5 widget.")
+        compact_tree = Msg(
+            "A compact tree is found by search, so it has no pruning to show.\n"
+            "See it in Compact Tree or Tree Viewer, or connect the Model output of the C4.5 widget."
+        )
         failed = Msg("{}")
 
     class Warning(AsText, OWWidget.Warning):
@@ -161,7 +166,9 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
             self.start(_inspect, self.model, self.data, self.options.options(), self.bookmark)
             return
         self._clear()
-        if self.model is not None:
+        if isinstance(self.model, CompactTreeModel):
+            self.Error.compact_tree()
+        elif self.model is not None:
             self.Error.other_model(getattr(self.model, "name", "") or type(self.model).__name__)
 
     def _clear(self) -> None:

@@ -17,6 +17,7 @@ from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..base.tree_model import BaseTreeModel
 from ..exports.inputs import computed_note, tested_inputs
+from ..model import C45Model
 from .shared.saving import replacing
 from .shared.tasks import cause_of
 from .shared.text import AsText, as_html, html_items
@@ -38,7 +39,7 @@ _FORMATS = {
     "dot": _Format("Graphviz DOT", "dot", "A graph to draw with Graphviz: dot -Tsvg tree.dot"),
     "sql": _Format("SQL", "sql", "A query for SQLite or DuckDB that predicts each row of a table.", True),
     "python": _Format("Python", "py", "A module with predict(row) that needs no package.", True),
-    "json": _Format("JSON", "json", "The model without its training rows, for C45Model.from_json.", True),
+    "json": _Format("JSON", "json", "The model without its training rows, for its class's from_json.", True),
 }
 
 # Qt lays text out on the GUI thread, and slowly if a line is long.
@@ -79,7 +80,7 @@ def _export(model: BaseTreeModel, name: str, arguments: dict[str, Any], with_rul
 
 class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
     name = "Tree Export"
-    description = "Copy or save a C4.5 tree as text, rules, Graphviz DOT, SQL, Python or JSON."
+    description = "Copy or save a C4.5 tree or a compact tree as text, rules, Graphviz DOT, SQL, Python or JSON."
     icon = "icons/TreeExport.svg"
     priority = 40
     keywords = "tree export, c4.5, rules, text, dot, graphviz, sql, python, json, save"
@@ -91,7 +92,10 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
         rules = Output("Rules", Table)
 
     class Error(AsText, OWWidget.Error):
-        not_c45 = Msg("'{}' is not a C4.5 model.\nConnect the Model output of C4.5 or of Pruning Inspector.")
+        not_c45 = Msg(
+            "'{}' is not a C4.5 model or a compact tree.\n"
+            "Connect the Model output of C4.5, Compact Tree or Pruning Inspector."
+        )
         refused = Msg("{}")
         not_saved = Msg("'{}' could not be saved: {}")
 
@@ -164,7 +168,7 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
             message.clear()
         self._about.setText(self._format.about)
         self._sql_box.setEnabled(self.export_format == "sql")
-        self._show("", "Connect a C4.5 model." if self.model is None else "Exporting…")
+        self._show("", "Connect a C4.5 model or a compact tree." if self.model is None else "Exporting…")
         if self.model is not None:
             sql = {"table": self.sql_table.strip() or "cases", "keep": self.sql_key.strip() or ()}
             arguments = sql if self.export_format == "sql" else {}
@@ -175,8 +179,8 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
         self._show(result.text, result.error)
         self.Error.refused(result.error, shown=bool(result.error))
         if result.text and self._format.predicts:
-            tree = self.model._fullest_tree if self.export_format == "json" else self.model.named_tree.tree
-            note = computed_note(tested_inputs(tree, self.model.domain))
+            trees = self.model._stored_trees if self.export_format == "json" else (self.model.named_tree.tree,)
+            note = computed_note(tested_inputs(trees, self.model.domain))
             self.Warning.computed(note, shown=bool(note))
         if self._owes_rules:
             self._owes_rules = False
@@ -229,7 +233,8 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
         if self.model is None:
             return
         size = f"{self.model.node_count():,} nodes, {self.model.leaf_count():,} leaves"
-        items = {"Model": self.model.name, "Method": self.model.options.method_name, "Size": size}
+        method = self.model.options.method_name if isinstance(self.model, C45Model) else "Compact tree"
+        items = {"Model": self.model.name, "Method": method, "Size": size}
         self.report_items(html_items(items | {"Format": self._format.title}))
         if self.text:
             excerpt, is_cut = _excerpt(self.text, REPORT_LINES)
