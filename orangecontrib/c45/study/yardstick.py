@@ -1,0 +1,53 @@
+"""C4.5's own tree for the rows of a compact model: the point that a frontier is held against."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..common.checks import thread_count
+from ..common.measures import MEASURES
+from ..compact.model import CompactTreeModel
+from ..core.cases import Sample, as_values
+from ..core.runtime.progress import Progress, ignore, part_of
+from ..core.tree import Tree
+from ..data.door import admit
+from ..fitting.class_weights import BY_COSTS
+from ..fitting.costs import cost_matrix
+from ..fitting.options import Options
+from ..fitting.stages import answers_for, grow_tree, simplify_tree
+from ..fitting.trials import cross_validate, trial_of
+
+
+class Yardstick(NamedTuple):
+    #: Of the tree for all the rows, empty leaves included.
+    leaves: int
+    #: By cross-validation, under the names of the frontier's columns. A measure that no fold has is NaN.
+    measures: dict[str, float]
+
+
+def c45_beside(model: CompactTreeModel, progress: Progress = ignore) -> Yardstick:
+    """C4.5 with its defaults, but with the model's smoothing, and its class weights or else weights from its costs."""
+    given, sample, threads = model.options, admit(model.instances).sample, thread_count(None)
+    options = Options(class_weight=given.class_weight or (BY_COSTS if given.costs else None), costs=given.costs)
+    costs = cost_matrix(given.costs, sample.classes) if given.costs else None
+
+    def tree_for(cases: Sample, threads: int, progress: Progress) -> Tree:
+        grown = grow_tree(cases, options, threads, part_of(progress, 0, 0.7))
+        return simplify_tree(grown, cases, None, options, part_of(progress, 0.7, 1))[0]
+
+    def judge(growing: Sample, testing: Sample, threads: int, progress: Progress) -> list[float]:
+        tree = tree_for(growing, threads, progress)
+        answers = answers_for(tree, options, sample.classes, model.smoothing)
+        trial = trial_of(tree, answers, testing, as_values(testing.values[testing.rows]))._replace(costs=costs)
+        return [testing.weight(), *(measure(trial) for measure in MEASURES.values())]
+
+    whole = tree_for(sample, threads, part_of(progress, 0, 0.25))
+    folds = cross_validate(sample, judge, given.random_state, threads, part_of(progress, 0.25, 1))
+    weights, *columns = np.reshape(folds, (-1, 1 + len(MEASURES))).T
+    means = {name: _mean(column, weights) for name, column in zip(MEASURES, columns, strict=True)}
+    return Yardstick(int(np.count_nonzero(whole.nodes["n_children"] == 0)), means)
+
+
+def _mean(values: np.ndarray, weights: np.ndarray) -> float:
+    known = ~np.isnan(values)
+    return float(np.average(values[known], weights=weights[known])) if known.any() else np.nan
