@@ -1,5 +1,7 @@
 """Why a tree is a single leaf, with the names of the controls where a script's user reads those of the options."""
 
+from ..compact.model import CompactTreeModel
+from ..compact.options import CompactOptions
 from ..model import C45Model
 from .pruning import LABELS
 
@@ -10,14 +12,20 @@ _ON_THE_CANVAS = {
     "min_cases": "“Min. cases in two branches”",
     "another scoring": f"another measure in “{LABELS['scoring']}”",
 }
+_IN_COMPACT_TREE = {
+    "min_cases": f"“{CompactOptions.declared()['min_cases'].caption}”",
+    "a number for max_leaves": "a larger size on the curve",
+}
 
 
-def why_one_leaf(model: C45Model) -> str | None:
+def why_one_leaf(model: C45Model | CompactTreeModel) -> str | None:
     if not (text := model._why_one_leaf()):
         return None
     start, _, advice = text.rpartition("\n")  # The start names a class, which must stay as the user wrote it.
     words = dict(_ON_THE_CANVAS)
-    if tuning := model.tuning:
+    if isinstance(model, CompactTreeModel):
+        words |= _IN_COMPACT_TREE
+    elif tuning := model.tuning:
         words[f"for {tuning.parameter},"] = f"for “{LABELS[tuning.parameter]}”,"
     for in_scripts, on_the_canvas in words.items():
         advice = advice.replace(in_scripts, on_the_canvas)

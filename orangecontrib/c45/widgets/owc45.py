@@ -16,7 +16,7 @@ from ..fitting.class_weights import BY_COSTS, ClassWeight
 from ..fitting.options import GROWING, MODEL, PRUNING, Options
 from ..learner import C45Learner
 from ..model import C45Model
-from .controls.class_weight_field import ClassWeightField
+from .controls.class_weight_field import ABSENT_WEIGHTS, ClassWeightField
 from .controls.learner_widget import LearnerWidget
 from .controls.pruning_controls import ABSENT_CLASSES, PruningControls
 from .one_leaf import why_one_leaf
@@ -80,7 +80,7 @@ class OWC45(LearnerWidget):
             "It serves reduced-error pruning, and any value that is set to Auto."
         )
         absent_classes = Msg(ABSENT_CLASSES)
-        absent_weights = Msg("The weights of {} are not used: the data has no such class.")
+        absent_weights = Msg(ABSENT_WEIGHTS)
         no_costs = Msg("No costs are set, so the classes are not weighted.\nEnter them in the Pruning box.")
 
     settings_version = 1

@@ -14,6 +14,7 @@ from .fields import Choice
 from .number_box import NumberDelegate
 
 NONE, PER_CLASS = "none", "per_class"
+ABSENT_WEIGHTS = "The weights of {} are not used: the data has no such class."
 _MOST_ROWS = 4
 
 

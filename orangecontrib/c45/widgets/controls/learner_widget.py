@@ -23,13 +23,14 @@ from ..shared.tasks import COMPILING, cause_of, progress_of
 from ..shared.text import AsText, Items, as_html, html_items, items_html, report_data, wrapped
 from .fields import Choice, field_for
 
-_OUTCOME_LINES, _OUTCOME_WIDTH = 3, 46  # The width is in characters.
-_REMARK_LINES, _REMARK_WIDTH = 8, 54
 
-
-def _fit(learner: BaseLearner, data: Table, state: TaskState) -> tuple[Any, list[str]]:
+def _fit(fitter: Callable[..., Any], data: Table, state: TaskState) -> tuple[Any, list[str]]:
     with telling.collected() as told:
-        return learner(data, progress_of(state)), told
+        return fitter(data, progress_of(state)), told
+
+
+def _filled(text: str, lines: int, width: int) -> str:
+    return as_html(textwrap.fill(text, width, max_lines=lines, placeholder=" …"))
 
 
 class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # type: ignore[call-arg]
@@ -44,6 +45,8 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
     FIELDS: dict[str, Callable[[], QWidget]] = {}
     #: What the widget calls its model.
     NOUN = "tree"
+    #: The room for the outcome and for a remark, in lines and in characters a line.
+    OUTCOME_ROOM, REMARK_ROOM = (3, 46), (8, 54)
 
     class Error(AsText, OWBaseLearner.Error):
         cannot_fit = Msg("{}")  # Orange's `fitting_failed` keeps the cause out of the message bar.
@@ -105,7 +108,7 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
 
     def _controls_for(self, name: str, option: Option) -> list[QWidget]:
         allowed, caption = option.check, f"{option.caption}:"
-        if isinstance(allowed, WholeNumbers):
+        if isinstance(allowed, WholeNumbers) and name not in self.FIELDS:
             looks = {"keyboardTracking": False, "alignment": Qt.AlignRight}
             field = gui.spin(None, self, name, *allowed.box[:2], callback=self.settings_changed, **looks)
         elif name in self.FIELDS or isinstance(allowed, Choices | Numbers):
@@ -135,7 +138,7 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
     def add_outcome(self, box: QWidget) -> None:
         self.outcome = QLabel(textFormat=Qt.RichText, alignment=Qt.AlignTop)
         # The window keeps its size while a fit comes and goes.
-        self.outcome.setMinimumHeight(_OUTCOME_LINES * self.fontMetrics().lineSpacing())
+        self.outcome.setMinimumHeight(self.OUTCOME_ROOM[0] * self.fontMetrics().lineSpacing())
         box.layout().addRow(self.outcome)
 
     def add_bottom_buttons(self) -> None:
@@ -163,9 +166,13 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
         self.valid_data = self.data is not None and not problem
         return self.valid_data
 
+    def adopted(self, learner: BaseLearner) -> Any:
+        """The learner, with the widget's name and with the widget as its listener."""
+        learner.name, learner._listener = self.effective_learner_name(), self._key
+        return learner
+
     def update_learner(self) -> None:
-        self.learner = self.create_learner()
-        self.learner.name, self.learner._listener = self.effective_learner_name(), self._key
+        self.learner = self.adopted(self.create_learner())
         self.Warning.outdated_learner.clear()
         self.Outputs.learner.send(self.learner)
 
@@ -176,6 +183,14 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
             self.Warning.about_later_data("\n".join(lines), shown=bool(lines))
             if self.task is None:
                 self._show_outcome()
+
+    def fitter(self) -> Callable[..., Any]:
+        """What is called in the background, on the data and a progress callback."""
+        return self.learner
+
+    def model_from(self, result: Any) -> Any:
+        """The model to send, given what the fitter has returned."""
+        return result
 
     def update_model(self) -> None:
         self.cancel()
@@ -189,13 +204,13 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
             self._finish()
             return
         is_compiling = not compiling.is_compiled()
-        self.start(_fit, self.learner, self.data)
+        self.start(_fit, self.fitter(), self.data)
         self.Information.compiling(shown=is_compiling)
         self.setStatusMessage("Compiling…" if is_compiling else "")
         self._show_state(COMPILING.replace("\n", "<br/>") if is_compiling else "Fitting…")
 
     def on_done(self, result: tuple[Any, list[str]]) -> None:
-        model, told = result
+        model, told = self.model_from(result[0]), result[1]
         model.name = self.effective_learner_name()
         self.model = model
         news = [message for message in told if message not in (*self._data_warnings, *self.said_by_remark())]
@@ -224,14 +239,13 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
         mismatch = self.Warning.about_later_data  # It comes unasked, and the message bar shows two words of it.
         for remark in (self.model and self.outcome_remark(), mismatch.is_shown() and str(mismatch)):
             if remark:
-                lines = textwrap.fill(remark, _REMARK_WIDTH, max_lines=_REMARK_LINES, placeholder=" …")
-                text += f"<p>{as_html(lines)}</p>"
+                text += f"<p>{_filled(remark, *self.REMARK_ROOM)}</p>"
         self._show_state(text)
 
     def _why_no_model(self) -> str:
         """The message bar of so narrow a window has room for a few words only."""
         text = " ".join([f"No {self.NOUN}.", *map(str, self.Error.active)])
-        return as_html(textwrap.fill(text, _OUTCOME_WIDTH, max_lines=_OUTCOME_LINES, placeholder=" …"))
+        return _filled(text, *self.OUTCOME_ROOM)
 
     def _show_state(self, text: str) -> None:
         self.outcome.setText(text)

@@ -1,0 +1,277 @@
+"""The Compact Tree widget."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from AnyQt.QtCore import QSize, Qt, QTimer
+from AnyQt.QtWidgets import QFormLayout, QSizePolicy
+from Orange.data import Table
+from Orange.preprocess import Preprocess
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.utils.sql import check_sql_input
+from Orange.widgets.widget import Input, Msg
+
+from ..common.option_table import AUTO
+from ..common.wording import listed
+from ..compact.learner import CompactTreeLearner
+from ..compact.model import CompactTreeModel
+from ..compact.options import CHOOSING, CLASSES, SIZE, CompactOptions
+from ..data import diagnoses
+from ..fitting.class_weights import BY_COSTS, ClassWeight
+from .compact.fields import CostsField, LeavesField
+from .compact.panes import Panes
+from .compact.survey import Survey, aim_of, leaves_text, noun, score_text
+from .controls.class_weight_field import ABSENT_WEIGHTS, ClassWeightField
+from .controls.cost_editor import NamedCosts
+from .controls.fields import field_for
+from .controls.learner_widget import LearnerWidget
+from .controls.pruning_controls import ABSENT_CLASSES
+from .one_leaf import why_one_leaf
+from .pruning import value_text
+from .shared.saving import SAFE_GRAPH_WRITERS
+from .shared.text import Items, wrapped
+
+__all__ = ["OWCompactTree"]
+
+#: A drag sends its size on after resting for so many milliseconds. Tree Viewer, for one, would make it stutter.
+_REST = 150
+_WELCOME = "Connect data to see the best tree of each size.\nThen drag along the curve to choose one."
+
+
+class OWCompactTree(LearnerWidget):
+    name = "Compact Tree"
+    description = "Search for the most accurate tree of each size, and choose one on the curve of error against size."
+    icon = "icons/CompactTree.svg"
+    priority = 15
+    keywords = "compact tree, small tree, decision tree, classification tree, leaves, size, frontier, interpretable"
+
+    want_main_area = resizing_enabled = True
+    graph_name = "panes.picture"
+    graph_writers = SAFE_GRAPH_WRITERS
+
+    LEARNER = CompactTreeLearner
+    SWITCHES = {"max_depth": "limit_depth", "smoothing": "shrink"}
+    FIELDS = {
+        "max_leaves": LeavesField,
+        "class_weight": ClassWeightField,
+        "costs": CostsField,
+        "random_state": partial(field_for, CompactOptions.declared()["random_state"]),  # A spin box ends at 2³¹.
+    }
+    OUTCOME_ROOM, REMARK_ROOM = (6, 46), (9, 46)
+
+    class Inputs:
+        data = Input("Data", Table)
+        preprocessor = Input("Preprocessor", Preprocess)
+
+    class Warning(LearnerWidget.Warning):
+        absent_classes = Msg(ABSENT_CLASSES)
+        absent_weights = Msg(ABSENT_WEIGHTS)
+        no_costs = Msg("No costs are set, so every error costs 1.\nEnter them with the Costs button.")
+
+    class Information(LearnerWidget.Information):
+        past_the_end = Msg(
+            "The curve ends at {}, so the Model is that tree.\n"
+            "The Learner keeps your limit of {:,}, and searches that far wherever it is fitted."
+        )
+
+    settings_version = 1
+    max_leaves: int | str = Setting(AUTO, schema_only=True)
+    limit_depth: bool = Setting(False)
+    max_depth: int = Setting(4)
+    min_cases: int = Setting(CompactOptions.min_cases)
+    class_weight: ClassWeight | None = Setting(None)
+    costs: NamedCosts | None = Setting(None, schema_only=True)
+    scoring: str = Setting(CompactOptions.scoring)
+    shrink: bool = Setting(True)
+    smoothing: float | str = Setting(AUTO)
+    random_state: int = Setting(CompactOptions.random_state)
+    #: The measure to plot, or "" for the one that the options aim at.
+    measure: str = Setting("", schema_only=True)
+
+    learner: CompactTreeLearner | None
+    model: CompactTreeModel | None
+
+    def __init__(self) -> None:
+        #: The learner of the curve. It has the options that were last applied, and always chooses its own size.
+        self.searcher: CompactTreeLearner | None = None
+        self.survey: Survey | None = None
+        super().__init__()
+        self.resize(self.sizeHint().boundedTo(self.screen().availableSize() * 0.92))
+
+    def sizeHint(self) -> QSize:
+        return QSize(1400, 700)
+
+    def add_main_layout(self) -> None:
+        for group in (SIZE, CLASSES, CHOOSING):
+            self.add_options(group)
+        self.fields["smoothing"].auto.setToolTip(wrapped("Choose the strength by cross-validation."))
+        self.add_outcome(gui.widgetBox(self.controlArea, "Tree", orientation=QFormLayout()))
+        self.outcome.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Preferred)  # The curve must not move under a drag.
+        gui.rubber(self.controlArea)
+        self._resting = QTimer(self, singleShot=True, interval=_REST, timeout=self._send_pick)
+        self.panes = Panes()
+        self.panes.curve.picked.connect(self.pick)
+        self.panes.curve.released.connect(self._on_release)
+        self.panes.curve.measure_chosen.connect(self._set_measure)
+        self.mainArea.layout().addWidget(self.panes)
+        self.panes.curve.setFocus(Qt.OtherFocusReason)
+
+    @Inputs.data
+    @check_sql_input
+    def set_data(self, data: Table | None) -> None:
+        super().set_data(data)
+        before = self.chosen_options()
+        for name in ("class_weight", "costs"):
+            self.fields[name].set_classes(diagnoses.class_names(data))
+        if self.chosen_options() != before or self._resting.isActive() or self.Warning.outdated_learner.is_shown():
+            self.learner = None
+
+    @Inputs.preprocessor
+    def set_preprocessor(self, preprocessor: Preprocess | None) -> None:
+        super().set_preprocessor(preprocessor)
+
+    def chosen_options(self) -> dict[str, Any]:
+        weights, costs = (self.fields[name].value_in_use() for name in ("class_weight", "costs"))
+        weights = None if weights == BY_COSTS and not costs else weights
+        return super().chosen_options() | {"max_leaves": AUTO, "class_weight": weights, "costs": costs}
+
+    def update_learner(self) -> None:
+        self._resting.stop()
+        self.searcher = self.adopted(CompactTreeLearner(**self.chosen_options(), preprocessors=self.preprocessors))
+        super().update_learner()
+
+    def create_learner(self) -> CompactTreeLearner:
+        assert self.searcher
+        params: dict[str, Any] = self.searcher.params | {"max_leaves": self.max_leaves}
+        if CompactTreeLearner(**params).options.unused():  # Once the size is given, scoring may have nothing to choose.
+            del params["scoring"]
+        return CompactTreeLearner(**params)
+
+    def update_model(self) -> None:
+        assert self.searcher
+        self.survey = None
+        for message, name in ((self.Warning.absent_weights, "class_weight"), (self.Warning.absent_classes, "costs")):
+            absent = self.fields[name].absent_classes()
+            message(listed(absent), shown=bool(absent))
+        wants_costs = self.class_weight == BY_COSTS or self.scoring == "cost"
+        self.Warning.no_costs(shown=wants_costs and not self.searcher.options.costs)
+        super().update_model()
+
+    def fitter(self) -> Callable[..., Survey]:
+        assert self.searcher
+        return partial(Survey.of, self.searcher)
+
+    def model_from(self, result: Survey) -> CompactTreeModel:
+        self.survey = result
+        return result.model if self.max_leaves == AUTO else result.model.with_leaves(int(self.max_leaves))
+
+    def _set_option(self, name: str, value: Any) -> None:
+        if name == "max_leaves":
+            self.pick(value)
+            return
+        if name in ("scoring", "class_weight", "costs"):
+            self.measure = ""
+        super()._set_option(name, value)
+
+    def _set_measure(self, measure: str) -> None:
+        self.measure = measure
+        self._show_outcome()
+
+    def pick(self, max_leaves: int | str, is_dragging: bool = False) -> None:
+        """Takes another tree of the curve, with no new search."""
+        if max_leaves == self.max_leaves:
+            return
+        self.max_leaves = max_leaves
+        self.fields["max_leaves"].set_value(max_leaves)
+        self.learner = self.adopted(self.create_learner())
+        if self.survey:
+            self.model = self.model_from(self.survey)
+        if self.task is None:
+            self._show_outcome()
+        else:
+            self._present()
+        if is_dragging:
+            self._resting.start()
+        else:
+            self._send_pick()
+
+    def _on_release(self) -> None:
+        if self._resting.isActive():
+            self._send_pick()
+
+    def _send_pick(self) -> None:
+        self._resting.stop()
+        self.Warning.outdated_learner(shown=not self.auto_apply)
+        self.learner_name_changed()  # Orange's one public way to send both outputs, on Apply, without a new fit.
+
+    @property
+    def plotted(self) -> str:
+        if not self.survey:
+            return "error"
+        wanted = (self.measure, aim_of(self.survey.model.options), *self.survey.measures)
+        return next(name for name in wanted if name in self.survey.measures)
+
+    def _show_state(self, text: str) -> None:
+        super()._show_state(text)
+        self._present()
+
+    def _present(self) -> None:
+        survey, limit = self.survey, self.max_leaves
+        sizes = survey.sizes if survey else []
+        self.fields["max_leaves"].show_sizes(sizes, sizes[survey.chosen] if survey else None)
+        self.panes.curve.present(survey, self.plotted, survey.place_of(limit) if survey else 0)
+        causes = [*map(str, self.Error.active)] or [_WELCOME if self.data is None else "There is no tree."]
+        self.panes.tree.present(self.model, "Searching…" if self.task else "\n".join(causes))
+        self.Information.past_the_end.clear()
+        if sizes and isinstance(limit, int) and limit > sizes[-1]:
+            self.Information.past_the_end(leaves_text(sizes[-1]), limit)
+
+    def outcome_items(self) -> Items:
+        assert self.model and self.survey
+        survey = self.survey
+        return [
+            ("Size", f"{leaves_text(self.model.leaf_count())}, depth {self.model.depth():,}"),
+            *survey.scores(survey.place_of(self.max_leaves), self.plotted),
+            ("Auto chose", self._at_auto()),
+            ("C4.5", survey.c45_text(self.plotted)),
+        ]
+
+    def _at_auto(self) -> str:
+        assert self.survey
+        score = self.survey.validated(self.plotted)[self.survey.chosen]
+        return f"{leaves_text(self.survey.sizes[self.survey.chosen])}, {score_text(self.plotted, score)}"
+
+    def outcome_details(self) -> Items:
+        assert self.model
+        strength = self.model.smoothing if self.model.options.smoothing == AUTO else None
+        return {
+            "Beside Auto and C4.5": f"the validated {noun(self.plotted)}",
+            "Strength of shrinking chosen": None if strength is None else value_text("smoothing", strength),
+        }
+
+    def outcome_remark(self) -> str | None:
+        assert self.model
+        return why_one_leaf(self.model)
+
+    def said_by_remark(self) -> list[str | None]:
+        assert self.survey
+        return [self.survey.model._why_one_leaf()]
+
+    def reported(self, name: str, value: Any) -> Any:
+        if name == "scoring" and self.searcher:
+            value = self.searcher.options.scoring
+        if value == AUTO:
+            return value_text("smoothing", value)
+        is_worded = name in ("class_weight", "costs", "smoothing") and value is not None
+        return value_text(name, value) if is_worded else super().reported(name, value)
+
+    def report_model(self) -> None:
+        super().report_model()
+        if self.model:
+            self.report_plot(self.panes.picture)
+
+    def onDeleteWidget(self) -> None:
+        self._resting.stop()
+        super().onDeleteWidget()

@@ -1,0 +1,318 @@
+"""The Compact Tree widget. No test pins a size or an error, which are the search's business."""
+
+import ast
+import html
+import threading
+
+import numpy as np
+import pytest
+from AnyQt.QtCore import QEvent, QPointF, Qt
+from AnyQt.QtGui import QColor, QImage, QMouseEvent, QPalette, QTextDocumentFragment
+from AnyQt.QtTest import QTest
+from AnyQt.QtWidgets import QApplication
+from awkward_tables import odd_names, table, with_labels
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
+from Orange.preprocess import Discretize
+from workflow_harness import EXAMPLES, Workflow, wait_until
+
+from orangecontrib.c45 import C45Learner, CompactTreeLearner
+from orangecontrib.c45.common.telling import collected
+from orangecontrib.c45.compact.options import CompactOptions
+from orangecontrib.c45.widgets.compact import survey
+from orangecontrib.c45.widgets.owcompacttree import OWCompactTree
+
+IRIS, HEART, TITANIC = Table("iris"), Table("heart_disease"), Table("titanic")
+X = ContinuousVariable("x")
+
+
+class Rig:
+    def __init__(self, ui, data=None, **settings):
+        self.ui, self.widget = ui, ui.create_widget(OWCompactTree, stored_settings=settings or None)
+        self.curve, self.tree = self.widget.panes.curve, self.widget.panes.tree
+        self.leaves = self.widget.fields["max_leaves"]
+        self.widget.resize(1400, 700)
+        self.widget.show()
+        ui.process_events()
+        self.send(data)
+
+    def send(self, value, name="data"):
+        self.ui.send_signal(getattr(self.widget.Inputs, name), value, widget=self.widget)
+        self.output()
+
+    def output(self, name="model"):
+        wait_until(lambda: self.widget.task is None)
+        return self.ui.get_output(getattr(self.widget.Outputs, name), widget=self.widget)
+
+    def said(self, group):
+        return "\n".join(map(str, getattr(self.widget, group).active))
+
+    def mouse(self, kind, leaves):
+        point = QPointF(self.curve.curve.x_of(leaves), self.curve.height() / 2)
+        button = Qt.NoButton if kind == QEvent.MouseMove else Qt.LeftButton
+        held = Qt.NoButton if kind == QEvent.MouseButtonRelease else Qt.LeftButton
+        QApplication.sendEvent(self.curve, QMouseEvent(kind, point, point, button, held, Qt.NoModifier))
+
+    def report(self):
+        self.widget.create_report_html()
+        return self.widget.report_html
+
+
+@pytest.fixture(scope="module")
+def found():
+    return survey.Survey.of(CompactTreeLearner(), HEART, lambda *_: None)
+
+
+@pytest.fixture
+def searches(monkeypatch, found):
+    """Every search gives the one result for the heart data, and is listed here."""
+    made = []
+    monkeypatch.setattr(survey.Survey, "of", lambda learner, *_: made.append(learner) or found)
+    return made
+
+
+@pytest.fixture
+def rig(ui, searches):
+    return Rig(ui, HEART)
+
+
+def test_the_defaults_are_the_learners_and_every_option_has_a_control(ui):
+    rig = Rig(ui)
+    assert rig.output("learner").options == CompactOptions() and rig.output() is None
+    assert set(rig.widget._shown_options) == set(CompactOptions.declared())
+    assert "Connect data" in rig.tree.notice and "Compact Tree" in rig.report()
+    rig.leaves.auto.click()
+    rig.leaves.box.stepBy(1)
+    assert rig.output("learner").max_leaves == rig.leaves.box.value()
+
+
+def test_the_outputs_are_those_of_the_script(ui):
+    rig = Rig(ui, IRIS, limit_depth=True, max_depth=2, min_cases=5, shrink=False, random_state=2**32 - 1)
+    learner = CompactTreeLearner(max_depth=2, min_cases=5, smoothing=None, random_state=2**32 - 1)
+    assert rig.output("learner").options == learner.options
+    assert rig.output().to_text() == learner(IRIS).to_text()
+    assert rig.leaves.box.value() == rig.output().leaf_count()
+    assert rig.widget.survey.c45.leaves == C45Learner()(IRIS).leaf_count()
+    rig.send(Discretize(), "preprocessor")
+    assert all(column.is_discrete for column in rig.output().domain.attributes)
+    rig.send(None)
+    assert rig.output() is None and rig.curve.survey is None and rig.tree.model is None
+
+
+def test_a_drag_redraws_at_once_and_sends_without_a_search(rig, found, searches):
+    rig.mouse(QEvent.MouseButtonPress, 1)
+    for leaves in found.sizes[1:4]:
+        rig.mouse(QEvent.MouseMove, leaves)
+        assert rig.tree.model.leaf_count() == rig.leaves.box.value() == leaves
+    rig.mouse(QEvent.MouseButtonRelease, leaves)
+    assert rig.output().to_text() == found.model.with_leaves(leaves).to_text()
+    assert rig.output("learner").max_leaves == leaves and not rig.leaves.auto.isChecked()
+
+    rig.mouse(QEvent.MouseButtonPress, 1)
+    wait_until(lambda: rig.output().leaf_count() == 1)  # A drag that rests is sent too.
+    rig.leaves.auto.click()
+    assert rig.output() is found.model and rig.output("learner").max_leaves == "auto"
+    assert rig.leaves.box.value() == found.model.leaf_count() and len(searches) == 1
+
+
+def test_the_keys_and_the_box_visit_every_size(rig, found):
+    QTest.keyClick(rig.curve, Qt.Key_Home)
+    QTest.keyClick(rig.curve, Qt.Key_Left)
+    for leaves in found.sizes:
+        assert rig.output().leaf_count() == leaves
+        QTest.keyClick(rig.curve, Qt.Key_Right)
+    for leaves in reversed(found.sizes):
+        assert rig.output().leaf_count() == rig.leaves.box.value() == leaves
+        rig.leaves.box.stepBy(-1)
+
+
+def test_a_number_past_the_end_is_explained_and_kept_for_the_learner(rig, found):
+    rig.leaves.box.setValue(5000)
+    assert (rig.output().leaf_count(), rig.output("learner").max_leaves) == (found.sizes[-1], 5000)
+    assert f"ends at {found.sizes[-1]} leaves" in rig.said("Information")
+    rig.leaves.box.stepBy(-1)
+    assert rig.output("learner").max_leaves == found.sizes[-1] and not rig.said("Information")
+
+
+def test_without_auto_apply_a_pick_is_drawn_but_waits(ui, found, searches):
+    rig = Rig(ui, HEART, auto_apply=False)
+    rig.widget.pick(1)
+    assert rig.tree.model.leaf_count() == 1 and rig.output() is found.model and "Apply" in rig.said("Warning")
+    rig.widget.apply_button.button.click()
+    assert rig.output().leaf_count() == rig.output("learner").max_leaves == 1
+    assert len(searches) == 1 and not rig.said("Warning")
+    rig.widget.pick(2)
+    rig.send(HEART.copy())
+    assert rig.output("learner").max_leaves == 2
+
+
+def test_the_pick_is_saved_in_plain_values(ui, rig, found):
+    rig.widget.pick(found.sizes[2])
+    rig.curve.measures.setCurrentText("AUC")
+    saved = rig.widget.settingsHandler.pack_data(rig.widget)
+    again = Rig(ui, HEART, **ast.literal_eval(repr(saved)))
+    assert again.output().leaf_count() == found.sizes[2] and again.curve.measure == "auc"
+
+
+def test_the_curve_shows_what_the_options_aim_at(ui):
+    rig = Rig(ui, TITANIC, max_leaves=3)
+    assert rig.curve.measure == "error" and rig.curve.curve.training and rig.curve.measures.findData("cost") < 0
+    rig.widget.fields["class_weight"].kind.set_value("balanced")
+    assert rig.output().options.class_weight == "balanced" and rig.curve.measure == "balanced_error"
+
+    costs = rig.widget.fields["costs"]
+    costs.click()
+    matrix = costs.dialog.editor.matrix
+    matrix.setData(matrix.index(1, 0), 5)
+    costs.dialog.accept()
+    assert rig.output().options.costs == rig.output("learner").costs == {"yes": {"no": 5}}
+    assert rig.curve.measure == "cost" and "Validated cost" in rig.widget.outcome.text()
+    assert "yes taken for no: 5" in rig.report()
+
+    rig.widget.fields["scoring"].set_value("log_loss")
+    assert rig.output().options.scoring == rig.curve.measure == "log_loss"
+    with collected() as told:
+        rig.output("learner")(TITANIC)
+    assert told == []
+
+    rig.send(IRIS)
+    assert rig.output("learner").costs is None and "'yes', 'no' are not used" in rig.said("Warning")
+
+
+def test_aiming_at_costs_that_are_not_set(ui):
+    rig = Rig(ui, IRIS, scoring="cost", class_weight="costs")
+    assert rig.said("Warning").startswith("No costs are set") and rig.curve.measure == "error"
+
+
+def test_cancelling_and_picking_during_a_search(ui, monkeypatch, found):
+    opened = threading.Event()
+
+    def held(learner, data, progress):
+        while not opened.wait(0.002):
+            progress(0.5)
+        return found
+
+    monkeypatch.setattr(survey.Survey, "of", held)
+    rig = Rig(ui)
+    ui.send_signal(rig.widget.Inputs.data, HEART, widget=rig.widget)
+    wait_until(lambda: rig.widget.progressBarValue == 50)
+    assert rig.tree.notice == "Searching…"
+    rig.widget.cancel_button.click()
+    assert rig.output() is None and "cancelled" in rig.said("Warning")
+    rig.widget.cancel_button.click()
+    rig.widget.pick(1)
+    opened.set()
+    assert rig.output().leaf_count() == 1 and not rig.said("Warning")
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [(IRIS[:1], "of one class"), (IRIS[:50], "of one class"), (table([], [], [0, 1] * 5), "no features")],
+    ids=["one row", "one class", "no features"],
+)
+def test_a_single_leaf_says_why(ui, data, words):
+    rig = Rig(ui, data)
+    assert rig.output().leaf_count() == 1 and words in rig.widget.outcome_remark()
+    QTest.keyClick(rig.curve, Qt.Key_Right)
+    assert rig.output("learner").max_leaves == 1 and "<img" in rig.report()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [IRIS[:0], Table("housing"), IRIS.transform(Domain(IRIS.domain.attributes)), with_labels(IRIS, [np.nan] * 150)],
+    ids=["no rows", "numeric target", "no target", "no labels"],
+)
+def test_unusable_data_says_why_in_the_trees_place(ui, data):
+    rig = Rig(ui, data)
+    assert rig.output() is None and rig.tree.notice == rig.said("Error") != ""
+    rig.send(IRIS)
+    assert rig.output() and not rig.said("Error")
+
+
+def test_warnings_about_the_data_and_about_later_data(ui):
+    rig = Rig(ui, with_labels(IRIS, [np.nan] * 9))
+    assert "9" in rig.said("Warning") + rig.said("Information")
+    rig.widget.pick(3)
+    with collected():
+        rig.output()(IRIS.transform(Domain(IRIS.domain.attributes[:2], IRIS.domain.class_var)))
+    assert "does not match" in rig.said("Warning")
+
+
+def test_the_tree_stays_if_c45_refuses(ui, monkeypatch):
+    def refuse(*_):
+        raise ValueError("Too large.")
+
+    monkeypatch.setattr(survey, "c45_beside", refuse)
+    rig = Rig(ui, IRIS)
+    assert rig.output() and rig.curve.curve.c45 is None and "too large" in rig.report()
+
+
+def test_names_stay_text(ui):
+    rig = Rig(ui, odd_names(), max_leaves=12, min_cases=1)
+    tips = [rig.tree.tooltip_at(rig.tree.transform.map(card.box.center())) for card in rig.tree.cards.all]
+    texts = [QTextDocumentFragment.fromHtml(tip).toPlainText() for tip in tips]
+    assert "Test: <i>R&D</i> <5" in texts[0].replace("\xa0", " ") and any("<b>x</b>" in text for text in texts)
+    assert html.escape("<u>class</u>") in rig.report() and "<u>class" not in rig.report()
+
+
+def test_a_long_list_of_categories_counts_what_it_leaves_out(ui):
+    column = DiscreteVariable("town", [f"The town of number {number}" for number in range(30)])
+    rig = Rig(ui, table([column], [*range(30)] * 9 + [np.nan] * 9, [0, 1] * 135 + [1] * 9), max_leaves=2)
+    labels = [card.label for card in rig.tree.cards.all[1:]]
+    assert sorted(label[-1] for label in labels) == ["and 12 more}", "or unknown"]
+    assert any(label[-2:] == ["and 13 more}", "or unknown"] for label in labels)
+
+
+def test_every_leaf_of_a_large_tree_can_be_reached_and_nothing_overlaps(ui):
+    rig = Rig(ui, table([X], np.arange(1000), np.arange(1000) // 25 % 2), max_leaves=40)
+    tree, seen = rig.tree, []
+
+    def visit():
+        cards, transform = tree.cards.all, tree.transform
+        boxes = [transform.mapRect(card.box.united(card.label_box) if card.label else card.box) for card in cards]
+        assert all(map(tree.body.contains, boxes)) and transform.m11() >= 0.7
+        assert not any(box.intersects(other) for at, box in enumerate(boxes) for other in boxes[:at])
+        seen.extend(card.node for card in cards if not card.node.children)
+        for card in (card for card in cards if card.is_folded):
+            QTest.mouseClick(tree, Qt.LeftButton, pos=transform.map(card.box.center()).toPoint())
+            assert tree.cards.all[0].node is card.node
+            visit()
+            QTest.mouseClick(tree, Qt.LeftButton, pos=tree.way_up()[0].center().toPoint())
+
+    assert any(card.is_folded for card in tree.cards.all)
+    visit()
+    assert len(set(seen)) == len(seen) == rig.output().leaf_count() and not tree.entered
+
+
+def test_the_curves_tooltips(rig, found):
+    curve = rig.curve.curve
+    assert f"{found.c45.leaves} leaves" in rig.curve.tooltip_at(curve.c45)
+    assert f"{found.training[1]:.1%}" in rig.curve.tooltip_at(curve.validated[1])
+
+
+@pytest.mark.parametrize("paper", ["#ffffff", "#202020"])
+def test_the_saved_picture_has_both_panes_in_the_palettes_colours(rig, tmp_path, paper):
+    palette = rig.widget.palette()
+    palette.setColor(QPalette.Base, QColor(paper))
+    rig.widget.setPalette(palette)
+    for writer in rig.widget.graph_writers:
+        if (extension := writer.EXTENSIONS[0]) in (".png", ".svg", ".pdf"):
+            writer.write(str(tmp_path / f"tree{extension}"), rig.widget.panes.picture)
+    assert (tmp_path / "tree.pdf").read_bytes().startswith(b"%PDF")
+    drawn = (tmp_path / "tree.svg").read_text(encoding="utf-8")
+    assert all(text in drawn for text in ("Error by size", "Auto: ", "C4.5: ", "diameter narrowing"))
+    image = QImage(str(tmp_path / "tree.png"))
+    assert image.pixelColor(image.width() - 20, image.height() // 6).name() == paper
+
+
+def test_the_example_workflow_shows_what_its_notes_say():
+    with Workflow(EXAMPLES / "06-compact-tree.ows") as flow:
+        compact, scorer = flow["Compact Tree"], flow["Test and Score"]
+        errors = {
+            slot.learner.name: np.mean(slot.results.value.predicted[0] != slot.results.value.actual)
+            for slot in scorer.learners.values()
+        }
+        assert errors["Compact Tree"] < errors["C4.5"]
+        assert compact.model.leaf_count() <= 6 and compact.survey.c45.leaves == 32
+        compact.pick(2)
+        flow.run()
+        assert flow["Tree Export"].text.count("IF ") == compact.model.leaf_count() <= 2
