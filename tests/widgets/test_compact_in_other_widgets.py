@@ -12,7 +12,7 @@ from Orange.widgets.model.owsavemodel import OWSaveModel
 from Orange.widgets.visualize.owpythagorastree import OWPythagorasTree
 from Orange.widgets.visualize.owtreeviewer import OWTreeGraph
 from study_driver import column, finish, run
-from viewer_driver import drawn
+from viewer_driver import drawn, training_scores
 from workflow_harness import wait_until
 
 from orangecontrib.c45 import CompactTreeLearner
@@ -69,11 +69,7 @@ def test_rank(opened, output):
 )
 def test_parameter_fitter(opened, parameter, steps):
     fitter = opened(OWParameterFitter, {"auto_commit": False}, data=IRIS, learner=CompactTreeLearner(smoothing=None))
-    fitter.parameter_index, fitter.type, fitter.manual_steps = parameter, fitter.MANUAL, steps
-    fitter.commit.now()
-    wait_until(lambda: fitter.task is None)
-    assert not fitter.Error.active
-    on_training = fitter.graph._FitterPlot__bar_item_tr.opts["height"]
+    on_training = training_scores(fitter, parameter, steps)
     assert (on_training[0] < on_training[1]) == (parameter < 2)
 
 

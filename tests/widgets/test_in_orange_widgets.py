@@ -19,8 +19,7 @@ from Orange.widgets.model.owsavemodel import OWSaveModel
 from Orange.widgets.visualize.owpythagorastree import OWPythagorasTree
 from Orange.widgets.visualize.owtreeviewer import OWTreeGraph
 from sklearn.metrics import confusion_matrix, roc_auc_score
-from viewer_driver import drawn
-from workflow_harness import wait_until
+from viewer_driver import drawn, training_scores
 
 from orangecontrib.c45 import C45Learner, C45Model
 from orangecontrib.c45.exports import view
@@ -84,11 +83,7 @@ def test_rank(opened, output, preprocessors):
 @pytest.mark.parametrize("parameter", [0, 1], ids=["min_cases", "max_depth"])
 def test_parameter_fitter(opened, parameter):
     fitter = opened(OWParameterFitter, {"auto_commit": False}, data=HEART, learner=C45Learner("none"))
-    fitter.parameter_index, fitter.type, fitter.manual_steps = parameter, fitter.MANUAL, "1, 20"
-    fitter.commit.now()
-    wait_until(lambda: fitter.task is None)
-    assert not fitter.Error.active
-    on_training = fitter.graph._FitterPlot__bar_item_tr.opts["height"]
+    on_training = training_scores(fitter, parameter, "1, 20")
     assert (on_training[0] > on_training[1]) == (parameter == 0)
 
 
