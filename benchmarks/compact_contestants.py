@@ -45,10 +45,18 @@ def c45(training, test):
     yield _of_model("auto", C45Learner(n_jobs=1)(training), test)
 
 
+def one_hot(table):
+    """For scikit-learn's tree, which would take categories for numbers."""
+    columns = zip(table.domain.attributes, table.X.T[:, :, None], strict=True)
+    return np.hstack(
+        [column == np.arange(len(each.values)) if each.is_discrete else column for each, column in columns]
+    )
+
+
 def sklearn_budgets(training, test):
     for budget in BUDGETS:
-        tree = DecisionTreeClassifier(max_leaf_nodes=budget, random_state=0).fit(training.X, training.Y)
-        yield _result(budget, tree.get_n_leaves(), test, tree.predict(test.X))
+        tree = DecisionTreeClassifier(max_leaf_nodes=budget, random_state=0).fit(one_hot(training), training.Y)
+        yield _result(budget, tree.get_n_leaves(), test, tree.predict(one_hot(test)))
 
 
 def sklearn_tuned(training, test):

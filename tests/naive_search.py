@@ -48,7 +48,7 @@ class Twin:
         if not self.is_subset[test.column]:
             return 0.25 * math.log(max(min(size, weight_of(cases)) - 1, 1))
         choices = math.log(math.comb(size, test.n_listed)) if size > 2 else 0
-        return 0.4 * choices + 0.4 * math.sqrt(leaf_cost(cases) * max(choices - 5.5, 0))
+        return 0.4 * choices + 0.6 * math.sqrt(leaf_cost(cases) * max(choices - 5.5, 0))
 
     def loss(self, tree, cases):
         if weight_of(cases) < self.min_cases - 1e-9:
@@ -130,7 +130,7 @@ def case_cost(case, tree, cases):
     for _, label, weight in cases:
         shares[label] += weight / weight_of(cases)
     squared = sum((shares[label] - (label == case[1])) ** 2 for label in {*shares, case[1]})
-    return case[2] * (squared + (case[1] != max(sorted(shares), key=shares.get))) / 2
+    return case[2] * (squared / 2 + (case[1] != max(sorted(shares), key=shares.get)))
 
 
 def leaf_cost(cases):
@@ -138,6 +138,4 @@ def leaf_cost(cases):
     for _, label, weight in cases:
         counts[label] += weight
     weight = counts.total()
-    return (
-        weight * (1 - sum((count / weight) ** 2 for count in counts.values())) / 2 + (weight - max(counts.values())) / 2
-    )
+    return weight * (1 - sum((count / weight) ** 2 for count in counts.values())) / 2 + weight - max(counts.values())

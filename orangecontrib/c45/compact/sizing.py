@@ -21,6 +21,8 @@ from .options import CompactOptions
 
 #: An e-fold larger tree must be better by so many standard errors.
 _PRICE_OF_SIZE = 2
+#: For each column, the best trees must make the held-out classes so many times as likely as a single leaf does.
+_ODDS = 10
 #: The share of the cases that a fold learns from.
 _LEARNED_FROM = 0.8
 
@@ -93,7 +95,17 @@ def best_size(
             1 - np.nan_to_num(curves["auc"], nan=0.5) if scoring == "auc" else curves[scoring] / yardstick.scale
         )
     scores = (scores + _PRICE_OF_SIZE * yardstick.standard_error(rates.min()) * np.log(leaves)).round(12)
-    eligible = ranks_well(np.where(squared < squared[0], curves["auc"], 0.5), 2 * leaves - 1, sample)
-    if scoring in ("error", "auc") and eligible.any():
-        return int(np.argmin(np.where(eligible, scores, np.inf)))
-    return 0 if yardstick.may_be_luck(rates.min()) else int(np.argmin(scores))
+    eligible = ranks_well(curves["auc"], 2 * leaves - 1, sample)
+    if _may_be_noise(curves, sample):
+        return 0
+    return int(
+        np.argmin(np.where(eligible, scores, np.inf) if scoring in ("error", "auc") and eligible.any() else scores)
+    )
+
+
+def _may_be_noise(curves: Curves, sample: Sample) -> bool:
+    """Among many columns, one fits the class by chance, and does so in every fold. So more columns ask for more odds."""
+    log_odds = sample.weight() * (curves["log_loss"][0] - curves["log_loss"].min())
+    # On a handful of cases, even trees that are nearly always right have low odds.
+    is_plain = curves["weighted_error"].min() < curves["weighted_error"][0] / 4
+    return not is_plain and log_odds < np.log(_ODDS * max(len(sample.n_values), 1))

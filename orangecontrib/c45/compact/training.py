@@ -13,6 +13,7 @@ from ..core.searching.problem import merged, pose
 from ..core.searching.search import Found, Task, search
 from ..core.searching.starts import as_binary
 from ..core.tree import Tree
+from ..fitting import compiling
 from ..fitting.class_weights import weighted
 from ..fitting.holdout import parted
 from ..fitting.options import Options
@@ -29,6 +30,8 @@ _THOROUGH = 3
 
 
 def train(sample: Sample, options: CompactOptions, threads: int, progress: Progress) -> Fit:
+    if threads > 1:
+        compiling.SEARCH.start()
     with Team(threads, progress) as team:
         searches = _Searches(sample, options, team)
         team.run(searches.run, range(len(searches.shares)))
@@ -90,6 +93,7 @@ class _Searches:
         options = Options(min_cases=self._options.min_cases, max_depth=self._options.max_depth)
         grown = grow_tree(cases, options, 1, part_of(progress, 0, 0.7))
         tree, _ = simplify_tree(grown, cases, None, options, part_of(progress, 0.7, 1))
+        compiling.SEARCH.wait(part_of(progress, 1, 1))
         return as_binary(tree, self._task.problem, self._coding)
 
 

@@ -25,7 +25,7 @@ def grow_tree(sample: Sample, options: Options, threads: int, progress: Progress
     if options.splits == "subsets":
         _refuse_long_subset_searches(sample)
     if threads > 1 and options.method.estimate and not options.method.top_down:
-        compiling.start_second_process()
+        compiling.SIMPLIFIER.start()
     by_ratio = options.criterion == "gain_ratio"
     factors, kind = factors_for(options, sample), _KINDS[options.splits]
     tree = grow(weighted(sample, factors), options.min_cases, options.max_depth, by_ratio, kind, threads, progress)
@@ -72,7 +72,7 @@ def simplify_tree(
     method, costs = options.method, deciding_costs(options, growing.classes)
     if method.estimate is None:
         return grown, None
-    compiling.wait_for_second_process(progress)
+    compiling.SIMPLIFIER.wait(progress)
     factors = None
     if options.class_weight is not None:
         factors = _simplifying_factors(options, growing.classes, growing.class_weights())

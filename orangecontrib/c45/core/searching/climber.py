@@ -94,20 +94,27 @@ class Climber:
         nodes["first_child"][tests], nodes["parent"][1:] = np.arange(1, len(live), 2), tests.repeat(2)
         return Sketch(nodes, draft.sides.take(live, axis=0), draft.counts.take(live, axis=0))
 
-    def grow(self, most: int, column: int | None = None) -> bool:
+    def grow(self, most: int) -> bool:
         """Splits up to so many leaves, those first that gain most. Returns whether there was any to split."""
-        tally = self._tally if column is None else self._tally._replace(first=column, stop=column + 1)
         leaves = self._live[self._draft.nodes["first_child"][self._live] == 0]
-        self._examine(leaves, tally)
+        self._examine(leaves, self._tally)
         prices = self._draft.nodes["price"][leaves]
         best = np.argsort(prices, kind="stable")[:most]
         # Next to splits that gain, one that does not would only use up a leaf.
-        leaves = leaves[best[prices[best] < (0 if prices[best[0]] < 0 else np.inf)]]
-        self._make_room(2 * len(leaves))
-        moves.grow(self.problem, self._draft, leaves, self._n_nodes)
-        self._n_nodes += 2 * len(leaves)
-        self._list()
-        return bool(len(leaves))
+        return self._split(leaves[best[prices[best] < (0 if prices[best[0]] < 0 else np.inf)]])
+
+    def grow_on(self, leaf: int, column: int) -> bool:
+        """Splits one leaf of a tree that has just been loaded, by the best test of one column."""
+        leaves, nodes = np.array([leaf], np.uint32), self._draft.nodes
+        self._examine(leaves, self._tally._replace(first=column, stop=column + 1))
+        nodes["is_stale"][leaf] = True  # Other columns have not been tried.
+        return self._split(leaves[nodes["price"][leaves] < np.inf])
+
+    def grow_below(self, test: int) -> None:
+        """Splits both of a test's leaves, if they can be."""
+        leaves = self._draft.nodes["first_child"][test] + np.arange(2, dtype=np.uint32)
+        self._examine(leaves, self._tally)
+        self._split(leaves[self._draft.nodes["price"][leaves] < np.inf])
 
     def refit(self, sweeps: int) -> None:
         """Refits the tests from the lowest up, until none changes or so many sweeps are done."""
@@ -124,6 +131,13 @@ class Climber:
         cheapest = tests[np.argsort(nodes["price"][tests], kind="stable")[:most]]
         moves.shrink(self.problem, self._draft, cheapest, self.leaves - most)
         self._list()
+
+    def _split(self, leaves: np.ndarray) -> bool:
+        self._make_room(2 * len(leaves))
+        moves.grow(self.problem, self._draft, leaves, self._n_nodes)
+        self._n_nodes += 2 * len(leaves)
+        self._list()
+        return bool(len(leaves))
 
     def _movable(self) -> np.ndarray:
         leaves = self._draft.nodes["leaves"][self._live]

@@ -10,13 +10,13 @@ from .problem import Problem
 #: A test is charged so much for each e-fold more tests that it was picked from.
 _THRESHOLD_CHARGE, _SUBSET_CHARGE = 0.25, 0.4
 #: Past so many e-folds, luck alone gains in proportion to the root of the node's cost, and the charge follows that.
-_MANY_CHOICES, _LUCK_CHARGE = 5.5, 0.4
+_MANY_CHOICES, _LUCK_CHARGE = 5.5, 0.6
 
 
 @inlined
 def leaf_cost(weight: float, squares: float, heaviest: float) -> float:
-    """Half the squared error of the probabilities and half the errors, from the classes' weights."""
-    return weight - (squares / weight + heaviest) / 2 if weight > 0 else 0.0
+    """The errors and half the squared error of the probabilities, from the classes' weights."""
+    return (weight - squares / weight) / 2 + weight - heaviest if weight > 0 else 0.0
 
 
 @inlined
@@ -36,7 +36,7 @@ def fill_case_costs(counts: np.ndarray, weight: float, costs: np.ndarray) -> Non
         squares += (counts[each] / weight) ** 2
         label = each if counts[each] > counts[label] else label
     for each in range(len(counts)):
-        costs[each] = (1 - 2 * counts[each] / weight + squares + (each != label)) / 2
+        costs[each] = (1 - 2 * counts[each] / weight + squares) / 2 + (each != label)
 
 
 @inlined

@@ -9,7 +9,7 @@ from ..cases import Sample
 from ..runtime.progress import Progress, part_of
 from .climber import Sketch
 from .problem import Problem
-from .starts import stumps
+from .starts import two_levels
 from .teaching import is_worth_teaching, taught
 from .walker import SMALL, Walker
 
@@ -21,8 +21,12 @@ _EXPLORED_LEAVES = 16
 _EXPLORED_ROWS = 10_000
 #: A wide or long table gets fewer starts, so that they read about so many cells at each step.
 _CELLS_FOR_STARTS = 4_000_000
+#: A tiny table's root is tried at more cuts.
+_CELLS_FOR_CUTS, _MOST_CUTS = 20_000, 15
+#: So many times a part of a best tree is grown anew. With invented cases, that gained nothing.
+_SHAKES = 30
 #: A tree without errors, with so many cases a leaf, has found a clean rule. A forest could only blur it.
-_CLEAN_LEAF = 15
+_CLEAN_LEAF = 10
 
 
 class Task(NamedTuple):
@@ -49,13 +53,16 @@ def search(sample: Sample, task: Task, progress: Progress) -> list[Found]:
     top = task.max_leaves or max(greedy.leaves - 1, SMALL)
     walker = real = Walker(problem, explored)
     n_roots = min(_ROOTS, max(_CELLS_FOR_STARTS // walker.cells, 2)) if task.is_thorough else 1
-    starts = stumps(problem, explored, lambda: progress(0.1))[:n_roots]
+    cuts = min(max(_CELLS_FOR_CUTS // walker.cells, 1), _MOST_CUTS) if task.is_thorough else 1
+    starts = two_levels(problem, explored, cuts, lambda: progress(0.1))[:n_roots]
     if is_worth_teaching(sample, problem) and not _has_clean_rule(real, starts[:1], greedy, sample.weight(), progress):
         together, lent = taught(sample, problem, task.seed, lambda: progress(0.15))
         walker = Walker(lent, together)
     if len(explored) == len(sample) or top <= SMALL:
         starts.append(greedy)
-    walker.explore(starts, min(top, _EXPLORED_LEAVES), part_of(progress, 0.15, 0.5))
+    walker.explore(starts, min(top, _EXPLORED_LEAVES), part_of(progress, 0.15, 0.35))
+    if task.is_thorough and walker is real:
+        walker.shake(min(top, _EXPLORED_LEAVES), _SHAKES, task.seed, part_of(progress, 0.35, 0.5))
     if len(explored) < len(sample):
         sketches, walker = list(walker.best.values()), Walker(problem, sample)
         walker.visit(sketches, part_of(progress, 0.5, 0.6))
@@ -67,11 +74,11 @@ def search(sample: Sample, task: Task, progress: Progress) -> list[Found]:
     return _frontier(Found(each if walker is real else real.recounted(each), each.loss) for each in sketches)
 
 
-def _has_clean_rule(walker: Walker, stumps: list[Sketch], greedy: Sketch, weight: float, progress: Progress) -> bool:
+def _has_clean_rule(walker: Walker, starts: list[Sketch], greedy: Sketch, weight: float, progress: Progress) -> bool:
     most = int(weight / _CLEAN_LEAF)
     if _errors(walker.recounted(greedy)) < 1e-9 and greedy.leaves <= most:
         return True
-    walker.explore(stumps, min(most, _EXPLORED_LEAVES // 2), lambda _: progress(0.1))
+    walker.explore(starts, min(most, _EXPLORED_LEAVES // 2), lambda _: progress(0.1))
     return any(_errors(each) < 1e-9 and each.leaves <= most for each in walker.best.values())
 
 

@@ -17,31 +17,29 @@ from .problem import UNKNOWN, Coding, Problem
 _MOST_ROWS, _MOST_CELLS = 2_000, 30_000_000
 
 
-def stumps(problem: Problem, sample: Sample, check_in: Callable[[], None]) -> list[Sketch]:
-    """Trees of one test, at most one for each column, those first that are best with a further level below.
+def two_levels(problem: Problem, sample: Sample, cuts: int, check_in: Callable[[], None]) -> list[Sketch]:
+    """Trees of a root and the best test on either side, from the least loss up. Each column gives at most one.
 
-    A test that gains nothing by itself, as in XOR, has no best cut. So each numeric column is also cut at its median.
+    A test that gains nothing by itself, as in XOR, has no best cut. So so many evenly spaced cuts are tried as well.
     """
     sample = sample.where(np.arange(len(sample)) < _MOST_ROWS)
-    climber, ranked = Climber(problem, sample, check_in), []
-    medians = np.median(problem.codes[sample.rows], axis=0).astype(np.int64)
-    for column in range(len(medians)):
-        climber.load(blank(problem, 1))
-        if climber.grow(1, column):
-            ranked.append((climber.loss, column, climber.sketch()))
-    deeper = []
-    for _, column, stump in sorted(ranked)[: max(_MOST_CELLS // (len(sample) * len(medians) + 1), 8)]:
-        tried = [stump]
-        if not problem.is_subset[column] and 0 < medians[column] != stump.nodes["cut"][0]:
-            tried.append(stump._replace(nodes=stump.nodes.copy()))
-            tried[1].nodes["cut"][0] = medians[column]
-        losses = []
-        for each in tried:
-            climber.load(each)
-            climber.grow(2)
-            losses.append(climber.loss)
-        deeper.append((min(losses), column, tried[np.argmin(losses)]))
-    return [stump for _, _, stump in sorted(deeper)]
+    climber, leaf, stumps = Climber(problem, sample, check_in), blank(problem, 1), []
+    spaced = np.sort(problem.codes[sample.rows], axis=0)[np.arange(1, cuts + 1) * (len(sample) - 1) // (cuts + 1)]
+    for column in range(len(problem.sizes)):
+        climber.load(leaf)
+        if climber.grow_on(0, column):
+            stumps.append((climber.loss, column, climber.sketch()))
+    trees = []
+    for _, column, stump in sorted(stumps)[: max(_MOST_CELLS // (len(sample) * len(problem.sizes) + 1), 8)]:
+        own, tried = stump.nodes["cut"][0], []
+        for cut in [own, *(sorted({*spaced[:, column]} - {UNKNOWN, own}) if own else ())]:
+            stump.nodes["cut"][0] = cut
+            climber.load(stump)
+            if climber.leaves > 1:
+                climber.grow_below(0)
+                tried.append(climber.sketch())
+        trees.append(min(tried, key=lambda tree: tree.loss, default=stump))
+    return sorted(trees, key=lambda tree: tree.loss)
 
 
 def as_binary(tree: Tree, problem: Problem, coding: Coding) -> Sketch:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
+import numpy as np
+
 from ..cases import Sample
 from ..runtime.progress import Progress, ignore
 from .climber import Climber, Sketch
@@ -54,14 +56,32 @@ class Walker:
             self._down(small // 2)
         self._done = 0.7
         if top > SMALL // 2:
-            reach = top if self.cells * top**0.5 < affordable_cells else small
             self._load(self._best_within(small // 2))
-            self._up(reach + _BEYOND)
-            self._down(reach)
+            self._up(small + _BEYOND)
             self._down(small // 2)
+        if top > SMALL:
+            is_affordable = self.cells * top**0.5 < affordable_cells
+            self._load(self._best_within(SMALL))
+            self._up(top if is_affordable else min(top, 3 * SMALL))
+            self._down(SMALL if is_affordable else top)
         if self._best_within(top).leaves < top:
             self._load(self._best_within(top))
             self._up(top)
+
+    def shake(self, top: int, times: int, seed: int, progress: Progress) -> None:
+        """Cuts a random subtree off a best tree, and grows it again from a random column. No move could get there."""
+        random, climber = np.random.RandomState(seed), self._climber
+        for turn in self._in_turn(range(times), progress):
+            sketch = self._best_within(min(max(top // 2 ** (turn % 3), 4), top))
+            nodes = sketch.nodes.copy()
+            if len(tests := np.flatnonzero(nodes["leaves"] > 2)):
+                nodes["first_child"][place := int(random.choice(tests))] = 0
+                climber.load(sketch._replace(nodes=nodes))
+                if climber.grow_on(place, int(random.randint(len(climber.problem.sizes)))):
+                    climber.grow_below(place)
+                    self._settle()
+                    self._up(sketch.leaves + 1)
+                    self._down(sketch.leaves - 1)
 
     def polish(self, top: int, progress: Progress) -> None:
         """Goes up and down from each best tree that no walk has left in that direction."""
