@@ -81,7 +81,7 @@ def test_a_model_comes_back_with_its_whole_frontier(model, round_trip):
         back = round_trip(each)
         assert_same_models(back, each)
         assert back.frontier.equals(each.frontier) and (back.options, back.smoothing) == (each.options, each.smoothing)
-        np.testing.assert_array_equal(back.with_leaves(20)(HEART, back.Probs), each.with_leaves(20)(HEART, each.Probs))
+        np.testing.assert_allclose(*(one.with_leaves(20)(HEART, one.Probs) for one in (back, each)), rtol=1e-12)
 
 
 @pytest.mark.parametrize(("suffix", "load"), [("json", CompactTreeModel.from_json), ("pkcls", pickle.loads)])

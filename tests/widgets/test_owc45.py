@@ -250,7 +250,7 @@ def test_names_stay_text_in_the_message_bar_and_on_the_canvas():
 
 
 def test_it_says_when_it_is_compiling(rig, gate, monkeypatch):
-    monkeypatch.setattr(compiling, "is_compiled", lambda: False)
+    monkeypatch.setattr(compiling, "is_compiled", lambda _: False)
     rig.send(data=IRIS)
     assert rig.widget.Information.compiling.is_shown()
     gate.opened.set()

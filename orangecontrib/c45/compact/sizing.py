@@ -104,7 +104,7 @@ def best_size(
 
 
 def _may_be_noise(curves: Curves, sample: Sample) -> bool:
-    """Among many columns, one fits the class by chance, and does so in every fold. So more columns ask for more odds."""
+    """Among many columns, one fits the class by chance, and in every fold. So more columns ask for more odds."""
     log_odds = sample.weight() * (curves["log_loss"][0] - curves["log_loss"].min())
     # On a handful of cases, even trees that are nearly always right have low odds.
     is_plain = curves["weighted_error"].min() < curves["weighted_error"][0] / 4

@@ -15,7 +15,7 @@ from ..fitting.class_weights import BY_COSTS
 from ..fitting.costs import cost_matrix
 from ..fitting.options import Options
 from ..fitting.stages import answers_for, grow_tree, simplify_tree
-from ..fitting.trials import cross_validate, trial_of
+from ..fitting.trials import cross_validate, fold_means, trial_of
 
 
 class Yardstick(NamedTuple):
@@ -43,11 +43,6 @@ def c45_beside(model: CompactTreeModel, progress: Progress = ignore) -> Yardstic
 
     whole = tree_for(sample, threads, part_of(progress, 0, 0.25))
     folds = cross_validate(sample, judge, given.random_state, threads, part_of(progress, 0.25, 1))
-    weights, *columns = np.reshape(folds, (-1, 1 + len(MEASURES))).T
-    means = {name: _mean(column, weights) for name, column in zip(MEASURES, columns, strict=True)}
+    results = np.reshape(folds, (-1, 1 + len(MEASURES)))
+    means = dict(zip(MEASURES, fold_means(results[:, 1:], results[:, :1]).tolist(), strict=True))
     return Yardstick(int(np.count_nonzero(whole.nodes["n_children"] == 0)), means)
-
-
-def _mean(values: np.ndarray, weights: np.ndarray) -> float:
-    known = ~np.isnan(values)
-    return float(np.average(values[known], weights=weights[known])) if known.any() else np.nan

@@ -51,7 +51,7 @@ class OWCompactTree(LearnerWidget):
     graph_name = "panes.picture"
     graph_writers = SAFE_GRAPH_WRITERS
 
-    LEARNER = CompactTreeLearner
+    LEARNER, SEARCHES = CompactTreeLearner, True
     SWITCHES = {"max_depth": "limit_depth", "smoothing": "shrink"}
     FIELDS = {
         "max_leaves": LeavesField,

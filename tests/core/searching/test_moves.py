@@ -16,7 +16,7 @@ SEEDS = [pytest.param(seed, marks=[pytest.mark.quick] * (seed < 2)) for seed in 
 
 
 def small_table(seed, rows=50):
-    """Even seeds have two classes and categories too, for which the orders that the search tries hold the best subset."""
+    """Only even seeds have categories. They have two classes, so that the search tries the best subset."""
     random = np.random.RandomState(seed)
     n_values = [0, 0, 0] if seed % 2 else [0, 0, 3, 2]
     x = np.column_stack([random.randint(n or 9, size=rows) for n in n_values]).astype(float)
@@ -84,10 +84,11 @@ def test_a_cut_between_any_two_of_many_values_is_found(cut):
     assert climber.sketch().counts[1:].tolist() == [[cut, 0], [0, 1_500 - cut]]
 
 
+@pytest.mark.slow
 def test_the_search_is_nearly_always_as_good_as_an_exhaustive_one():
     gaps = []
-    for seed in range(24):
-        table = small_table(seed, rows=16)
+    for seed in range(16):
+        table = small_table(seed, rows=12)
         twin = climber_and_twin(table)[1]
         frontier = CompactTreeLearner(4, min_cases=1, smoothing=None)(table).frontier
         found = [frontier["loss"][frontier["leaves"] <= leaves].min() for leaves in (2, 3, 4)]

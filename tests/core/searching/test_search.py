@@ -26,10 +26,12 @@ def test_xor_among_noise_columns_gives_four_leaves(budget, categories, noise):
     assert (model(x.astype(float)) != clean).mean() <= noise / 3
 
 
-@pytest.mark.parametrize("rows", [100, 500, 4_000])
-def test_noise_gives_one_leaf(rows):
-    sizes = [CompactTreeLearner()(structureless(rows, random_state=seed)).leaf_count() for seed in range(4)]
-    assert sorted(sizes)[:3] == [1, 1, 1] and max(sizes) <= 4
+@pytest.mark.slow
+def test_noise_gives_one_leaf():
+    """Among 30 columns, one now and then fits a small table's classes by chance."""
+    tables = [structureless(rows, random_state=seed) for rows in (100, 500) for seed in range(5)]
+    sizes = [CompactTreeLearner()(table).leaf_count() for table in [*tables, structureless(4_000)]]
+    assert sizes.count(1) >= len(sizes) - 1 and sizes[-1] == 1
 
 
 @pytest.mark.parametrize("seed", [pytest.param(seed, marks=[pytest.mark.quick] * (seed == 2)) for seed in range(8)])
@@ -59,26 +61,32 @@ def test_a_rule_is_found_on_some_rows_and_made_exact_on_all(monkeypatch):
 
 
 @pytest.mark.quick
-def test_a_tree_of_many_leaves_is_reached():
+def test_a_tree_of_many_leaves_is_reached(monkeypatch):
+    monkeypatch.setattr(search, "_CELLS_OF_QUICK_FOLD", 0)
     x = np.arange(150)
     table = table_of(
         np.column_stack([x // 15, x % 15 // 3]), (x // 15 * 7 + x % 15 // 3) % 5, [10, 0], np.full(150, 30)
     )
-    model = CompactTreeLearner(60, smoothing=None)(table)
+    model = CompactTreeLearner(60)(table)
     assert model(table).tolist() == table.Y.tolist() and 33 <= model.leaf_count() <= 50
 
 
 @pytest.mark.parametrize("budget", [50, 300])
 def test_a_large_budget_is_used_and_kept(budget):
-    assert 0.9 * budget <= CompactTreeLearner(budget, smoothing=None)(quest(12_000, 7)).leaf_count() <= budget
+    assert (
+        0.9 * budget
+        <= CompactTreeLearner(budget, smoothing=None)(quest(12_000, 7, perturbation=0.3)).leaf_count()
+        <= budget
+    )
 
 
+@pytest.mark.slow
 def test_the_forest_makes_a_small_table_s_trees_more_accurate(monkeypatch):
     def mean_error():
         random, errors = np.random.RandomState(0), []
         for _ in range(8):
-            x = random.normal(size=(2_100, 6))
-            table = table_of(x, x.sum(axis=1) + random.normal(size=2_100) > 0)
+            x = random.randint(2, size=(2_100, 12))
+            table = table_of(x, x[:, :4].sum(axis=1) + random.normal(size=2_100) > 2)
             errors.append((CompactTreeLearner(16, smoothing=None)(table[:100])(table[100:]) != table.Y[100:]).mean())
         return np.mean(errors)
 

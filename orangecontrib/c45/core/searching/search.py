@@ -21,7 +21,11 @@ _EXPLORED_LEAVES = 16
 _EXPLORED_ROWS = 10_000
 #: A wide or long table gets fewer starts, so that they read about so many cells at each step.
 _CELLS_FOR_STARTS = 4_000_000
-#: A tiny table's root is tried at more cuts.
+#: Past so many cells, a fold goes up once and down once.
+_CELLS_OF_QUICK_FOLD = 200_000
+#: Up to so many, every root that was tried is a start, which comes near an exhaustive search.
+_CELLS_OF_TINY_TABLE = 1_000
+#: A small table's root is tried at more cuts.
 _CELLS_FOR_CUTS, _MOST_CUTS = 20_000, 15
 #: So many times a part of a best tree is grown anew. With invented cases, that gained nothing.
 _SHAKES = 30
@@ -52,9 +56,15 @@ def search(sample: Sample, task: Task, progress: Progress) -> list[Found]:
     greedy = task.greedy_tree(explored if (task.max_leaves or np.inf) <= SMALL else sample, part_of(progress, 0, 0.1))
     top = task.max_leaves or max(greedy.leaves - 1, SMALL)
     walker = real = Walker(problem, explored)
+    if not task.is_thorough and walker.cells > _CELLS_OF_QUICK_FOLD:
+        walker = Walker(problem, sample, sweeps=2)
+        walker.skim(two_levels(problem, explored, 1, lambda: progress(0.1))[:1], greedy, top, part_of(progress, 0.1, 1))
+        return _frontier(Found(each, each.loss) for each in walker.best.values() if each.leaves <= top)
     n_roots = min(_ROOTS, max(_CELLS_FOR_STARTS // walker.cells, 2)) if task.is_thorough else 1
     cuts = min(max(_CELLS_FOR_CUTS // walker.cells, 1), _MOST_CUTS) if task.is_thorough else 1
-    starts = two_levels(problem, explored, cuts, lambda: progress(0.1))[:n_roots]
+    starts = two_levels(problem, explored, cuts, lambda: progress(0.1))
+    if not task.is_thorough or walker.cells > _CELLS_OF_TINY_TABLE:
+        starts = _one_for_each_column(starts)[:n_roots]
     if is_worth_teaching(sample, problem) and not _has_clean_rule(real, starts[:1], greedy, sample.weight(), progress):
         together, lent = taught(sample, problem, task.seed, lambda: progress(0.15))
         walker = Walker(lent, together)
@@ -72,6 +82,13 @@ def search(sample: Sample, task: Task, progress: Progress) -> list[Found]:
         walker.polish(min(top, SMALL), part_of(progress, 0.9, 1))
     sketches = [each for each in walker.best.values() if each.leaves <= top]
     return _frontier(Found(each if walker is real else real.recounted(each), each.loss) for each in sketches)
+
+
+def _one_for_each_column(starts: list[Sketch]) -> list[Sketch]:
+    firsts: dict[int, Sketch] = {}
+    for start in starts:
+        firsts.setdefault(int(start.nodes["column"][0]), start)
+    return list(firsts.values())
 
 
 def _has_clean_rule(walker: Walker, starts: list[Sketch], greedy: Sketch, weight: float, progress: Progress) -> bool:

@@ -18,7 +18,7 @@ _MOST_ROWS, _MOST_CELLS = 2_000, 30_000_000
 
 
 def two_levels(problem: Problem, sample: Sample, cuts: int, check_in: Callable[[], None]) -> list[Sketch]:
-    """Trees of a root and the best test on either side, from the least loss up. Each column gives at most one.
+    """Trees of a root and the best test on either side, from the least loss up.
 
     A test that gains nothing by itself, as in XOR, has no best cut. So so many evenly spaced cuts are tried as well.
     """
@@ -31,14 +31,13 @@ def two_levels(problem: Problem, sample: Sample, cuts: int, check_in: Callable[[
             stumps.append((climber.loss, column, climber.sketch()))
     trees = []
     for _, column, stump in sorted(stumps)[: max(_MOST_CELLS // (len(sample) * len(problem.sizes) + 1), 8)]:
-        own, tried = stump.nodes["cut"][0], []
+        own = stump.nodes["cut"][0]
         for cut in [own, *(sorted({*spaced[:, column]} - {UNKNOWN, own}) if own else ())]:
             stump.nodes["cut"][0] = cut
             climber.load(stump)
             if climber.leaves > 1:
                 climber.grow_below(0)
-                tried.append(climber.sketch())
-        trees.append(min(tried, key=lambda tree: tree.loss, default=stump))
+                trees.append(climber.sketch())
     return sorted(trees, key=lambda tree: tree.loss)
 
 

@@ -22,7 +22,8 @@ _DOWN = 0
 
 
 class Walker:
-    def __init__(self, problem: Problem, sample: Sample) -> None:
+    def __init__(self, problem: Problem, sample: Sample, sweeps: int = 4) -> None:
+        self._sweeps = sweeps
         #: The work of a step, in cells of the table.
         self.cells = len(sample) * (len(problem.sizes) + _ROUTING)
         self._progress: Progress = ignore
@@ -46,6 +47,17 @@ class Walker:
             self._load(start)
             self._up(top + _BEYOND)
             self._down(1)
+
+    def skim(self, starts: Sequence[Sketch], greedy: Sketch, top: int, progress: Progress) -> None:
+        """The least that gives a good tree of each size: up to the small ones, and down to the large."""
+        for start in self._in_turn([*starts, *[greedy] * (top > SMALL)], progress):
+            self._load(start)
+            if start is greedy:
+                self._down(SMALL // 4)
+                continue
+            self._down(1)
+            self._load(start)
+            self._up(min(top, SMALL))
 
     def extend(self, greedy: Sketch, top: int, affordable_cells: int, progress: Progress) -> None:
         """Goes on to the larger sizes: down from C4.5's tree, and up from the best that are known."""
@@ -133,7 +145,7 @@ class Walker:
     def _settle(self) -> bool:
         """Refits the tree, and keeps it if it is the best of its size. Says whether it is."""
         climber = self._climber
-        climber.refit(4 if climber.leaves <= SMALL else 1)
+        climber.refit(self._sweeps if climber.leaves <= SMALL else 1)
         is_best = climber.leaves not in self.best or climber.loss < self.best[climber.leaves].loss - 1e-9
         if is_best:
             self.best[climber.leaves] = climber.sketch()
