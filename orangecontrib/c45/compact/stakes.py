@@ -1,6 +1,6 @@
 """How class weights and costs reach the search, which knows only the weights of cases."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -25,5 +25,5 @@ class Stakes(NamedTuple):
         if not options.costs:
             return cls(given, None)
         given = np.ones(len(sizes)) if given is None else given
-        factors = given * class_factors(BY_COSTS, options.costs, classes, sizes * given)
-        return cls(factors, cost_matrix(options.costs, classes) * (given / factors)[:, None])
+        by_costs = cast(np.ndarray, class_factors(BY_COSTS, options.costs, classes, sizes * given))
+        return cls(given * by_costs, cost_matrix(options.costs, classes) / by_costs[:, None])

@@ -42,7 +42,7 @@ class Schema:
     @cached_property
     def needed(self) -> set[Variable]:
         """The variables that the tests read, or that those are computed from."""
-        needed = set()
+        needed: set[Variable] = set()
         for variable in self.tested:
             lineage = lineage_of(variable)
             needed.update(lineage, inputs_of(lineage[-1]))

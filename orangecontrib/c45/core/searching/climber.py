@@ -52,16 +52,19 @@ class Climber:
         self._draft = Draft(nodes, sides, table, table, cases, spare, np.empty(0, np.uint32), seen)
         most_bins = max(sides.shape[1], BINS + 1, n_classes)
         self._tally = Tally(
-            spare,
-            0,
-            n_columns,
-            *np.empty((2, n_columns), np.int64),
-            np.empty(max(problem.bin_starts[-1], BINS) * n_classes),
-            *np.empty((2, n_classes)),
-            np.empty(most_bins, np.int64),
-            np.empty(most_bins),
+            entries=spare,  # The two are never needed at once.
+            first=0,
+            stop=n_columns,
+            offsets=np.empty(n_columns, np.int64),
+            shifts=np.empty(n_columns, np.int64),
+            histogram=np.empty(max(problem.bin_starts[-1], BINS) * n_classes),
+            totals=np.empty(n_classes),
+            left=np.empty(n_classes),
+            order=np.empty(most_bins, np.int64),
+            keys=np.empty(most_bins),
         )
-        self._trying = moves.Trying(table, *np.empty((2, n_cases), np.uint32), np.empty(n_classes, np.uint32))
+        own_leaves, other_leaves = np.empty((2, n_cases), np.uint32)
+        self._trying = moves.Trying(table, own_leaves, other_leaves, np.empty(n_classes, np.uint32))
         self._live = self._refitted = np.zeros(1, np.uint32)
         self.load(blank(problem, 1))
 

@@ -3,7 +3,7 @@
 The root is node 0, and a test's two children are neighbours. Each node owns a stretch of `cases`.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -59,12 +59,12 @@ class Draft(NamedTuple):
 
 
 @inlined
-def outcome_of(code: int, cut: int) -> int:
+def outcome_of(code: int, cut: int) -> Any:
     return np.uint32(np.uint32(code != UNKNOWN) + np.uint32(code > cut)) if cut else np.uint32(code)
 
 
 @inlined
-def leaf_of(nodes: np.ndarray, sides: np.ndarray, codes: np.ndarray, row: int, top: int) -> int:
+def leaf_of(nodes: np.ndarray, sides: np.ndarray, codes: np.ndarray, row: int, top: int) -> Any:
     index = np.uint32(top)
     while nodes[index].first_child:
         node = nodes[index]

@@ -45,7 +45,7 @@ class _Forest(NamedTuple):
 
 def is_worth_teaching(sample: Sample, problem: Problem) -> bool:
     is_small = len(sample) >= _FEWEST_ROWS and sample.weight() <= _MOST_CASES
-    return is_small and 0 < len(problem.sizes) <= _MOST_COLUMNS and np.count_nonzero(sample.class_weights()) > 1
+    return is_small and 0 < len(problem.sizes) <= _MOST_COLUMNS and len(np.unique(sample.labels)) > 1
 
 
 def taught(sample: Sample, problem: Problem, seed: int, check_in: Callable[[], None]) -> tuple[Sample, Problem]:
