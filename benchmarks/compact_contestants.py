@@ -86,7 +86,8 @@ def _in_r(learner, training, test):
         if variable.is_discrete:
             frame[column] = frame[column].map("c{:.0f}".format, na_action="ignore")
     frame.columns = [*(f"x{column}" for column in range(len(variables) - 1)), "label"]
-    frame = frame.dropna(axis=1, how="all").assign(fold=["train"] * len(training) + ["test"] * len(test))
+    frame = frame.loc[:, frame.nunique() > 1]  # C5.0 fails on a column of one category.
+    frame = frame.assign(fold=["train"] * len(training) + ["test"] * len(test))
     with tempfile.TemporaryDirectory() as folder:
         frame.to_csv(path := Path(folder, "rows.csv"), index=False)
         command = ["Rscript", Path(__file__).with_name("compact_peers.R"), learner, path]

@@ -11,7 +11,7 @@ from .climber import Sketch
 from .problem import Problem
 from .starts import two_levels
 from .teaching import is_worth_teaching, taught
-from .walker import SMALL, Walker
+from .walker import SMALL, SWEEPS, Walker
 
 #: The search starts from the best tests of so many columns, and from C4.5's tree.
 _ROOTS = 6
@@ -19,6 +19,8 @@ _ROOTS = 6
 _EXPLORED_LEAVES = 16
 #: The starts see at most so many rows. What they find is then refitted on all.
 _EXPLORED_ROWS = 10_000
+#: Past so many, that refit is a single sweep, and the small trees are searched no further.
+_POLISHED_ROWS = 100_000
 #: A wide or long table gets fewer starts, so that they read about so many cells at each step.
 _CELLS_FOR_STARTS = 4_000_000
 #: Past so many cells, a fold goes up once and down once.
@@ -73,12 +75,13 @@ def search(sample: Sample, task: Task, progress: Progress) -> list[Found]:
     walker.explore(starts, min(top, _EXPLORED_LEAVES), part_of(progress, 0.15, 0.35))
     if task.is_thorough and walker is real:
         walker.shake(min(top, _EXPLORED_LEAVES), _SHAKES, task.seed, part_of(progress, 0.35, 0.5))
+    is_huge = len(sample) > _POLISHED_ROWS
     if len(explored) < len(sample):
-        sketches, walker = list(walker.best.values()), Walker(problem, sample)
+        sketches, walker = list(walker.best.values()), Walker(problem, sample, sweeps=1 if is_huge else SWEEPS)
         walker.visit(sketches, part_of(progress, 0.5, 0.6))
         real = walker
     walker.extend(greedy, top, _CELLS_FOR_STARTS, part_of(progress, 0.6, 0.9))
-    if task.is_thorough:
+    if task.is_thorough and not is_huge:
         walker.polish(min(top, SMALL), part_of(progress, 0.9, 1))
     sketches = [each for each in walker.best.values() if each.leaves <= top]
     return _frontier(Found(each if walker is real else real.recounted(each), each.loss) for each in sketches)

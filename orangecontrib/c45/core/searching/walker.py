@@ -14,6 +14,8 @@ Item = TypeVar("Item")
 
 #: Up to this size the search is at its most careful. Larger trees come mainly from C4.5's.
 SMALL = 32
+#: So many times at most, a small tree's tests are all refitted after a step.
+SWEEPS = 4
 #: Sending a row down a tree takes as long as reading so many columns.
 _ROUTING = 25
 #: A walk goes so many leaves past its aim, because the way down often finds a better tree than the way up.
@@ -22,7 +24,7 @@ _DOWN = 0
 
 
 class Walker:
-    def __init__(self, problem: Problem, sample: Sample, sweeps: int = 4) -> None:
+    def __init__(self, problem: Problem, sample: Sample, sweeps: int = SWEEPS) -> None:
         self._sweeps = sweeps
         #: The work of a step, in cells of the table.
         self.cells = len(sample) * (len(problem.sizes) + _ROUTING)
