@@ -162,6 +162,14 @@ def test_a_rare_class_with_a_clear_rule_is_kept(rows, cut, seed):
     assert model(table).tolist() == table.Y.tolist() and model.leaf_count() == 2
 
 
+@pytest.mark.parametrize(("cut", "min_cases"), [(0.9995, 2), (0.5, 6_000)])
+def test_a_test_that_only_the_whole_of_a_long_table_allows_is_found(cut, min_cases):
+    x = np.random.RandomState(0).uniform(size=(30_000, 3))
+    table = table_of(x, x[:, 1] > cut)
+    model = CompactTreeLearner(min_cases=min_cases)(table)
+    assert model(table).tolist() == table.Y.tolist() and model.leaf_count() == 2
+
+
 def test_a_single_leaf_and_an_option_without_effect_are_told():
     x = np.random.RandomState(0).randint(2, size=(200, 12))
     with pytest.warns(DataWarning, match="(?s)single leaf.*did not do clearly better.*max_leaves") as told:

@@ -85,22 +85,21 @@ def best_size(
     curves: Curves, sizes: Sequence[int], sample: Sample, options: CompactOptions, factors: np.ndarray | None
 ) -> int:
     """Its place among the sizes."""
-    scoring, leaves, squared = options.scoring, np.array(sizes), curves["squared_error"]
+    if _may_be_noise(curves, sample):
+        return 0
+    scoring, leaves = options.scoring, np.array(sizes)
     yardstick = Yardstick.of(sample, scoring, options.costs, factors)
     if scoring == "error":
         # The error moves in steps, and the probabilities' squared error steadies it.
-        rates, scores = curves["weighted_error"], (curves["weighted_error"] + squared) / 2
+        rates, scores = curves["weighted_error"], (curves["weighted_error"] + curves["squared_error"]) / 2
+    elif scoring == "auc":
+        rates = scores = 1 - np.nan_to_num(curves["auc"], nan=0.5)
     else:
-        rates = scores = (
-            1 - np.nan_to_num(curves["auc"], nan=0.5) if scoring == "auc" else curves[scoring] / yardstick.scale
-        )
+        rates = scores = curves[scoring] / yardstick.scale
     scores = (scores + _PRICE_OF_SIZE * yardstick.standard_error(rates.min()) * np.log(leaves)).round(12)
-    eligible = ranks_well(curves["auc"], 2 * leaves - 1, sample)
-    if _may_be_noise(curves, sample):
-        return 0
-    return int(
-        np.argmin(np.where(eligible, scores, np.inf) if scoring in ("error", "auc") and eligible.any() else scores)
-    )
+    if scoring in ("error", "auc") and (eligible := ranks_well(curves["auc"], 2 * leaves - 1, sample)).any():
+        scores[~eligible] = np.inf
+    return int(scores.argmin())
 
 
 def _may_be_noise(curves: Curves, sample: Sample) -> bool:

@@ -60,7 +60,7 @@ def search(sample: Sample, task: Task, progress: Progress) -> list[Found]:
     walker = real = Walker(problem, explored)
     if not task.is_thorough and walker.cells > _CELLS_OF_QUICK_FOLD:
         walker = Walker(problem, sample, sweeps=2)
-        walker.skim(two_levels(problem, explored, 1, lambda: progress(0.1))[:1], greedy, top, part_of(progress, 0.1, 1))
+        walker.skim(two_levels(problem, explored, 1, lambda: progress(0.1)), greedy, top, part_of(progress, 0.1, 1))
         return _frontier(Found(each, each.loss) for each in walker.best.values() if each.leaves <= top)
     n_roots = min(_ROOTS, max(_CELLS_FOR_STARTS // walker.cells, 2)) if task.is_thorough else 1
     cuts = min(max(_CELLS_FOR_CUTS // walker.cells, 1), _MOST_CUTS) if task.is_thorough else 1

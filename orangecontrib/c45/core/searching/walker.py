@@ -52,14 +52,17 @@ class Walker:
 
     def skim(self, starts: Sequence[Sketch], greedy: Sketch, top: int, progress: Progress) -> None:
         """The least that gives a good tree of each size: up to the small ones, and down to the large."""
-        for start in self._in_turn([*starts, *[greedy] * (top > SMALL)], progress):
-            self._load(start)
-            if start is greedy:
-                self._down(SMALL // 4)
-                continue
-            self._down(1)
-            self._load(start)
-            self._up(min(top, SMALL))
+        self._progress, self._done = progress, 0.0
+        # The starts come from a part of the rows, which may have allowed no test at all.
+        start = starts[0] if starts else self.best[1]
+        self._load(start)
+        self._down(1)
+        self._load(start)
+        self._up(min(top, SMALL))
+        if top > SMALL or greedy.leaves <= SMALL:
+            self._done = 0.5
+            self._load(greedy)
+            self._down(SMALL // 4 if top > SMALL else 1)
 
     def extend(self, greedy: Sketch, top: int, affordable_cells: int, progress: Progress) -> None:
         """Goes on to the larger sizes: down from C4.5's tree, and up from the best that are known."""
