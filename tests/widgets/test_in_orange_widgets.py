@@ -228,7 +228,7 @@ def test_tree_viewer_names_what_a_leaf_predicts(opened):
 
     costly = C45Learner("cost", costs={"yes": {"no": 10}}, max_depth=0)(TITANIC)
     assert costly(TITANIC[:1]) == 1
-    assert leaf_texts(costly)[0][-2:] == ["predicts", "yes"]
+    assert " ".join(leaf_texts(costly)[0]).endswith("predicts yes because of the costs")
 
     weights = view._class_weights(type("Tied", (), {"counts": np.array([2.0, 2.0]), "label": 1}), 2)
     assert weights.argmax() == 1
