@@ -65,7 +65,7 @@ def test_rank(opened, output):
 
 
 @pytest.mark.parametrize(
-    ("parameter", "steps"), enumerate(["1, 6", "1, 6", "60, 1"]), ids=["max_leaves", "max_depth", "min_cases"]
+    ("parameter", "steps"), [*enumerate(["1, 6", "1, 6", "60, 1"])], ids=["max_leaves", "max_depth", "min_cases"]
 )
 def test_parameter_fitter(opened, parameter, steps):
     fitter = opened(OWParameterFitter, {"auto_commit": False}, data=IRIS, learner=CompactTreeLearner(smoothing=None))
