@@ -20,7 +20,7 @@ SEARCH = np.dtype(
         [
             ("is_paused", "i8"),
             ("effort", "i8"),  # the cells read since the last pause, by this search and those before it
-            ("size", "i8"),  # the blocks that are left
+            ("n_blocks", "i8"),  # those that are left
             ("n_placed", "i8"),  # the values that take part
             ("floor", "f8"),
             ("n_paired", "i8"),  # the blocks that have been tried with all later ones for the next merge
@@ -51,12 +51,12 @@ def score_subsets(known: Known, rules: Rules, work: Blocks, branch_map: np.ndarr
     blocks, counts, search = work.blocks, work.counts[:, : len(known.counts)], work.search[0]
     if not search.is_paused:
         search.n_placed = _place_values(known, work)
-        search.size, search.floor, search.n_paired = _merge_pure(work, counts, search.n_placed), -1.0, 0
+        search.n_blocks, search.floor, search.n_paired = _merge_pure(work, counts, search.n_placed), -1.0, 0
         if _pauses(search, search.n_placed * counts.shape[1] + len(branch_map)):
             return False
     search.is_paused = False
     while True:
-        size = search.size
+        size = search.n_blocks
         current = _score_partition(blocks[:size], counts, known, rules, score)
         search.floor = score.gain / 2 if search.floor < 0 else search.floor
         if size <= 2:
@@ -66,7 +66,7 @@ def score_subsets(known: Known, rules: Rules, work: Blocks, branch_map: np.ndarr
             return False
         if earlier < 0:
             break
-        search.size = _merge(work, counts, earlier, later, size)
+        search.n_blocks = _merge(work, counts, earlier, later, size)
 
     if current <= ABSOLUTE or _count_sizable(blocks[:size], rules.min_cases) < 2:
         score.kind = LEAF
