@@ -27,11 +27,12 @@ REQUIREMENTS = [
     "matplotlib>=3.9.0",
     "pyqtgraph>=0.13.7",
     "charset-normalizer>=3.4.0",
+    "sqlglot>=26.0.0",
 ]
 
 DASK = ["dask[distributed]"]
 DOC = ["sphinx>=8", "myst-parser>=4", "furo"]  # also the build's requirements, in pyproject.toml
-TEST = ["pytest>=8", "pytest-xdist", "hypothesis", "duckdb", *DASK]
+TEST = ["pytest>=8", "pytest-xdist", "hypothesis", "duckdb", "psycopg[binary]", "pymysql", *DASK]
 
 EXTRAS = {
     # Orange's users have a Qt binding already, and scripts need none.

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from Orange.data import Domain, TimeVariable, Variable
 
+from .common.wording import as_operand
 from .core.answers import Answers
 from .core.guards import ABSOLUTE
 from .core.predict import Predictor
@@ -31,6 +32,10 @@ def format_threshold(attribute: Variable, threshold: float) -> str:
     return repr(threshold).removesuffix(".0")
 
 
+def label_reason(probabilities: np.ndarray, label: int, cause: str) -> str | None:
+    return f"because {cause}" if cause and probabilities[label] < probabilities.max() - ABSOLUTE else None
+
+
 @dataclass(frozen=True, slots=True)
 class Condition:
     """What a case with a known value must satisfy to take a branch."""
@@ -47,7 +52,7 @@ class Condition:
     def operand(self) -> str:
         if self.threshold is not None:
             return format_threshold(self.attribute, self.threshold)
-        names = [self.attribute.values[value] for value in self.values]
+        names = [as_operand(self.attribute.values[value]) for value in self.values]
         return "{" + ", ".join(names) + "}" if self.operator.endswith("in") else names[0]
 
     @property
@@ -58,6 +63,8 @@ class Condition:
     @property
     def caption(self) -> str:
         """What a drawn branch says, below a node that names the attribute."""
+        if self.operator == "=":  # No sign stands before the category, so it needs no quotes.
+            return self._with_unknown(self.attribute.values[self.values[0]], "unknown")
         return self._with_unknown(_SIGNS.get(self.operator, "") + self.operand, "unknown")
 
     def _with_unknown(self, known: str, alone: str) -> str:
@@ -122,9 +129,12 @@ class NamedTree:
 
     def label_reason(self, node: Node) -> str | None:
         """Words such as "because of the costs", if the node's label is not its most probable class."""
-        probabilities = self.probabilities(node)
-        is_other = probabilities[node.label] < probabilities.max() - ABSOLUTE and self._why_other_labels
-        return f"because {self._why_other_labels}" if is_other else None
+        return label_reason(self.probabilities(node), node.label, self._why_other_labels)
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        """Each node's number, by its index."""
+        return np.argsort(self.tree.preorder())
 
     @cached_property
     def nodes(self) -> list[Node]:

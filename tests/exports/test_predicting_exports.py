@@ -32,7 +32,7 @@ from Orange.preprocess.score import InfoGain
 
 from orangecontrib.c45 import C45Learner, C45Model
 from orangecontrib.c45.exports import python, sql
-from orangecontrib.c45.exports.sql_values import exact_double
+from orangecontrib.c45.exports.sql.values import exact_double
 
 SMALL_SETS = """australian blocks breast cleveland german glass heart hepatitis hungarian hypothyroid ionosphere iris
 krvskp labor mushroom musk2 phoneme pima segment sick soybean tictactoe vote""".split()  # noqa: SIM905

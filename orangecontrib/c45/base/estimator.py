@@ -13,10 +13,11 @@ from ..core.runtime.progress import ignore
 from ..data.door import frame_values
 from ..data.frames import as_matrix, checked_weights, encode_classes, refuse_infinity, training_table
 from ..fitting.costs import renumbering_doubt
+from .explaining import Explanations, TreeExplanations
 from .exporting import TreeExports
 
 
-class BaseClassifier(ClassifierMixin, BaseEstimator):
+class BaseClassifier(Explanations, ClassifierMixin, BaseEstimator):
     """A kind of classifier names its learner, and has a constructor with that learner's options and `n_jobs`."""
 
     LEARNER: ClassVar[Any]
@@ -72,6 +73,18 @@ class BaseClassifier(ClassifierMixin, BaseEstimator):
         validation.check_is_fitted(self)
         return self.model_
 
+    @property
+    def _exported(self) -> Any:
+        return self._fitted
+
+    @property
+    def _answers(self) -> list[Any]:
+        """The labels as `predict` gives them, if they are numbers or truth values."""
+        return self.classes_.tolist() if self.classes_.dtype.kind in "biuf" else list(super()._answers)
+
+    def _explained_values(self, data: Any) -> np.ndarray:
+        return self._fitted._explained_values(self._values(data))
+
     def _check_columns(self, X: Any, matrix: Any, reset: bool) -> None:
         """Notes or compares the columns' number and names. scikit-learn 1.6 made the method a function."""
         X = X if hasattr(X, "columns") else matrix
@@ -107,12 +120,5 @@ class BaseClassifier(ClassifierMixin, BaseEstimator):
         super().__setstate__(self.LEARNER.OPTIONS.defaults() | state)  # An older release knew fewer options.
 
 
-class BaseTreeClassifier(TreeExports, BaseClassifier):
-    @property
-    def _exported(self) -> Any:
-        return self._fitted
-
-    @property
-    def _answers(self) -> list[Any]:
-        """The labels as `predict` gives them, if they are numbers or truth values."""
-        return self.classes_.tolist() if self.classes_.dtype.kind in "biuf" else list(super()._answers)
+class BaseTreeClassifier(TreeExports, TreeExplanations, BaseClassifier):
+    pass

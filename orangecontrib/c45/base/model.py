@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from Orange.classification import Model
-from Orange.data import Domain, Table
+from Orange.data import Domain, Instance, Table
 from Orange.util import dummy_callback
 
 from ..common import limits, telling
@@ -15,6 +15,7 @@ from ..common.wording import listed
 from ..data.door import Rows, admit, admit_unlabelled
 from ..data.matching import Schema
 from ..exports import json_format
+from ..exports.inputs import Input
 
 
 class BaseModel(Model):
@@ -38,6 +39,21 @@ class BaseModel(Model):
 
     def _tests(self) -> tuple[np.ndarray, np.ndarray]:
         """For each test that the model makes, its column and its threshold, which is 0 for categories."""
+        raise NotImplementedError
+
+    @property
+    def _named(self) -> Any:
+        """What the exports read: a `NamedTree` or `NamedRules`."""
+        raise NotImplementedError
+
+    def _tested_inputs(self, all_stored: bool = False) -> dict[int, Input]:
+        """The columns that predicting reads or, with `all_stored`, that anything in the stored state tests."""
+        raise NotImplementedError
+
+    def _apply(self, values: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def _reasons(self, values: np.ndarray, labels: np.ndarray) -> list[str]:
         raise NotImplementedError
 
     def _class_weights(self) -> np.ndarray:
@@ -96,7 +112,14 @@ class BaseModel(Model):
         return super().backmap_value(value, mapped_probs, n_values, backmappers)
 
     def predict(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
-        values, n_classes = admit_unlabelled(X, self._schema), len(self.domain.class_var.values)
+        return self._checked_predict(admit_unlabelled(X, self._schema))
+
+    def _explained_values(self, data: Any) -> np.ndarray:
+        data = Table.from_list(data.domain, [data]) if isinstance(data, Instance) else data
+        return self._admit(data).values if isinstance(data, Table) else admit_unlabelled(data, self._schema)
+
+    def _checked_predict(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        n_classes = len(self.domain.class_var.values)
         limits.refuse_past(limits.MAX_CELLS, len(values) * n_classes, "Too many rows × classes", "Predict in parts.")
         labels, probabilities = self._predict(values)
         if added := n_classes - probabilities.shape[1]:  # `add_value` can grow a trained model's variable.
@@ -106,7 +129,11 @@ class BaseModel(Model):
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         """The model that `to_json` wrote. A truncated, damaged or later file raises a ValueError with the cause."""
-        fit, domain, name = json_format.from_json(text, cls._read_fit)
+        return cls._from_document(json_format.parse(text))
+
+    @classmethod
+    def _from_document(cls, document: dict[str, Any]) -> Self:
+        fit, domain, name = json_format.read(document, cls._read_fit)
         model = cls(domain, fit)
         model.name, model.used_vals = name, [np.flatnonzero(model._class_weights())]
         return model

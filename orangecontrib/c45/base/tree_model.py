@@ -8,14 +8,16 @@ from Orange.base import TreeModel
 from Orange.data import Table
 
 from ..core.tree import THRESHOLD, Tree
-from ..exports import notebook
+from ..exports import notebook, reasons
+from ..exports.inputs import Input, tested_inputs
 from ..exports.view import Viewable
 from ..nodes import NamedTree, Node
+from .explaining import TreeExplanations
 from .exporting import TreeExports
 from .model import BaseModel
 
 
-class BaseTreeModel(TreeExports, Viewable, BaseModel, TreeModel):
+class BaseTreeModel(Viewable, BaseModel, TreeExports, TreeExplanations, TreeModel):
     """A kind of tree has its `Tree` in `_fit.tree`, and fills in the members that raise."""
 
     @property
@@ -38,6 +40,21 @@ class BaseTreeModel(TreeExports, Viewable, BaseModel, TreeModel):
     def _stored_class_weights(self) -> int:
         """Nodes × classes, over all that the model stores."""
         return sum(tree.counts.size for tree in self._stored_trees)
+
+    @property
+    def _named(self) -> NamedTree:
+        return self.named_tree
+
+    def _tested_inputs(self, all_stored: bool = False) -> dict[int, Input]:
+        trees = self._stored_trees if all_stored else (self._fit.tree,)
+        tests = np.concatenate([tree.nodes[["attribute", "n_values"]][tree.nodes["n_children"] > 0] for tree in trees])
+        return tested_inputs(tests["attribute"], tests["n_values"], self.domain)
+
+    def _apply(self, values: np.ndarray) -> np.ndarray:
+        return reasons.leaves_of_rows(self.named_tree, values)
+
+    def _reasons(self, values: np.ndarray, labels: np.ndarray) -> list[str]:
+        return reasons.tree_reasons(self.named_tree, values, labels)
 
     def node_count(self) -> int:
         """The number of nodes, empty leaves included."""

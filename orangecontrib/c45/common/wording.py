@@ -11,6 +11,21 @@ def one_line(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def as_operand(category: str) -> str:
+    """A category after an operator. One that reads as a comparison itself, such as <0, stands in quotes."""
+    return f'"{category}"' if re.search("[<>=≤≥≠]", category) else category
+
+
+def counted(number: float, noun: str, plural: str = "") -> str:
+    """Such as "1 rule" and "2,000 leaves"."""
+    return f"{round(number, 2):,}".removesuffix(".0") + f" {noun if number == 1 else plural or noun + 's'}"
+
+
+def joined(words: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
 def listed(names: Sequence[str]) -> str:
     """The first few names, for a message."""
     more = f" and {len(names) - 5} more" if len(names) > 5 else ""

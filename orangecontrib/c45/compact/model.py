@@ -12,7 +12,7 @@ from ..base.tree_model import BaseTreeModel
 from ..common import checks
 from ..core.answers import answers_of
 from ..core.tree import Tree
-from ..fitting.reasons import one_leaf
+from ..fitting.reasons import one_leaf, why_searched_labels
 from ..nodes import NamedTree
 from .fit import KIND, Fit, from_state, leaves_of, to_state
 
@@ -30,7 +30,9 @@ class CompactTreeModel(BaseTreeModel):
     @cached_property
     def named_tree(self) -> NamedTree:
         tree = self._fit.tree
-        return NamedTree(tree, self.domain, answers_of(tree, smoothing=self.smoothing), self.options.why_other_labels)
+        return NamedTree(
+            tree, self.domain, answers_of(tree, smoothing=self.smoothing), why_searched_labels(self.options)
+        )
 
     @property
     def frontier(self) -> pd.DataFrame:

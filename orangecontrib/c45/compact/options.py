@@ -46,17 +46,6 @@ class CompactOptions(OptionTable):
     def is_tuned(self) -> bool:
         return self.max_leaves == AUTO
 
-    @property
-    def why_other_labels(self) -> str:
-        """Why a leaf may predict another class than its most probable one. The words follow "because"."""
-        return (
-            "of the costs"
-            if self.costs
-            else "of the class weights"
-            if self.class_weight
-            else "smoothing keeps the labels"
-        )
-
     def unused(self) -> str | None:
         """Says so if something was given that has no effect."""
         if not self.costs and self.class_weight == BY_COSTS:

@@ -14,7 +14,7 @@ from ..core.searching.search import Found, Task, search
 from ..core.searching.starts import as_binary
 from ..core.tree import Tree
 from ..fitting import compiling
-from ..fitting.class_weights import weighted
+from ..fitting.class_weights import Stakes, weighted
 from ..fitting.holdout import parted
 from ..fitting.options import Options
 from ..fitting.smoothing import best_strength
@@ -23,7 +23,6 @@ from ..fitting.trials import inner_folds
 from .fit import Fit, leaves_of
 from .options import CompactOptions
 from .sizing import Fold, best_size, mean_curves
-from .stakes import Stakes
 
 #: The whole table's search takes about as long as so many of a fold's.
 _THOROUGH = 3
@@ -55,7 +54,7 @@ class _Searches:
 
     def __init__(self, sample: Sample, options: CompactOptions, team: Team) -> None:
         seed = int(np.random.RandomState(options.random_state).randint(2**31 - 1))
-        self._options, self._team, self.stakes = options, team, Stakes.of(options, sample)
+        self._options, self._team, self.stakes = options, team, Stakes.of(options.class_weight, options.costs, sample)
         problem, self._coding = pose(sample, options.min_cases, options.max_depth, team)
         self._sample = merged(sample, problem)
         self._tests = inner_folds(self._sample, seed) if AUTO in (options.max_leaves, options.smoothing) else []

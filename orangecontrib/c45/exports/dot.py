@@ -20,7 +20,7 @@ def to_dot(tree: NamedTree) -> str:
     nodes, advice = tree.tree.nodes, "Prune harder, or limit the depth."
     refuse_past(MAX_NODES, len(nodes), "The tree is too large for Graphviz. Nodes", advice)
     refuse_past(MAX_DEPTH, nodes["depth"].max(), "The tree is too deep for Graphviz. Levels", advice)
-    colors = class_colors(tree)
+    colors = class_colors(tree.domain.class_var)
     lines = [
         "digraph tree {",
         "  ordering=out",

@@ -1,8 +1,7 @@
-"""The columns that an exported tree reads, and what to do about those that Orange computes."""
+"""The columns that an exported model reads, and what to do about those that Orange computes."""
 
 import re
 import warnings
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +9,6 @@ import numpy as np
 from Orange.data import Domain, Table, Variable
 
 from ..common.wording import listed
-from ..core.tree import Tree
 from ..data.lineage import is_computed
 from .stored_forms import StoredForms, stored_forms
 
@@ -52,11 +50,10 @@ class Input:
         return {alias: category for alias, category in found.items() if alias not in names}
 
 
-def tested_inputs(trees: Iterable[Tree], domain: Domain) -> dict[int, Input]:
-    """The columns that the trees test, by their position in the domain."""
-    tests = np.concatenate([tree.nodes[["attribute", "n_values"]][tree.nodes["n_children"] > 0] for tree in trees])
-    sizes = dict(zip(tests["attribute"].tolist(), tests["n_values"].tolist(), strict=True))
-    attributes = domain.attributes
+def tested_inputs(columns: np.ndarray, n_values: np.ndarray, domain: Domain) -> dict[int, Input]:
+    """The columns that a model tests, by their position in the domain. For each test, `n_values` has the number of
+    categories that it knows."""
+    sizes, attributes = dict(zip(columns.tolist(), n_values.tolist(), strict=True)), domain.attributes
     return {at: Input(attributes[at], getattr(attributes[at], "values", ())[: sizes[at]]) for at in sorted(sizes)}
 
 
@@ -65,7 +62,7 @@ def computed_note(inputs: dict[int, Input]) -> str:
     if not names:
         return ""
     return (
-        f"The tree tests columns that were computed before training: {listed(names)}. "
+        f"The model tests columns that were computed before training: {listed(names)}. "
         "The export does not compute them. Give it rows that were prepared in the same way."
     )
 
@@ -75,7 +72,7 @@ def refuse_preprocessed(inputs: dict[int, Input], given: Domain) -> None:
     names = [each.variable.name for each in inputs.values() if each.variable not in given]
     if names:
         raise ValueError(
-            f"The tree tests columns that the learner's preprocessors compute: {listed(names)}. "
+            f"The model tests columns that the learner's preprocessors compute: {listed(names)}. "
             "This export cannot compute them, so its answers would be wrong. "
             "Preprocess the data before it reaches the learner, or keep the model with Save Model (pickle)."
         )

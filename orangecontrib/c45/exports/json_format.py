@@ -112,12 +112,17 @@ def _describe(variable: Variable) -> dict[str, Any]:
     return {"name": variable.name, "type": "time"} | shown
 
 
-def from_json(text: str | bytes, read_fit: Callable[[Mapping[str, Any], Domain], Any]) -> tuple[Any, Domain, str]:
-    """The fit, the columns and the name."""
+def parse(text: str | bytes) -> dict[str, Any]:
+    """The document, if it is a model of a version that can be read."""
     document = _parse(text)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise ValueError(f'This JSON is not a C4.5 model: it lacks "format": "{FORMAT}".')
     check_version(document.get("version"))
+    return document
+
+
+def read(document: dict[str, Any], read_fit: Callable[[Mapping[str, Any], Domain], Any]) -> tuple[Any, Domain, str]:
+    """The fit, the columns and the name."""
     domain = _read_domain(document)
     fit = read_fit(document, domain)
     if not isinstance(document.get("name"), str):

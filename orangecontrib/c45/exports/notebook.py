@@ -17,7 +17,7 @@ _BAR = "display:inline-flex;width:3.5em;height:.7em;vertical-align:middle;backgr
 
 
 def to_html(tree: NamedTree, title: str, remark: str | None) -> str:
-    colors = ["#{:02x}{:02x}{:02x}".format(*color) for color in class_colors(tree)]
+    colors = ["#{:02x}{:02x}{:02x}".format(*color) for color in class_colors(tree.domain.class_var)]
     shown = [tree.nodes[0]]
     for node in shown:  # Breadth first, so that a cut takes the deepest nodes.
         if node.depth < MAX_DEPTH:
@@ -39,23 +39,25 @@ def to_html(tree: NamedTree, title: str, remark: str | None) -> str:
         html[node] = f'<details{" open" * is_open}>{summary}<div style="{_INDENT}">{"".join(parts)}</div></details>'
 
     legend = [
-        f'<span style="color:{color}">■</span>&nbsp;{_text(name)}'
+        f'<span style="color:{color}">■</span>&nbsp;{html_text(name)}'
         for name, color in zip(tree.classes[:_LEGEND_CLASSES], colors, strict=False)
-    ] + ["…"] * (len(colors) > _LEGEND_CLASSES)
+    ] + ["…"] * (len(tree.classes) > _LEGEND_CLASSES)
     size = f"{len(tree.nodes):,} nodes, {len(leaves_of(tree)):,} leaves"
     if len(shown) < len(tree.nodes):
         size += f". The top {len(shown)} nodes are shown; to_text() has all"
     notes = (note for note in (remark, other_labels_note(tree)) if note)
-    footer = "".join(f'<div style="white-space:normal">{_text(" ".join(note.splitlines()))}</div>' for note in notes)
+    footer = "".join(
+        f'<div style="white-space:normal">{html_text(" ".join(note.splitlines()))}</div>' for note in notes
+    )
     return (
         f'<div style="line-height:1.6;white-space:nowrap">'
-        f'<div><b>{_text(title)}</b> <span style="{_FAINT}">{size}.</span></div>'
+        f'<div><b>{html_text(title)}</b> <span style="{_FAINT}">{size}.</span></div>'
         f'<div style="margin-bottom:.4em;white-space:normal">{" &ensp;".join(legend)}</div>{html[shown[0]]}'
         f"{footer}</div>"
     )
 
 
-def _text(text: str) -> str:
+def html_text(text: str) -> str:
     # A dollar sign in an element of its own cannot start one of the notebook's formulas.
     return escape(one_line(text)).replace("$", "<span>$</span>")
 
@@ -67,5 +69,7 @@ def _line(tree: NamedTree, node: Node, colors: list[str]) -> str:
         if weight and weight >= node.weight / 100
     )
     bar = f'<span style="{_BAR}">{slices}</span>'
-    answer = "" if node.children else f": <b>{_text(tree.classes[node.label])}</b>"
-    return f'{bar} {_text(str(node.condition or "All cases"))}{answer} <span style="{_FAINT}">({tally(node)})</span>'
+    answer = "" if node.children else f": <b>{html_text(tree.classes[node.label])}</b>"
+    return (
+        f'{bar} {html_text(str(node.condition or "All cases"))}{answer} <span style="{_FAINT}">({tally(node)})</span>'
+    )

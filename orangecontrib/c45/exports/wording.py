@@ -1,8 +1,24 @@
 """How the exports that people read write weights and colour classes."""
 
 import colorsys
+import re
+
+from Orange.data import DiscreteVariable
 
 from ..nodes import NamedTree, Node
+
+# What a spreadsheet would run. A lone sign or a signed number is harmless, and a common name for a class.
+_FORMULA = re.compile(r"'*\s*(?![+-][0-9.]*\Z)([=+@-]|\{=)")
+#: Orange's colours for a variable's first categories. The module that has them needs Qt.
+_ORANGES = (
+    "46befa ed462f aaf22b f5ae32 ffff00 ff00ff 00ffff 8000ff 0080ff "
+    "ffdf80 7f6f40 5c2e00 005400 c0c000 007f7f 800000 7f007f"
+)
+
+
+def cell_text(name: str) -> str:
+    """An apostrophe is how spreadsheets mark text. A text that starts with a word of ours needs none."""
+    return "'" + name if _FORMULA.match(name) else name
 
 
 def weight_text(weight: float) -> str:
@@ -26,7 +42,16 @@ def other_labels_note(tree: NamedTree) -> str | None:
     return f"In {leaves} the predicted class is not the most probable one, {reasons[0]}."
 
 
-def class_colors(tree: NamedTree) -> list[list[int]]:
-    """The red, green and blue of each class. Steps of the golden ratio keep any number of hues apart."""
-    hues = [(0.55 + 0.382 * index) % 1 for index in range(len(tree.classes))]
-    return [[round(255 * part) for part in colorsys.hsv_to_rgb(hue, 0.7, 0.92)] for hue in hues]
+def class_colors(target: DiscreteVariable) -> list[list[int]]:
+    """The red, green and blue of each class: the variable's own, as the canvas shows them."""
+    if hasattr(target, "colors"):  # The canvas adds this property.
+        return [list(map(int, color[:3])) for color in target.colors]
+    usual, own = _ORANGES.split(), target.attributes.get("colors")
+    own = own if isinstance(own, dict) else dict(zip(target.values, own or (), strict=False))
+    colors = []
+    for index, name in enumerate(target.values):
+        if color := own.get(name) or (index < len(usual) and usual[index]):
+            colors.append(list(bytes.fromhex(color.removeprefix("#"))))
+        else:  # Steps of the golden ratio keep any number of hues apart.
+            colors.append([round(255 * part) for part in colorsys.hsv_to_rgb(0.382 * index % 1, 0.6, 0.8)])
+    return colors

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -46,6 +46,25 @@ def class_factors(
         regrets = (matrix - matrix.diagonal()[:, None]).sum(axis=1)
         factors = regrets.clip(_LEAST_SHARE * regrets.max()) if regrets.max() > 0 else factors
     return factors * (sizes.sum() / (factors @ sizes))
+
+
+class Stakes(NamedTuple):
+    """How much each class and each error counts in a search, which knows only weights. None stands for equally."""
+
+    #: What each class's cases are multiplied by: its class weight, times what it costs to miss.
+    factors: np.ndarray | None
+    #: [actual, predicted], for cases that have been so multiplied. A leaf or a rule takes its cheapest class.
+    costs: np.ndarray | None
+
+    @classmethod
+    def of(cls, class_weight: ClassWeight | None, costs: Costs | None, sample: Sample) -> "Stakes":
+        classes, sizes = sample.classes, sample.class_weights()
+        given = class_factors(None if class_weight == BY_COSTS else class_weight, None, classes, sizes)
+        if not costs:
+            return cls(given, None)
+        given = np.ones(len(sizes)) if given is None else given
+        by_costs = cast(np.ndarray, class_factors(BY_COSTS, costs, classes, sizes * given))
+        return cls(given * by_costs, cost_matrix(costs, classes) / by_costs[:, None])
 
 
 def weighted(sample: Sample, factors: np.ndarray | None) -> Sample:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..common import measures
 from ..core.cases import Sample
 from .class_weights import BALANCED, class_factors
 from .costs import Costs, cost_matrix
@@ -12,6 +13,11 @@ from .costs import Costs, cost_matrix
 _EVIDENCE = 2
 #: If trees rank cases better than chance, the choice keeps this share of the best AUC's lead over a half.
 _RANKING_KEPT = 0.8
+#: For each column, the best models must make the held-out classes so many times as likely as a single leaf does.
+_ODDS = 10
+
+#: By the name of a measure, a number for each of several models. The first model is a single leaf.
+Curves = dict[str, np.ndarray]
 
 
 class Yardstick(NamedTuple):
@@ -54,6 +60,36 @@ class Yardstick(NamedTuple):
 def _effective_size(sizes: np.ndarray, factors: np.ndarray) -> float:
     """So many cases of equal weight would give a rate as surely (Kish's formula)."""
     return float((factors @ sizes) ** 2 / (factors**2 @ sizes)) if factors @ sizes else float(sizes.sum())
+
+
+def validated(trial: measures.Trial, factors: np.ndarray | None) -> dict[str, float]:
+    """One model's entries in the curves. `factors` are the class weights that it was searched with."""
+    factors = np.ones(trial.probabilities.shape[1]) if factors is None else factors
+    shares = trial.probabilities * factors
+    shares /= shares.sum(axis=1, keepdims=True)
+    weighted = trial._replace(probabilities=shares, weights=trial.weights * factors[trial.actual])
+    own = {"weighted_error": measures.error(weighted), "squared_error": measures.squared_error(weighted)}
+    return {name: measure(trial) for name, measure in measures.MEASURES.items()} | own
+
+
+def scores_of(curves: Curves, scoring: str, yardstick: Yardstick) -> tuple[np.ndarray, float]:
+    """What `scoring` would have low, on the scale of an error rate, and the standard error of the least."""
+    if scoring == "error":
+        # The error moves in steps, and the probabilities' squared error steadies it.
+        rates, scores = curves["weighted_error"], (curves["weighted_error"] + curves["squared_error"]) / 2
+    elif scoring == "auc":
+        rates = scores = 1 - np.nan_to_num(curves["auc"], nan=0.5)
+    else:
+        rates = scores = curves[scoring] / yardstick.scale
+    return scores, yardstick.standard_error(rates.min())
+
+
+def may_be_noise(curves: Curves, sample: Sample) -> bool:
+    """Among many columns, one fits the class by chance, and in every fold. So more columns ask for more odds."""
+    log_odds = sample.weight() * (curves["log_loss"][0] - curves["log_loss"].min())
+    # On a handful of cases, even models that are nearly always right have low odds.
+    is_plain = curves["weighted_error"].min() < curves["weighted_error"][0] / 4
+    return not is_plain and log_odds < np.log(_ODDS * max(len(sample.n_values), 1))
 
 
 def ranks_well(areas: np.ndarray, nodes: np.ndarray, sample: Sample) -> np.ndarray:

@@ -21,6 +21,13 @@ def why_other_labels(options: Options) -> str:
     return "of the class weights" if options.class_weight else "smoothing keeps the labels"
 
 
+def why_searched_labels(options: Any) -> str:
+    """The same for a compact tree or a rule list, which always use the costs that they are given."""
+    if options.costs:
+        return "of the costs"
+    return "of the class weights" if options.class_weight else "smoothing keeps the labels"
+
+
 def why_one_leaf(fit: Fit, domain: Domain) -> str:
     if len(fit.grown.nodes) == 1:
         why = "No test lowers the training errors and leaves enough cases in two branches."
@@ -35,9 +42,12 @@ def why_one_leaf(fit: Fit, domain: Domain) -> str:
 
 
 def one_leaf(tree: Tree, domain: Domain, options: Any, why: str, remedy: str) -> str:
+    return one_answer("The tree is a single leaf", tree.counts[0], tree.nodes["label"][0], domain, options, why, remedy)
+
+
+def one_answer(what: str, sizes: np.ndarray, label: int, domain: Domain, options: Any, why: str, remedy: str) -> str:
     """A learner's own cause and remedy, unless the data or the limit on depth allows nothing else."""
-    sizes, answer = tree.counts[0], listed([domain.class_var.values[tree.nodes["label"][0]]])
-    start = f"The tree is a single leaf, which predicts {answer} for every row."
+    start = f"{what}, which predicts {listed([domain.class_var.values[label]])} for every row."
     if np.count_nonzero(sizes) == 1:
         return f"{start}\nAll the training cases are of one class."
     if not domain.attributes:

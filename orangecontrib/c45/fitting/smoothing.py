@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..common import measures
-from ..core.answers import Answers, answers_of
+from ..core.answers import answers_of
 from ..core.cases import Sample, as_values
 from ..core.runtime.progress import Progress, part_of
 from ..core.tree import Tree
@@ -37,9 +37,9 @@ def choose_strength(
     return best_strength(folds)
 
 
-def strength_losses(tree: Tree, trial: Callable[[Answers], measures.Trial], by_auc: bool) -> np.ndarray:
+def strength_losses(trial_at: Callable[[float], measures.Trial], by_auc: bool) -> np.ndarray:
     """The log loss and, if it is wanted, the AUC at each strength, times the weight tested."""
-    trials = (trial(answers_of(tree, smoothing=strength)) for strength in STRENGTHS)
+    trials = map(trial_at, STRENGTHS)
     losses = [
         each.weights.sum() * np.array([measures.log_loss(each), by_auc and measures.auc(each)]) for each in trials
     ]
@@ -56,4 +56,4 @@ def best_strength(folds: list[np.ndarray]) -> float:
 
 def _losses(tree: Tree, testing: Sample, by_auc: bool) -> np.ndarray:
     values = as_values(testing.values[testing.rows])
-    return strength_losses(tree, lambda answers: trial_of(tree, answers, testing, values), by_auc)
+    return strength_losses(lambda each: trial_of(tree, answers_of(tree, smoothing=each), testing, values), by_auc)

@@ -16,6 +16,7 @@ from Orange.data import Table
 from ..base.tree_model import BaseTreeModel
 from ..common import measures as quality
 from ..data.encoding import dense_values
+from ..rules.model import C45RulesModel
 
 MEASURES = ("error", "nodes", "leaves", "weighted_depth", "grow_seconds", "simplify_seconds")
 #: The measures of quality besides error. Their columns come last, so that the others keep their places.
@@ -58,7 +59,7 @@ def more_is_better(name: str) -> bool:
 
 
 def measure(model: Model, test: Table, costs: np.ndarray | None) -> dict[str, Any]:
-    """The quality on the test rows, their `confusion` matrix, and the size if the model is a tree."""
+    """The quality on the test rows, their `confusion` matrix, and the size if the model is a tree or a rule list."""
     weights = test.W.ravel() if test.has_weights() else np.ones(len(test))
     return _quality(model, test, weights, costs) | _size(model, test, weights if test.has_weights() else None)
 
@@ -85,6 +86,9 @@ def _size(model: Model, test: Table, weights: np.ndarray | None) -> dict[str, fl
     depth: Any
     if isinstance(model, BaseTreeModel):
         nodes, leaves, depth = model.node_count(), model.leaf_count(), model.weighted_depth(test)
+    elif isinstance(model, C45RulesModel):  # Each answer counts as a leaf, and each condition as one more node.
+        leaves, depth = model.rule_count() + 1, np.average(model.apply(test) + 1, weights=weights)
+        nodes = leaves + model.condition_count()
     elif isinstance(model, Orange.tree.TreeModel):
         lengths = [_path_length(model.root, row) for row in dense_values(model.data_to_model_domain(test).X)]
         nodes, leaves, depth = model.node_count(), model.leaf_count(), np.average(lengths, weights=weights)

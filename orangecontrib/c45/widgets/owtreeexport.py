@@ -16,7 +16,7 @@ from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..base.tree_model import BaseTreeModel
-from ..exports.inputs import computed_note, tested_inputs
+from ..exports.inputs import computed_note
 from ..model import C45Model
 from .shared.saving import replacing
 from .shared.tasks import cause_of
@@ -179,8 +179,7 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
         self._show(result.text, result.error)
         self.Error.refused(result.error, shown=bool(result.error))
         if result.text and self._format.predicts:
-            trees = self.model._stored_trees if self.export_format == "json" else (self.model.named_tree.tree,)
-            note = computed_note(tested_inputs(trees, self.model.domain))
+            note = computed_note(self.model._tested_inputs(all_stored=self.export_format == "json"))
             self.Warning.computed(note, shown=bool(note))
         if self._owes_rules:
             self._owes_rules = False

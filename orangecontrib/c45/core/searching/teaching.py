@@ -48,14 +48,16 @@ def is_worth_teaching(sample: Sample, problem: Problem) -> bool:
     return is_small and 0 < len(problem.sizes) <= _MOST_COLUMNS and len(np.unique(sample.labels)) > 1
 
 
-def taught(sample: Sample, problem: Problem, seed: int, check_in: Callable[[], None]) -> tuple[Sample, Problem]:
+def taught(
+    sample: Sample, problem: Problem, seed: int, check_in: Callable[[], None], n_invented: int = _INVENTED
+) -> tuple[Sample, Problem]:
     """The real and the invented cases together. Each class keeps its total weight."""
     random, known, weight = np.random.RandomState(seed), problem.codes[sample.rows], sample.weight()
     n_real, width = known.shape
-    sources = np.searchsorted(np.cumsum(sample.weights), (np.arange(_INVENTED) + 0.5) * weight / _INVENTED)
+    sources = np.searchsorted(np.cumsum(sample.weights), (np.arange(n_invented) + 0.5) * weight / n_invented)
     codes = np.vstack([known, known[sources]])
-    rows, columns = np.nonzero(random.random_sample((_INVENTED, width)) < _SWAPPED)
-    codes[n_real + rows, columns] = known[sources[random.randint(_INVENTED, size=len(rows))], columns]
+    rows, columns = np.nonzero(random.random_sample((n_invented, width)) < _SWAPPED)
+    codes[n_real + rows, columns] = known[sources[random.randint(n_invented, size=len(rows))], columns]
 
     forest = _Forest(
         codes,

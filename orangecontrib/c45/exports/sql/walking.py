@@ -5,17 +5,17 @@ So the query lists the nodes as rows, and walks all cases down them with a recur
 It names each long list once only, because SQLite copies the list for every mention.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from typing import Any
 
-from ..common.limits import refuse_past
-from ..common.wording import listed
-from ..core.guards import ABSOLUTE
-from ..nodes import NamedTree, Node
-from .inputs import Input, computed_note
-from .routes import entry_count, routes, votes
-from .sql_values import double, exact_double, identifier, literal, reading
-from .wording import leaves_of
+from ...common.limits import refuse_past
+from ...core.guards import ABSOLUTE
+from ...nodes import NamedTree, Node
+from ..inputs import Input, computed_note
+from ..routes import entry_count, routes, votes
+from ..wording import leaves_of
+from .request import Request
+from .values import double, exact_double, identifier, literal, reading
 
 MAX_ENTRIES = 500_000
 #: SQLite allows 2,000 columns in a result, and the row's number takes one.
@@ -71,24 +71,12 @@ ORDER BY answers.id
 """
 
 
-def to_sql(
-    tree: NamedTree,
-    inputs: dict[int, Input],
-    answers: Sequence[Any],
-    table: str | Sequence[str],
-    keep: str | Sequence[str],
-    columns: Mapping[str, str],
-) -> str:
-    parts, keep = _names("table", table), _names("keep", keep)
-    if not parts:
-        raise ValueError("table must be a name, or a schema and a name.")
-    if "prediction" in map(_folded, keep):
-        raise ValueError("A column called 'prediction' cannot be kept: the query's answer has that name.")
+def walking_query(tree: NamedTree, request: Request) -> str:
+    dialect, parts, keep, inputs, names, answers = request
     advice = "Prune harder, or export it as Python."
     refuse_past(MAX_COLUMNS, len(inputs) + len(keep), "The tree is too wide for SQL. Columns read", advice)
     size = entry_count(tree, tree.answers.votes)
     refuse_past(MAX_ENTRIES, size, "The tree is too large for SQL. Nodes, categories and votes", advice)
-    names = _column_names(tree, inputs, columns)
 
     numbers = {column: number for number, column in enumerate(inputs, 1)}
     negated = {node.condition.column for node in tree.nodes if node.condition and node.condition.operator == "!="}
@@ -99,7 +87,7 @@ def to_sql(
     readings += [f"source.{identifier(name)} AS kept{at}" for at, name in enumerate(keep)]
     discrete = [numbers[column] for column, source in inputs.items() if source.variable.is_discrete]
     # The query's own tables must not hide the user's.
-    prefix = "tree_" if _folded(parts[-1]).startswith("c45_") else "c45_"
+    prefix = "tree_" if dialect.folded(parts[-1]).startswith("c45_") else "c45_"
     note = computed_note(inputs)
     return _QUERY.format(
         p=prefix,
@@ -119,35 +107,6 @@ def to_sql(
         number=_tested_value(sorted(set(numbers.values()) - set(discrete)), "DOUBLE"),
         tie=ABSOLUTE,
     )
-
-
-def _names(argument: str, given: str | Sequence[str]) -> list[str]:
-    names: list[Any] = list(given) if isinstance(given, list | tuple) else [given]
-    if not all(isinstance(name, str) and name for name in names):
-        raise ValueError(f"{argument} must be a name or a list of names, not {given!r}.")
-    return names
-
-
-def _folded(name: str) -> str:
-    """Both databases ignore the case of ASCII letters in a name, even a quoted one."""
-    return "".join(letter.lower() if letter.isascii() else letter for letter in name)
-
-
-def _column_names(tree: NamedTree, inputs: dict[int, Input], columns: Mapping[str, str]) -> list[str]:
-    own = [attribute.name for attribute in tree.domain.attributes]
-    if strangers := sorted(map(str, set(columns) - set(own))):
-        raise ValueError(f"columns names what is not an attribute of the model: {listed(strangers)}.")
-    names = _names("Each value of columns", [columns.get(name, name) for name in own])
-    alike: dict[str, list[str]] = {}
-    for name in names:
-        alike.setdefault(_folded(name), []).append(name)
-    for column in inputs:
-        if len(clash := alike[_folded(names[column])]) > 1:
-            raise ValueError(
-                f"SQL cannot tell the columns {listed(clash)} apart, because it ignores letter case. "
-                "Rename one, or give its name in the database with columns={name: name there}."
-            )
-    return names
 
 
 def _rows(rows: Iterable[tuple[Any, ...]]) -> str:

@@ -8,68 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from ..common.limits import refuse_past
-from ..common.wording import one_line
-from ..core.guards import ABSOLUTE
-from ..nodes import NamedTree, Node
-from .inputs import Input, computed_note
-from .routes import condensed, entry_count, routes
+from ...common.limits import refuse_past
+from ...common.wording import one_line
+from ...core.guards import ABSOLUTE
+from ...nodes import NamedTree, Node
+from ..inputs import Input
+from ..routes import condensed, entry_count, routes
+from .reading import module
 
 #: Python needs several kilobytes for each while it compiles the module.
 MAX_ENTRIES = 350_000
 
-_HEADER = '''\
-"""A decision tree, exported by Orange3-C45.
-
-predict(row) gives the class, and predict_proba(row) each class's probability. A row maps column names to values.
-None, NaN, an absent name and a category that the tree has not seen are unknown.
-"""
-'''
-
-_TIME = '''
-
-def _seconds(value):
-    """A date, a time or ISO 8601 text as seconds since 1970. One that names no time zone is in UTC."""
-    text = str(value).strip().replace("Z", "+00:00")
-    moment = datetime.fromisoformat("1970-01-01 " + text if text[2:3] == ":" else text)
-    return (moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)).timestamp()
-'''
-
-_READ_TIME = """\
-    if kind == "time" and (":" in text or text.count("-") > 1 and "e" not in text):
-        return _seconds(value)
-"""
-
 _FUNCTIONS = '''
-
-def _category(name, text):
-    """The category that a number, a truth value or a time stands for."""
-    form = text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text.lower()
-    if form in AMBIGUOUS.get(name, ()):
-        raise ValueError(f"{{name!r}} must be text, since several of its categories read as {{text}}.")
-    return ALIASES.get(name, {{}}).get(form, form)
-
-
-def _read(row, name):
-    """The row's number or category for a column, or None if it is unknown."""
-    value, kind = row.get(name), COLUMNS[name]
-    text = str(value)
-    if isinstance(kind, set):
-        if not isinstance(value, str):
-            text = None if text in UNKNOWN else text if text in kind else _category(name, text)
-        return text if text in kind else None
-    if text.strip() in UNKNOWN:
-        return None
-{read_time}    try:
-        if hasattr(value, "total_seconds"):
-            value = value / type(value)(seconds=1)
-        elif type(value).__name__ == "timedelta64":
-            value = value / type(value)(1, "s")
-        number = float(value)
-    except (TypeError, ValueError):
-        raise ValueError(f"{{name!r}} must be a number or None, not {{value!r}}.") from None
-    return number if number == number else None
-
 
 def _leaves(row):
     """Each leaf that the row reaches, with the part of the row that gets there."""
@@ -123,30 +73,13 @@ def predict(row):
 '''
 
 
-def to_python(tree: NamedTree, inputs: dict[int, Input], answers: Sequence[Any]) -> str:
+def tree_module(tree: NamedTree, inputs: dict[int, Input], answers: Sequence[Any]) -> str:
     _, probabilities, votes = tree.answers
     tables = {"probabilities": probabilities} | ({} if votes is probabilities else {"votes": votes})
     size = max(entry_count(tree, table) for table in tables.values())
     what = "The tree is too large for a Python module. Nodes, categories and probabilities"
     refuse_past(MAX_ENTRIES, size, what, "Prune harder, or save it as JSON.")
-    has_time = any(source.variable.is_time for source in inputs.values())
-    aliases = {source.variable.name: source.aliases for source in inputs.values() if source.aliases}
-    ambiguous = {source.variable.name: found for source in inputs.values() if (found := source.stored.ambiguous)}
-    note = computed_note(inputs)
-    lines = [
-        _HEADER,
-        *(["from datetime import datetime, timezone", ""] if has_time else []),
-        *([f"# {note}", ""] if note else []),
-        f"CLASSES = {list(answers)!r}",
-        "UNKNOWN = {'', '?', 'None', 'nan', 'NaN', 'NaT', 'NA', 'N/A', '<NA>'}",
-        "",
-        "COLUMNS = {",
-        *(f"    {source.variable.name!r}: {_kind(source)}," for source in inputs.values()),
-        "}",
-        "# How categories read when they come as numbers, truth values or times.",
-        f"ALIASES = {aliases!r}",
-        f"AMBIGUOUS = {ambiguous!r}",
-        "",
+    constants = [
         "# A test leads to other nodes, or to all its 'shares' if the value is unknown. Classes go by their position.",
         "# A leaf's 'probabilities' are a pair: the least of them, and those of the classes that have more.",
         *["# Its 'votes', in the same form, decide the class of a row that is divided."] * ("votes" in tables),
@@ -154,14 +87,7 @@ def to_python(tree: NamedTree, inputs: dict[int, Input], answers: Sequence[Any])
         *_node_lines(tree, tables),
         "}",
     ]
-    functions = _FUNCTIONS.format(read_time=_READ_TIME if has_time else "", tie=ABSOLUTE)
-    return "\n".join(lines) + "\n" + (_TIME if has_time else "") + functions
-
-
-def _kind(source: Input) -> str:
-    if source.variable.is_discrete:
-        return "{" + ", ".join(map(repr, source.categories)) + "}"
-    return repr("time" if source.variable.is_time else "number")
+    return module("decision tree", inputs, answers, constants, _FUNCTIONS.format(tie=ABSOLUTE))
 
 
 def _node_lines(tree: NamedTree, tables: dict[str, np.ndarray]) -> Iterable[str]:

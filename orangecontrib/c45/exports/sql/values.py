@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
+from typing import Any
 
-from ..common.wording import one_line
-from .inputs import Input
+from ...common.wording import one_line
+from ..inputs import Input
 
 _LARGEST_SHIFT = 62  # 2⁶² is the greatest power of two that is an integer literal.
 
@@ -46,18 +48,29 @@ _TYPES = {
 }
 
 
-def _quoted(text: str, mark: str) -> str:
+@cache
+def _writer(dialect: str) -> Any:
+    import sqlglot  # It takes a tenth of a second, which only an export should pay.
+
+    return sqlglot.Dialect.get_or_raise(dialect), sqlglot.exp
+
+
+def _checked(text: str) -> str:
     if re.search("[\x00\ud800-\udfff]", text):
         raise ValueError(f"SQL cannot hold the text '{one_line(text)}': it has a null or a broken character.")
-    return mark + text.replace(mark, mark * 2) + mark
+    return text
 
 
-def identifier(name: str) -> str:
-    return _quoted(name, '"')
+def identifier(name: str, dialect: str = "sqlite") -> str:
+    writer, expressions = _writer(dialect)
+    return writer.generate(expressions.to_identifier(_checked(name), quoted=True), copy=False)
 
 
-def literal(value: str | float) -> str:
-    return _quoted(value, "'") if isinstance(value, str) else repr(value)
+def literal(value: str | float, dialect: str = "sqlite") -> str:
+    if not isinstance(value, str):
+        return repr(value)
+    writer, expressions = _writer(dialect)
+    return writer.generate(expressions.Literal.string(_checked(value)), copy=False)
 
 
 def double(value: float) -> str:

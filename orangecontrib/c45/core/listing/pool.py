@@ -1,0 +1,161 @@
+"""The candidate rules: the path to every node of several different trees."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..cases import CONTINUOUS, Sample, as_values
+from ..runtime.jit import helper, kernel, wide
+from ..runtime.progress import Progress
+from ..searching.problem import UNKNOWN
+from ..tree import THRESHOLD, Tree
+from .draft import Cases, Draft, best_place
+from .settling import CATEGORY, COMPARISON, cheapest_class
+
+#: Grows and prunes a tree, by gain ratio or else by gain.
+Grower = Callable[[Sample, bool, Progress], Tree]
+
+#: A candidate matches the cases from `start` to `stop` of the pool's `rows`. Its own test is the last of its path.
+CANDIDATE = np.dtype(
+    (
+        np.record,
+        [
+            ("start", "i8"),
+            ("stop", "i8"),
+            ("parent", "i4"),
+            ("column", "i4"),
+            ("code", "i4"),
+            ("is_first", "i4"),  # whether it asks for at most that code or, of categories, for that very code
+            ("label", "i4"),
+            ("depth", "i4"),
+            ("weight", "f8"),
+        ],
+    )
+)
+
+#: The first tree sees at most so many rows, and each other tree at most so many.
+_ROWS_OF_FIRST, _ROWS_OF_OTHERS = 200_000, 20_000
+#: The share of the rows, and that of the columns, which each other tree is given.
+_SHARE = 0.7
+
+
+class Pool(NamedTuple):
+    candidates: np.ndarray
+    rows: np.ndarray
+    #: One of each group of candidates that match the same cases.
+    distinct: np.ndarray
+
+
+def fill_pool(
+    real: Cases, cases: Cases, n_classes: int, grow: Grower, n_trees: int, seed: int, check_in: Callable[[], None]
+) -> Pool:
+    """The trees are grown on the real cases. `cases` may have invented ones too."""
+    random, (width, n_real), size = np.random.RandomState(seed), real.codes.shape, len(cases.labels)
+    rows, parts = np.tile(np.arange(size, dtype=np.uint32), n_trees), []
+    for number in range(n_trees):
+        chosen, columns = np.arange(min(n_real, _ROWS_OF_FIRST)), np.arange(width)
+        if number:
+            chosen = np.sort(random.permutation(n_real)[: min(int(np.ceil(_SHARE * n_real)), _ROWS_OF_OTHERS)])
+            columns = np.sort(random.permutation(width)[: int(np.ceil((_SHARE if number % 3 else 1) * width))])
+        tree = grow(_as_sample(real, chosen, columns, n_classes), number % 2 == 0, lambda _: check_in())
+        part = np.zeros(len(tree.nodes), CANDIDATE)
+        part["start"][0], part["stop"][0] = number * size, (number + 1) * size
+        _route(cases, tree.nodes, columns, part, rows, np.empty(n_classes))
+        part["parent"] += sum(map(len, parts))
+        parts.append(part)
+    candidates = np.concatenate(parts).view(CANDIDATE)
+    # A sum of random numbers tells one set of cases from another. It may overflow.
+    sums = np.zeros(len(rows) + 1, np.uint64)
+    np.cumsum(random.randint(2**63, size=size, dtype=np.uint64)[rows], out=sums[1:])
+    usable = np.flatnonzero((candidates["depth"] > 0) & (candidates["weight"] > 0))
+    usable = usable[np.argsort(candidates["depth"][usable], kind="stable")]
+    _, firsts = np.unique(sums[candidates["stop"][usable]] - sums[candidates["start"][usable]], return_index=True)
+    return Pool(candidates, rows, np.sort(usable[firsts]))
+
+
+def _as_sample(cases: Cases, chosen: np.ndarray, columns: np.ndarray, n_classes: int) -> Sample:
+    """With the codes for values, from 0, so that a tree's thresholds are codes too."""
+    values = np.empty((len(chosen), len(columns)))
+    for position, column in enumerate(columns.tolist()):
+        codes = cases.codes[column, chosen]
+        values[:, position] = np.where(codes == UNKNOWN, np.nan, codes - 1.0)
+    n_values = np.where(cases.is_subset, cases.sizes, CONTINUOUS)[columns].astype(np.int32)
+    rows, labels = np.arange(len(chosen), dtype=np.uint32), cases.labels[chosen].astype(np.uint16)
+    return Sample(as_values(values), n_values, n_classes, ("",) * len(columns), rows, labels, cases.weights[chosen])
+
+
+@kernel
+def _route(
+    cases: Cases, nodes: np.ndarray, columns: np.ndarray, found: np.ndarray, rows: np.ndarray, by_class: np.ndarray
+) -> None:
+    """Orders the rows so that each node's are neighbours. A case of unknown value goes no further."""
+    for index in range(len(nodes)):
+        node, candidate = nodes[index], found[index]
+        by_class[:] = 0
+        for case in rows[candidate.start : candidate.stop]:
+            by_class[cases.labels[case]] += cases.weights[case]
+            candidate.weight += cases.weights[case]
+        candidate.label, start = cheapest_class(cases, by_class, wide(node.label)), candidate.start
+        for branch in range(node.n_children):
+            child, column = found[node.first_child + branch], columns[node.attribute]
+            # A column of two categories has a test with a branch for each, whose threshold is 0.
+            child.parent, child.depth, child.column = index, candidate.depth + 1, column
+            child.code, child.is_first, child.start = node.threshold + 1, branch == 0, start
+            for position in range(child.start, candidate.stop):
+                code = cases.codes[column, rows[position]]
+                is_first = code <= child.code if node.kind == THRESHOLD else code == child.code
+                is_taken = (code != UNKNOWN) & (is_first == (branch == 0))
+                rows[position], rows[start] = rows[start], rows[position]
+                start += is_taken
+            child.stop = start
+
+
+@kernel
+def rate(cases: Cases, draft: Draft, pool: Pool, chosen: np.ndarray, gains: np.ndarray, sums: np.ndarray) -> None:
+    """What each chosen candidate would gain at its best place, before its price."""
+    for position in range(len(chosen)):
+        candidate = pool.candidates[chosen[position]]
+        covered = pool.rows[candidate.start : candidate.stop]
+        gains[position] = best_place(cases, draft, covered, wide(candidate.label), sums)[1]
+
+
+@kernel
+def take(cases: Cases, draft: Draft, pool: Pool, index: int) -> None:
+    """Takes a candidate in hand, with its tests on one column merged. Those past the limit are left out."""
+    hand = draft.order[draft.state[0].n_rules]
+    rule, conditions = draft.rules[hand], draft.conditions[hand]
+    rule.label, rule.n_conditions = pool.candidates[index].label, 0
+    for depth in range(1, pool.candidates[index].depth + 1):
+        test = pool.candidates[index]
+        while test.depth > depth:
+            test = pool.candidates[test.parent]
+        position, size = 0, cases.sizes[test.column]
+        while position < rule.n_conditions and conditions[position].column != test.column:
+            position += 1
+        if position >= cases.max_conditions:
+            continue
+        condition, members = conditions[position], draft.members[hand, position]
+        if position == rule.n_conditions:
+            rule.n_conditions += 1
+            condition.column, condition.low, condition.high, condition.lists_others = test.column, 1, size, 1
+            condition.length = COMPARISON - CATEGORY
+            members[:] = -1
+            members[0] = -2  # The unknown is no member.
+        if cases.is_subset[test.column]:
+            _narrow_subset(condition, members, wide(test.code), test.is_first != 0)
+        else:
+            condition.low = condition.low if test.is_first else max(condition.low, test.code + 1)
+            condition.high = min(condition.high, test.code) if test.is_first else condition.high
+            condition.lists_others = 0
+            condition.length = COMPARISON * (1 + (condition.low > 1 and condition.high < size))
+
+
+@helper
+def _narrow_subset(condition: np.record, members: np.ndarray, code: int, is_asked: bool) -> None:
+    if is_asked:
+        members[:] = 0
+        members[code >> 6], condition.lists_others, condition.length = 1 << (code & 63), 0, COMPARISON
+    else:
+        members[code >> 6] &= ~(1 << (code & 63))
+        condition.length += CATEGORY

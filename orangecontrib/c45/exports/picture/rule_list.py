@@ -1,0 +1,49 @@
+"""A rule list as a table, with a row for each rule."""
+
+from matplotlib.figure import Figure
+
+from ...common.wording import counted
+from ...named_rules import NamedRules, Rule
+from ..rule_list import HOW_TO_READ, size_text
+from .lettering import LINE, width_of, wrapped
+from .sheet import FAINT, GAP, RULED, Answer, Sheet
+
+_WIDEST, _PADDING, _AND = 520, 5, "  and  "
+
+
+def draw_rules(listed: NamedRules, max_rules: int) -> Figure:
+    *rules, default = listed.rules
+    rows = [(str(each.number), _lines(each), _answer(each)) for each in rules[:max_rules]]
+    notes = [HOW_TO_READ]
+    if hidden := rules[max_rules:]:
+        rows.append(("", [], Answer(listed.counts[max_rules:-1].sum(axis=0), f"… {counted(len(hidden), 'rule')}")))
+        notes.append(f"The list is cut: {counted(len(hidden), 'rule is', 'rules are')} not shown.")
+    rows.append(("", ["otherwise" if rules else "always"], _answer(default)))
+    sheet, indent = Sheet(listed.domain.class_var, [row[2] for row in rows]), width_of(str(max_rules), True) + GAP
+    width, y = indent + max(width_of(line) for row in rows for line in row[1]) + 2 * GAP, 0.0
+    sheet.write(indent, -LINE - 6, ["If"], color=FAINT)
+    sheet.box(0, -3, width, 0.7, RULED)
+    for number, lines, answer in rows:
+        height = max(LINE * len(lines), sheet.height_of(answer))
+        sheet.write(0, y + _PADDING + (height - LINE) / 2, [number] * bool(number), True, color=FAINT)
+        sheet.write(indent, y + _PADDING + (height - LINE * len(lines)) / 2, lines)
+        sheet.draw_answer(width, y + _PADDING + height / 2, answer)
+        y += height + 2 * _PADDING
+        sheet.box(0, y, sheet.width_with_answers(width), 0.7, RULED)
+    return sheet.finish(width, y, f"{listed.domain.class_var.name}: {size_text(listed)}", notes)
+
+
+def _answer(rule: Rule) -> Answer:
+    return Answer(rule.counts, rule.label, rule.label_reason)
+
+
+def _lines(rule: Rule) -> list[str]:
+    """A line breaks between two conditions, unless one alone is too long."""
+    lines: list[str] = []
+    for clause in rule.clauses.values():
+        text = clause.worded(signs=True)
+        if lines and width_of(lines[-1] + _AND + text[:200]) <= _WIDEST:
+            lines[-1] += _AND + text
+        else:
+            lines += wrapped(_AND.lstrip() * bool(lines) + text, _WIDEST, 4)
+    return lines

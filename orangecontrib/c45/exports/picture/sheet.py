@@ -1,0 +1,133 @@
+"""What the pictures of trees and of rules share: a sheet in points, its title and legend, and the column of answers."""
+
+import io
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from Orange.data import DiscreteVariable
+
+from ...common.wording import counted
+from ..wording import class_colors
+from .lettering import LINE, SIZE, font, width_of, wrapped
+
+MARGIN, GAP = 16, 10
+INK, FAINT, RULED = "#1d2329", "#5f6b76", "#d5dade"
+_BAR, _CHIP, _WIDEST_CLASS, _TITLE_SIZE = 110, 10, 150, 15
+_MOST_IN_LEGEND = 30
+
+
+class Answer(NamedTuple):
+    """One line of the column of answers."""
+
+    counts: np.ndarray
+    #: The class, or the words for a part that is cut off.
+    label: int | str
+    #: Why the class is not the most probable one.
+    reason: str | None = None
+
+
+class _Picture(Figure):
+    def _repr_png_(self) -> bytes:
+        """A notebook shows a plain Figure only once pyplot has been used."""
+        self.savefig(stream := io.BytesIO(), format="png")
+        return stream.getvalue()
+
+
+class Sheet:
+    """x runs right and y down. The body starts at (0, 0), and the answers stand to its right."""
+
+    def __init__(self, target: DiscreteVariable, answers: Sequence[Answer]) -> None:
+        self._target, self._answers = target, answers
+        self.colors = np.array(class_colors(target)) / 255
+        self.figure = _Picture(dpi=144, facecolor="white", layout="none")
+        FigureCanvasAgg(self.figure)
+        self.axes = self.figure.add_axes((0, 0, 1, 1), frameon=False)
+        self.axes.set_axis_off()
+        names = [line for each in answers for line in self._name_lines(each)]
+        self._bar_start = _CHIP + 6 + max(width_of("Prediction"), *(width_of(each, True) for each in names)) + GAP
+        self._cases_end = self._bar_start + _BAR + 50 + max(width_of("Cases"), *map(width_of, map(_cases, answers)))
+        self._cases_end += GAP
+
+    def _name_lines(self, answer: Answer) -> list[str]:
+        name = answer.label if isinstance(answer.label, str) else self._target.values[answer.label]
+        lines = wrapped(name, _WIDEST_CLASS, 3, bold=True)
+        return [*lines[:-1], lines[-1] + " *" * bool(answer.reason)]
+
+    def height_of(self, answer: Answer) -> float:
+        return LINE * len(self._name_lines(answer))
+
+    def write(
+        self, x: float, y: float, lines: Sequence[str], bold: bool = False, size: float = SIZE, **looks: Any
+    ) -> None:
+        """`y` is the top of the first line."""
+        looks = {"color": INK, "va": "baseline", "parse_math": False, "usetex": False} | looks
+        for number, line in enumerate(lines):
+            self.axes.text(x, y + (number + 0.78) * LINE * size / SIZE, line, fontproperties=font(bold, size), **looks)
+
+    def box(self, x: float, y: float, width: float, height: float, color: Any) -> None:
+        self.axes.add_artist(Rectangle((x, y), width, height, facecolor=color, linewidth=0))
+
+    def draw_answer(self, x: float, y: float, answer: Answer) -> None:
+        """`y` is the middle of its line."""
+        lines, shares, top = self._name_lines(answer), answer.counts / answer.counts.sum(), y - LINE / 2
+        is_class = not isinstance(answer.label, str)
+        self.box(x, y - _CHIP / 2, _CHIP, _CHIP, self.colors[answer.label] if is_class else RULED)
+        self.write(x + _CHIP + 6, y - LINE * len(lines) / 2, lines, is_class, color=INK if is_class else FAINT)
+        self.box(start := x + self._bar_start, y - 6, _BAR, 12, RULED)
+        for label in np.flatnonzero(shares >= 1 / (4 * _BAR)):
+            self.box(start + _BAR * shares[:label].sum(), y - 6, _BAR * shares[label], 12, self.colors[label])
+        if is_class:
+            share = shares[answer.label]  # 100% is kept for a leaf without errors.
+            self.write(start + _BAR + 44, top, [f"{share if share > 1 - 1e-9 else min(share, 0.99):.0%}"], ha="right")
+        self.write(x + self._cases_end, top, [_cases(answer)], ha="right")
+
+    def width_with_answers(self, body_width: float) -> float:
+        return body_width + self._cases_end
+
+    def finish(self, body_width: float, body_height: float, title: str, notes: Sequence[str]) -> Figure:
+        width = self.width_with_answers(body_width)
+        for x, heading, side in (
+            (_CHIP + 6, "Prediction", "left"),
+            (self._bar_start, "Class shares", "left"),
+            (self._bar_start + _BAR + 44, "Right", "right"),
+            (self._cases_end, "Cases", "right"),
+        ):
+            self.write(body_width + x, -LINE - 6, [heading], color=FAINT, ha=side)
+        self.box(body_width, -3, self._cases_end, 0.7, RULED)
+        lines = wrapped(title, width * SIZE / _TITLE_SIZE, 3, bold=True)
+        top = -LINE - 12 - len(lines) * LINE * _TITLE_SIZE / SIZE
+        self.write(0, top, lines, True, _TITLE_SIZE)
+
+        y = self._draw_legend(body_height + GAP, width)
+        reasons = {
+            f"* Not the most probable class. It is chosen {each.reason}." for each in self._answers if each.reason
+        }
+        for note in (*reasons, *notes):
+            self.write(0, y + 4, lines := wrapped(note, width, 6), color=FAINT)
+            y += 2 + LINE * len(lines)
+        self.axes.set(xlim=(-MARGIN, width + MARGIN), ylim=(y + MARGIN, top - MARGIN))
+        self.figure.set_size_inches((width + 2 * MARGIN) / 72, (y - top + 2 * MARGIN) / 72)
+        return self.figure
+
+    def _draw_legend(self, y: float, width: float) -> float:
+        sizes, x = np.sum([each.counts for each in self._answers], axis=0), 0.0
+        shown = np.sort(np.argsort(-sizes, kind="stable")[: min(_MOST_IN_LEGEND, np.count_nonzero(sizes))])
+        entries = [(wrapped(self._target.values[at], 2 * _WIDEST_CLASS, 1)[0], self.colors[at]) for at in shown]
+        if hidden := np.count_nonzero(sizes) - len(shown):
+            entries.append((counted(hidden, "more class", "more classes"), RULED))
+        for name, color in entries:
+            if x and x + _CHIP + 4 + width_of(name) > width:
+                x, y = 0.0, y + LINE + 2
+            self.box(x, y + 2, _CHIP, _CHIP, color)
+            self.write(x + _CHIP + 4, y, [name])
+            x += _CHIP + 4 + width_of(name) + 1.5 * GAP
+        return y + LINE + 2
+
+
+def _cases(answer: Answer) -> str:
+    weight = float(answer.counts.sum())
+    return f"{weight:,.0f}" if weight >= 10 else f"{weight:.2g}"

@@ -1,0 +1,142 @@
+"""Why a row gets its prediction, in plain sentences."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from ..clauses import Clause, merged
+from ..common.wording import as_operand, counted, joined, one_line
+from ..core import tracing
+from ..core.rule_list import RuleList
+from ..named_rules import NamedRules, Rule
+from ..nodes import NamedTree, Node
+
+#: A sentence names at most so many columns or rules.
+_MOST_NAMED = 5
+
+
+def leaves_of_rows(tree: NamedTree, values: np.ndarray) -> np.ndarray:
+    """The number of each row's leaf, or of the leaf that gets most of a divided row."""
+    leaves = tree.predictor.leaves(values)
+    for visits in tracing.visits_of(tree.tree, values, np.flatnonzero(leaves < 0)):
+        leaves[np.unique(visits["row"])] = tracing.ends_of(tree.tree, visits, tree.numbers).leaves
+    return tree.numbers[leaves]
+
+
+def tree_reasons(tree: NamedTree, values: np.ndarray, labels: np.ndarray) -> list[str]:
+    @cache
+    def reason(leaf: int, label: int, unknown: tuple[int, ...], n_leaves: int, percent: int) -> str:
+        node = tree.nodes[tree.numbers[leaf]]
+        return (
+            _undivided(tree, node, unknown)
+            if n_leaves == 1
+            else _divided(tree, node, label, unknown, n_leaves, percent)
+        )
+
+    reasons, columns = [], tree.tree.nodes["attribute"]
+    for visits in tracing.visits_of(tree.tree, values, np.arange(len(values))):
+        ends, unknown = tracing.ends_of(tree.tree, visits, tree.numbers), dict[int, dict[int, None]]()
+        met = visits[visits["is_unknown"] != 0]
+        for row, column in zip(met["row"].tolist(), columns[met["node"]].tolist(), strict=True):
+            unknown.setdefault(row, {})[column] = None
+        percents = np.rint(100 * ends.parts).astype(int)
+        for leaf, n_leaves, percent in zip(ends.leaves.tolist(), ends.counts.tolist(), percents.tolist(), strict=True):
+            row = len(reasons)
+            reasons.append(reason(leaf, int(labels[row]), tuple(unknown.get(row, ())), n_leaves, percent))
+    return reasons
+
+
+def _undivided(tree: NamedTree, leaf: Node, unknown: Sequence[int]) -> str:
+    clauses = merged(leaf.path())
+    known = [_known_text(clause) for column, clause in clauses.items() if column not in unknown]
+    cause = f" because {joined(known)}" if known else "" if clauses else ", as for every row"
+    sentences = [f"{_predicted(tree, leaf.label)}{cause}."]
+    if unknown:
+        branches = joined([clauses[column].text for column in unknown])
+        sentences.append(f"{_are_unknown(tree, unknown)}, so the row went the way of {branches}.")
+    sentences.append(_cases_behind(tree, leaf, leaf.label))
+    return " ".join(sentences + _chosen(tree.label_reason(leaf)))
+
+
+def _divided(tree: NamedTree, leaf: Node, label: int, unknown: Sequence[int], n_leaves: int, percent: int) -> str:
+    path = leaf.path()
+    certain = next(at for at, test in enumerate(path) if test.column in unknown)
+    known, rest = (joined([each.text for each in merged(part).values()]) for part in (path[:certain], path[certain:]))
+    cause = f", because {known}" if known else ""
+    return (
+        f"{_predicted(tree, label)} by {n_leaves:,} leaves together{cause}. "
+        f"{_are_unknown(tree, unknown)}, so the row was divided between the branches as the training cases were. "
+        f"The largest part, {f'{percent}%' if percent else 'under 1%'}, went the way of {rest}. "
+        f"{_cases_behind(tree, leaf, label)}"
+    )
+
+
+def _predicted(model: NamedTree | NamedRules, label: int) -> str:
+    return one_line(f"Predicted {model.domain.class_var.name} = {as_operand(model.classes[label])}")
+
+
+def _known_text(clause: Clause) -> str:
+    return replace(clause, or_unknown=False).text
+
+
+def _are_unknown(model: NamedTree | NamedRules, columns: Sequence[int]) -> str:
+    names = _few([one_line(model.domain.attributes[column].name) for column in columns])
+    return f"The value of {names} is unknown" if len(columns) == 1 else f"The values of {names} are unknown"
+
+
+def _few(names: list[str]) -> str:
+    return joined(
+        names if len(names) <= _MOST_NAMED else [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1:,} more"]
+    )
+
+
+def _cases_behind(tree: NamedTree, leaf: Node, label: int) -> str:
+    if leaf.weight > 0 or not leaf.parent:
+        return _of_the(leaf.counts, label, "at this leaf")
+    return "No training case came this way. " + _of_the(leaf.parent.counts, label, "at the last test")
+
+
+def _of_the(counts: np.ndarray, label: int, where: str) -> str:
+    own = f"{round(float(counts[label]), 1):,}".removesuffix(".0")
+    cases = counted(round(float(counts.sum()), 1), "training case")
+    return f"Of the {cases} {where}, {own} had the predicted class."
+
+
+def _chosen(label_reason: str | None) -> list[str]:
+    return [f"It is not the most probable class, and was chosen {label_reason}."] if label_reason else []
+
+
+def rule_reasons(listed: NamedRules, values: np.ndarray, deciders: np.ndarray) -> list[str]:
+    plain = [_by_rule(listed, rule) for rule in listed.rules]
+    reasons = [plain[decider] for decider in deciders.tolist()]
+    for row, blocked in blocked_rules(listed, values, deciders).items():
+        unknown = list(dict.fromkeys(column for columns in blocked.values() for column in columns))
+        rules = f"rule{'s' * (len(blocked) > 1)} {_few([str(place + 1) for place in blocked])}"
+        reasons[row] += f" {_are_unknown(listed, unknown)}, so {rules} could not apply."
+    return reasons
+
+
+def _by_rule(listed: NamedRules, rule: Rule) -> str:
+    if rule.clauses:
+        conditions = joined([clause.text for clause in rule.clauses.values()])
+        cause = f"by rule {rule.number}{', the first that matches,' * (rule.number > 1)} because {conditions}"
+    else:
+        cause = "by default, because no rule matches"
+    cases = _of_the(rule.counts, rule.label, "decided in this way")
+    return " ".join([f"{_predicted(listed, rule.label)} {cause}.", cases, *_chosen(rule.label_reason)])
+
+
+def blocked_rules(listed: NamedRules, values: np.ndarray, deciders: np.ndarray) -> dict[int, dict[int, list[int]]]:
+    """By row and by the place of a rule before its own: the unknown columns that alone keep that rule from matching."""
+    found: dict[int, dict[int, list[int]]] = {}
+    rows = np.flatnonzero(np.isnan(values).any(axis=1))
+    for place in range(listed.rule_list.n_rules):
+        rows, tests = rows[deciders[rows] > place], listed.rule_list.tests_of(place)
+        left = rows
+        for test in tests:
+            left = left[np.isnan(values[left, test.column]) | (RuleList.of([[test]]).deciders(values, left) == 0)]
+        for row in left.tolist():
+            found.setdefault(row, {})[place] = [test.column for test in tests if np.isnan(values[row, test.column])]
+    return found

@@ -1,0 +1,154 @@
+"""A tree as nested CASEs: one that a person can review, or with sums that divide a row of unknown value."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from ...common.limits import refuse_past
+from ...core.guards import ABSOLUTE
+from ...nodes import NamedTree, Node
+from ..routes import entry_count
+from .plain import COLUMNS_NOTE, MAX_ENTRIES, evidence, select
+from .request import Request
+from .values import double
+
+#: SQLite's parser gives up at about twice this depth. In a deeper tree, the largest branch goes on in the same CASE.
+_MOST_NESTED = 12
+#: The sums for a divided row nest as deep as the tree does, and MySQL's stack is small.
+_DEEPEST_DIVIDING = 60
+
+_WHOLE = "An unknown value, or a category that the model has not seen, takes the branch that the model gives it."
+_NOT_DIVIDED = (
+    "An unknown value, or a category that the model has not seen, takes the branch with the most training cases.",
+    "The model itself divides such a row between the branches, so its prediction may differ there.",
+)
+_DIVIDED = "A row of unknown value is divided between the branches. Each class has a sum for it, and the greatest wins."
+
+
+def divides_rows(tree: NamedTree) -> bool:
+    nodes = tree.tree.nodes
+    return bool(((nodes["n_children"] > 0) & (nodes["unknown_way"] == 0)).any())
+
+
+def tree_query(tree: NamedTree, request: Request) -> str:
+    _refuse_large(entry_count(tree, tree.answers.labels[:, None]))
+    return select(
+        request,
+        [COLUMNS_NOTE, *(_NOT_DIVIDED if divides_rows(tree) else [_WHOLE])],
+        list(_Cases(tree, request).labels()),
+    )
+
+
+def dividing_query(tree: NamedTree, request: Request) -> str:
+    """For the databases that cannot run the recursive query."""
+    nodes = tree.tree.nodes
+    _refuse_large(int(nodes["n_children"] @ nodes["n_values"].clip(2).astype(float)) * (1 + len(tree.classes)))
+    what, advice = "The tree is too deep to divide rows in this dialect. Levels", "Use plain=True, or limit the depth."
+    refuse_past(_DEEPEST_DIVIDING, nodes["depth"].max(), what, advice)
+    refuse_past(1_000, len(tree.classes), "Too many classes to divide rows in this dialect", "Use plain=True.")
+    cases, dialect = _Cases(tree, request), request.dialect
+    prefix = "_" * max((len(name) - len(name.lstrip("_")) + 1 for name in request.keep), default=0)
+    sums = [f"{prefix}sum{label}" for label in range(len(tree.classes))]
+    inner = [
+        *map(dialect.column, dict.fromkeys(request.keep)),
+        f"{cases.undivided(tree.nodes[0])} AS {prefix}undivided",
+        *(f"{cases.votes(tree.nodes[0], label)} AS {name}" for label, name in enumerate(sums)),
+    ]
+    best = f"GREATEST({', '.join([*sums, sums[0]])}) - {ABSOLUTE}"
+    lines = [
+        f"  WHEN coalesce({prefix}undivided = {label}, {name} >= {best}) THEN {dialect.literal(request.answers[label])}"
+        for label, name in enumerate(sums)
+    ]
+    table, columns = ".".join(map(dialect.identifier, request.table)), ",\n    ".join(inner)
+    # The limit keeps the database from copying every sum into every comparison.
+    source = f"(\n  SELECT\n    {columns}\n  FROM {table}\n  LIMIT {2**62}\n) AS sums"
+    return select(request, [COLUMNS_NOTE, _DIVIDED], ["CASE", *lines, "END"], source)
+
+
+def _refuse_large(size: int) -> None:
+    what = "The tree is too large for this form of query. Nodes and categories"
+    refuse_past(MAX_ENTRIES, size, what, "Prune harder, or export it as Python.")
+
+
+class _Cases:
+    def __init__(self, tree: NamedTree, request: Request) -> None:
+        self._tree, self._request = tree, request
+        self._answers = list(map(request.dialect.literal, request.answers))
+        self._is_deep = tree.tree.nodes["depth"].max() > _MOST_NESTED
+        self._sizes = dict.fromkeys(tree.nodes, 1)
+        for node in reversed(tree.nodes):
+            if node.parent:
+                self._sizes[node.parent] += self._sizes[node]
+
+    def labels(self, node: Node | None = None) -> Iterator[str]:
+        """The lines of a node's answer. It recurses only into a shallow tree, or into at most half of a deep one."""
+        node = node or self._tree.nodes[0]
+        if not node.children:
+            yield self._answer([node])
+            return
+        yield "CASE"
+        while True:
+            unknown = max(node.children, key=lambda child: child.share)
+            last = max(node.children, key=self._sizes.__getitem__) if self._is_deep else unknown
+            for group in self._groups([child for child in node.children if child is not last]):
+                test = self._test(group) if unknown not in group else self._other_than(node, group)
+                yield from self._branch(f"WHEN {test} THEN", group)
+            if not (self._is_deep and last.children):
+                yield from self._branch("ELSE", [last])
+                yield "END"
+                return
+            node = last
+
+    def _branch(self, start: str, group: list[Node]) -> Iterator[str]:
+        if group[0].children:
+            yield f"  {start}"
+            yield from (f"    {line}" for line in self.labels(group[0]))
+        else:
+            yield f"  {start} {self._answer(group)}"
+
+    def _answer(self, leaves: list[Node]) -> str:
+        weight, errors = sum(leaf.weight for leaf in leaves), sum(leaf.errors for leaf in leaves)
+        return self._answers[leaves[0].label] + evidence(weight, errors)
+
+    @staticmethod
+    def _groups(children: list[Node]) -> Iterator[list[Node]]:
+        """Leaves of one class share a line."""
+
+        def kind(child: Node) -> tuple[int, int]:
+            return (1, child.number) if child.children else (0, child.label)
+
+        return (list(group) for _, group in groupby(sorted(children, key=kind), kind))
+
+    def _test(self, branches: list[Node]) -> str:
+        """True if the value is known, and takes one of these branches of one test."""
+        dialect, conditions = self._request.dialect, [each.condition for each in branches if each.condition]
+        column = conditions[0].column
+        name, source = dialect.column(self._request.names[column]), self._request.inputs[column]
+        if (threshold := conditions[0].threshold) is not None:
+            return dialect.compared(name, source, conditions[0].operator, threshold)
+        values = {value for each in conditions for value in each.values}
+        if conditions[0].operator in ("!=", "not in"):
+            values = set(range(len(source.categories))) - values
+        return dialect.among(name, source, [source.categories[value] for value in sorted(values)])
+
+    def _other_than(self, node: Node, group: list[Node]) -> str:
+        return f"({self._test([child for child in node.children if child not in group])}) IS NOT TRUE"
+
+    def undivided(self, node: Node) -> str:
+        """The position of the class of a row that reaches one leaf only, and NULL for any other."""
+        if not node.children:
+            return str(node.label)
+        reached = [child for child in node.children if child.share > 0]
+        whens = " ".join(f"WHEN {self._test([child])} THEN {self.undivided(child)}" for child in node.children)
+        return f"CASE {whens}{f' ELSE {self.undivided(reached[0])}' if len(reached) == 1 else ''} END"
+
+    def votes(self, node: Node, label: int) -> str:
+        """What a row that gets here adds to one class."""
+        if not node.children:
+            return double(vote) if (vote := float(self._tree.answers.votes[node.index, label])) else "0"
+        terms = []
+        for child in node.children:
+            if (below := self.votes(child, label)) != "0":
+                others = [each for each in node.children if each is not child]
+                part = f"WHEN {self._test([child])} THEN 1e0 WHEN {self._test(others)} THEN 0e0"
+                terms.append(f"CASE {part} ELSE {double(child.share)} END * {below}")
+        return f"({' + '.join(terms)})" if terms else "0"

@@ -1,0 +1,64 @@
+"""What a query is asked to read and to give, checked once for every form of query."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from Orange.data import Domain
+
+from ...common.wording import listed
+from ..inputs import Input
+from .dialects import Dialect, dialect_named
+
+
+class Request(NamedTuple):
+    dialect: Dialect
+    #: The table's name, after that of its schema.
+    table: list[str]
+    keep: list[str]
+    #: By position in the domain: the columns that are tested, and each column's name in the database.
+    inputs: dict[int, Input]
+    names: list[str]
+    #: What to answer for each class.
+    answers: Sequence[Any]
+
+    @classmethod
+    def of(
+        cls,
+        domain: Domain,
+        inputs: dict[int, Input],
+        answers: Sequence[Any],
+        table: str | Sequence[str],
+        keep: str | Sequence[str],
+        columns: Mapping[str, str] | None,
+        dialect: str | None,
+    ) -> "Request":
+        parts, keep, spoken = _names("table", table), _names("keep", keep), dialect_named(dialect)
+        if not parts:
+            raise ValueError("table must be a name, or a schema and a name.")
+        if "prediction" in map(spoken.folded, keep):
+            raise ValueError("A column called 'prediction' cannot be kept: the query's answer has that name.")
+        return cls(spoken, parts, keep, inputs, _column_names(domain, inputs, columns or {}, spoken), answers)
+
+
+def _names(argument: str, given: str | Sequence[str]) -> list[str]:
+    names: list[Any] = list(given) if isinstance(given, list | tuple) else [given]
+    if not all(isinstance(name, str) and name for name in names):
+        raise ValueError(f"{argument} must be a name or a list of names, not {given!r}.")
+    return names
+
+
+def _column_names(domain: Domain, inputs: dict[int, Input], columns: Mapping[str, str], dialect: Dialect) -> list[str]:
+    own = [attribute.name for attribute in domain.attributes]
+    if strangers := sorted(map(str, set(columns) - set(own))):
+        raise ValueError(f"columns names what is not an attribute of the model: {listed(strangers)}.")
+    names = _names("Each value of columns", [columns.get(name, name) for name in own])
+    alike: dict[str, list[str]] = {}
+    for name in names:
+        alike.setdefault(dialect.folded(name), []).append(name)
+    for column in inputs:
+        if len(clash := alike[dialect.folded(names[column])]) > 1:
+            raise ValueError(
+                f"SQL cannot tell the columns {listed(clash)} apart, because it ignores {dialect.ignores}. "
+                "Rename one, or give its name in the database with columns={name: name there}."
+            )
+    return names

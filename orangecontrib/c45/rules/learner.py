@@ -1,0 +1,81 @@
+"""The rule list as an Orange learner."""
+
+from typing import Any
+
+from Orange.data import Table
+
+from ..base.learner import BaseLearner
+from ..common.checks import thread_count
+from ..common.telling import tell
+from ..core.listing.draft import MAX_CONDITIONS
+from ..core.runtime.progress import Progress
+from ..data.twins import twins_warning
+from .model import C45RulesModel
+from .options import RulesOptions
+from .training import train
+
+__all__ = ["C45RulesLearner"]
+
+_MOST_FITTED = 30
+
+
+class C45RulesLearner(BaseLearner):
+    """Searches for a short, accurate list of rules. Cross-validation chooses its length.
+
+    :param confidence: The confidence factor that prunes the trees whose paths are the candidate rules.
+    :param max_rules: The greatest number of rules besides the default, or None.
+    :param max_depth: The greatest number of conditions in a rule, or None.
+    :param min_cases: The weight of cases that each rule must decide.
+    :param class_weight: How much each class counts: "balanced", "costs", `{class: weight}`, or None.
+    :param costs: The cost of each error: `{actual class: {predicted class: cost}}`, a DataFrame, or a square matrix.
+        The search then lowers the cost, and a rule predicts its cheapest class.
+    :param scoring: What the choice of length aims at: "error", "balanced_error", "auc", "log_loss" or "cost".
+    :param smoothing: The strength, in cases, with which probabilities shrink towards the whole table's class shares;
+        "auto"; or None.
+    :param random_state: The seed of the folds and of the trees.
+    :param n_jobs: The number of threads, or None for all cores. The rules are the same.
+    :param preprocessors: Orange's preprocessors, applied before the search.
+    """
+
+    __returns__ = C45RulesModel
+    name = "C4.5 Rules"
+    OPTIONS = RulesOptions
+
+    def __init__(
+        self,
+        confidence: float = RulesOptions.confidence,
+        max_rules: int | None = RulesOptions.max_rules,
+        *,
+        max_depth: int | None = RulesOptions.max_depth,
+        min_cases: int = RulesOptions.min_cases,
+        class_weight: Any = RulesOptions.class_weight,
+        costs: Any = RulesOptions.costs,
+        scoring: str = RulesOptions.scoring,
+        smoothing: float | str | None = RulesOptions.smoothing,
+        random_state: int | None = RulesOptions.random_state,
+        n_jobs: int | None = None,
+        preprocessors: Any = None,
+    ) -> None:
+        super().__init__(locals())
+
+    @property
+    def fitted_parameters(self) -> list[Any]:
+        # Parameter Fitter starts its range at the option's value unless there is a greatest, and needs a number.
+        options, fitted = self.options, self.FittedParameter
+        return [
+            fitted("max_rules", "Rules, at most", int, 1, None if options.max_rules else _MOST_FITTED),
+            fitted("max_depth", "Conditions in a rule, at most", int, 1, None if options.max_depth else MAX_CONDITIONS),
+            fitted("min_cases", "Minimum cases of a rule", int, 1, None),
+        ]
+
+    def _classifier(self) -> Any:
+        from .estimator import C45RulesClassifier  # It imports this module.
+
+        return C45RulesClassifier
+
+    def _learn(self, data: Table, progress: Progress) -> C45RulesModel:
+        options, rows = self.options, self._prepare(data, progress)
+        tell(options.unused(), twins_warning(rows.sample))
+        model = self._model_of(train(rows.sample, options, thread_count(self.n_jobs), progress), data, rows)
+        tell(model._why_no_rules() if len(model.used_vals[0]) > 1 and model.domain.attributes else None)
+        return model
