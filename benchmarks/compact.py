@@ -31,7 +31,7 @@ LARGE_TREES = ("adult", "chess", "connect4", "letter", "pendigits")
 ALPHAS = [0, *np.logspace(-5, -2, 11)]
 
 
-def _folds(data):
+def folds_of(data):
     return StratifiedKFold(5, shuffle=True, random_state=7).split(data.X, data.Y)
 
 
@@ -42,11 +42,11 @@ def _fold_results(contestant, training, test):
 
 
 def _cross_validated(contestant, data):
-    jobs = (joblib.delayed(_fold_results)(contestant, data[train], data[test]) for train, test in _folds(data))
+    jobs = (joblib.delayed(_fold_results)(contestant, data[train], data[test]) for train, test in folds_of(data))
     return pd.DataFrame([row for rows in joblib.Parallel(-1)(jobs) for row in rows]).groupby("budget").mean()
 
 
-def _means(bench, contestant, names):
+def means_of(bench, contestant, names):
     """A row for each set and budget."""
     return pd.concat(
         bench.each(names, update_wrapper(partial(_cross_validated, contestant), contestant)), names=["set"]
@@ -65,7 +65,7 @@ def budgets(bench):
         "scikit-learn": (contestants.sklearn_budgets, names),
         "Orange's Tree": (contestants.orange_budgets, small),
     } | ({"STreeD": (contestants.streed, small)} if contestants.has_streed() else {})
-    results = {title: _means(bench, *how) for title, how in learners.items()}
+    results = {title: means_of(bench, *how) for title, how in learners.items()}
     groups, rows = {"All": names, "Set aside": [name for name in names if name in SET_ASIDE], "Small": small}, []
     for group, chosen in groups.items():
         for title, means in results.items():
@@ -90,7 +90,7 @@ def auto(bench):
         "scikit-learn, tuned": contestants.sklearn_tuned,
         "Orange's Tree": contestants.orange,
     } | ({"C5.0": contestants.c50, "rpart, tuned": contestants.rpart} if contestants.has_r() else {})
-    results = {title: _means(bench, contestant, small).droplevel("budget") for title, contestant in learners.items()}
+    results = {title: means_of(bench, contestant, small).droplevel("budget") for title, contestant in learners.items()}
     rows = []
     for group, chosen in {"Small": small, "Set aside": [name for name in small if name in SET_ASIDE]}.items():
         for title, means in results.items() if chosen else ():
@@ -110,7 +110,7 @@ def auto(bench):
 
 def large(bench):
     ours, c45 = (
-        _means(bench, each, LARGE_TREES).droplevel("budget") for each in (contestants.compact_auto, contestants.c45)
+        means_of(bench, each, LARGE_TREES).droplevel("budget") for each in (contestants.compact_auto, contestants.c45)
     )
     rows = [
         {
@@ -138,7 +138,7 @@ def times(bench):
     CompactTreeLearner()(quest(1000))  # Loads the kernels.
     for name in bench.present(["german", *LARGE_TREES]):
         data = bench.load(name)
-        data = data[next(_folds(data))[0]] if name in LARGE else data
+        data = data[next(folds_of(data))[0]] if name in LARGE else data
         fits = {"Two threads": CompactTreeLearner(n_jobs=2), "One thread": CompactTreeLearner(n_jobs=1)}
         fits["scikit-learn's grid"] = _grid_search
         seconds = take_turns({title: timed(fit, data) for title, fit in fits.items()}, 1 if name in LARGE else 3)

@@ -38,7 +38,7 @@ def j48(data):
         yield None
         return
     with tempfile.TemporaryDirectory() as folder:
-        _write_arff(data, path := Path(folder, "data.arff"))
+        write_arff(data, path := Path(folder, "data.arff"))
         command = ["java", "-Xmx8g", "-cp", WEKA, Path(__file__).with_name("TimeJ48.java"), path]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as java:
 
@@ -50,7 +50,7 @@ def j48(data):
             yield ask
 
 
-def _write_arff(data, path):
+def write_arff(data, path):
     """Categories go by their numbers, so nothing needs quoting."""
     frame, header = pd.DataFrame(data.X).assign(label=data.Y), ["@relation data"]
     for name, variable in zip(frame, data.domain.variables, strict=True):

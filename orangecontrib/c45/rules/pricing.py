@@ -54,7 +54,12 @@ class Fold:
         self._lists: list[Tested] = []
         self._rows: list[dict[str, float]] = []
 
-    def add(self, found: Finished) -> None:
+    def add(self, found: Finished | None) -> None:
+        """None stands for the list before."""
+        if found is None:
+            self._lists.append(self._lists[-1])
+            self._rows.append(self._rows[-1])
+            return
         self._lists.append(Tested.of(found, self._testing))
         trial = self._lists[-1].trial(USUAL_STRENGTH)._replace(costs=self._costs)
         length = found.rules.n_rules + len(found.rules.tests) / 2

@@ -1,14 +1,12 @@
 """A whole fit over the core's arrays: folds choose a price for the list's length, and the table is searched at it."""
 
-from collections.abc import Callable, Iterator
-
 import numpy as np
 
 from ..common import limits
 from ..core.cases import Sample
 from ..core.listing.editor import Sketch
 from ..core.listing.finishing import Finished, finish
-from ..core.listing.search import MAX_RULES, Search, Task, prices_for
+from ..core.listing.search import MAX_RULES, Search, Task, Walk, prices_for
 from ..core.runtime.progress import Progress
 from ..core.runtime.threads import Team
 from ..core.searching.problem import merged, pose
@@ -25,14 +23,14 @@ from .options import RulesOptions
 from .pricing import Fold, best_step, mean_curves
 
 #: The search keeps two copies of the table's codes, and ten orders of its rows.
-_MAX_CELLS = 60_000_000
+MAX_CELLS = 60_000_000
 #: So many cases are enough to judge a price by, so that a larger table needs fewer folds.
 _CASES_TESTED = 3_000
 
 
 def train(sample: Sample, options: RulesOptions, threads: int, progress: Progress) -> Fit:
     what, cells = "Too many rows × columns for a rule list", len(sample) * max(len(sample.n_values), 30)
-    limits.refuse_past(_MAX_CELLS, cells, f"{what}, counting at least 30 columns", "Use a sample of the rows.")
+    limits.refuse_past(MAX_CELLS, cells, f"{what}, counting at least 30 columns", "Use a sample of the rows.")
     with Team(threads, progress) as team:
         return _Training(sample, options, team).run()
 
@@ -45,53 +43,70 @@ class _Training:
         problem, self._coding = pose(sample, options.min_cases, options.max_depth, team)
         self._sample = merged(sample, problem)
         self._task = Task(problem, costs, min(options.max_rules or MAX_RULES, MAX_RULES), seed, self._pruned_tree)
-        self._prices = prices_for(weighted(self._sample, self._factors), costs)
+        self._cases = weighted(self._sample, self._factors)
+        self._prices = prices_for(self._cases, costs)
         tests = inner_folds(self._sample, seed)
         self._tests = tests[: int(np.ceil(_CASES_TESTED * len(tests) / sample.case_count()))]
         self._ways = [True, False] if is_worth_teaching(self._sample, problem) else [False]
         self._folds: dict[tuple[bool, int], Fold] = {}
-        #: How far each search has come. That of the whole table has no key.
+        self._walk: Walk | None = None
+        #: How far each walk has come. That of the whole table has no key.
         self._shares: dict[tuple[bool, int] | None, float] = {}
 
     def run(self) -> Fit:
         options, n_steps, way, step = self._options, len(self._prices), 0, 0
         numbers, folds = range(len(self._tests)), []
-        self._team.run(self._run_fold, [(is_taught, fold) for is_taught in self._ways for fold in numbers])
+        # A lone fold leaves a thread free, which can start on the whole table.
+        self._team.run(self._run_job, [*numbers, *[None] * (len(numbers) == len(self._ways) == 1)])
         if self._tests:
             ways = [[self._folds[is_taught, fold] for fold in numbers] for is_taught in self._ways]
             best = best_step(mean_curves(ways, n_steps), n_steps, self._sample, options, self._factors)
             way, step = divmod(best, n_steps)
             folds = ways[way]
-        found = self._whole_list(self._ways[way] and step > 0, self._prices[: step + 1])
+        found = self._whole_list(self._ways[way] and step > 0, step)
         smoothing = options.smoothing
         if isinstance(smoothing, str):
             by_auc = options.scoring == "auc"
             smoothing = best_strength([strength_losses(fold.at(step).trial, by_auc) for fold in folds])
         return Fit(options, *found, smoothing)
 
-    def _run_fold(self, job: tuple[bool, int], _: int) -> None:
-        learning, testing = parted(self._sample, self._tests[job[1]])
-        cases, fold = weighted(learning, self._factors), Fold(testing, self._options, self._factors)
-        search = Search(cases, self._task, job[0], self._team.check_in)
-        for sketch in self._reporting(job, search.walk, self._prices):
-            fold.add(self._finished(sketch, cases))
-            if fold.is_overfitting():
-                break
-        self._folds[job], self._shares[job] = fold, 1
+    def _run_job(self, fold: int | None, _: int) -> None:
+        if fold is not None:
+            self._run_fold(fold)
+            return
+        while not self._folds and self._step_whole(is_taught=False) < len(self._prices):
+            pass
 
-    def _whole_list(self, is_taught: bool, prices: list[float]) -> Finished:
-        cases = weighted(self._sample, self._factors)
-        search = Search(cases, self._task, is_taught, self._team.check_in)
-        *_, sketch = self._reporting(None, search.walk, prices)
-        return self._finished(search.exchange(sketch, prices[-1]), cases)
+    def _run_fold(self, number: int) -> None:
+        learning, testing = parted(self._sample, self._tests[number])
+        cases = weighted(learning, self._factors)
+        search = Search(cases, self._task, self._team.check_in)
+        for is_taught in self._ways:
+            walk, fold, before = search.walk(is_taught), Fold(testing, self._options, self._factors), None
+            for step, sketch in enumerate(map(walk.step, self._prices), 1):
+                fold.add(None if before == (sketch.loss, sketch.length) else self._finished(sketch, cases))
+                before = sketch.loss, sketch.length
+                self._report((is_taught, number), step / len(self._prices))
+                if fold.is_overfitting():
+                    break
+            self._folds[is_taught, number] = fold
+            self._report((is_taught, number), 1)
 
-    def _reporting(
-        self, job: tuple[bool, int] | None, walk: Callable[[list[float]], Iterator[Sketch]], prices: list[float]
-    ) -> Iterator[Sketch]:
-        for step, sketch in enumerate(walk(prices), 1):
-            self._shares[job] = (step / len(prices)) ** 2  # The last steps take longest.
-            self._team.done = sum(self._shares.copy().values()) / (len(self._ways) * len(self._tests) + 1)
-            yield sketch
+    def _step_whole(self, is_taught: bool) -> int:
+        """Takes the whole table's walk to its next price, and counts its steps."""
+        self._walk = walk = self._walk or Search(self._cases, self._task, self._team.check_in).walk(is_taught)
+        walk.step(self._prices[len(walk.sketches)])
+        self._report(None, len(walk.sketches) / len(self._prices))
+        return len(walk.sketches)
+
+    def _whole_list(self, is_taught: bool, step: int) -> Finished:
+        while not self._walk or len(self._walk.sketches) <= step:
+            self._step_whole(is_taught)
+        return self._finished(self._walk.perfected(step, self._prices[step]), self._cases)
+
+    def _report(self, walk: tuple[bool, int] | None, share: float) -> None:
+        self._shares[walk] = share**2  # The last steps take longest.
+        self._team.done = sum(self._shares.copy().values()) / (len(self._ways) * len(self._tests) + 1)
 
     def _finished(self, sketch: Sketch, cases: Sample) -> Finished:
         found = finish(sketch, cases, self._task.problem, self._coding, self._task.costs, self._team.check_in)

@@ -38,9 +38,11 @@ class Sketch(NamedTuple):
 
 class Editor:
     def __init__(self, cases: Cases, n_classes: int, max_rules: int, check_in: Callable[[], None]) -> None:
-        self.cases, self._max_rules, self._check_in = cases, max_rules, check_in
+        self.cases, self.max_rules, self._check_in = cases, max_rules, check_in
         self.draft = new_draft(cases, max_rules)
-        self._room, self._state = new_room(cases, self.draft, n_classes), self.draft.state[0]
+        self._room = new_room(cases, self.draft, n_classes)
+        # A record's fields are slow to reach from Python, so these are views of them.
+        self._n_rules, self._default = self.draft.state["n_rules"], self.draft.state["default"]
         self._orphans = np.empty(len(cases.labels), np.uint32)
         self._n_classes = n_classes
         self._start_anew()
@@ -48,7 +50,7 @@ class Editor:
 
     @property
     def n_rules(self) -> int:
-        return int(self._state.n_rules)
+        return self._n_rules.item()
 
     def sketch(self) -> Sketch:
         draft = self.draft
@@ -57,14 +59,14 @@ class Editor:
         is_used = np.arange(conditions.shape[1]) < rules["n_conditions"][:, None]
         length = len(slots) + float(conditions["length"][is_used].sum())
         loss = float(draft.losses.sum())
-        return Sketch(rules, conditions, draft.members[slots], int(self._state.default), loss, length)
+        return Sketch(rules, conditions, draft.members[slots], self._default.item(), loss, length)
 
     def load(self, sketch: Sketch, kept: np.ndarray | slice = slice(None), default: int | None = None) -> None:
         draft, size = self.draft, len(sketch.rules[kept])
         draft.order[:] = np.arange(len(draft.order))
         for array, part in zip((draft.rules, draft.conditions, draft.members), sketch[:3], strict=True):
             array[:size] = part[kept]
-        self._state.n_rules, self._state.default = size, sketch.default if default is None else default
+        self._n_rules[0], self._default[0] = size, sketch.default if default is None else default
         self._start_anew()
 
     def _start_anew(self) -> None:
@@ -92,8 +94,8 @@ class Editor:
         cases, left = self.cases, np.flatnonzero(self.draft.deciders == self.n_rules)
         weights = np.bincount(cases.labels[left], cases.weights[left], self._n_classes)
         costs = weights @ cases.costs if len(cases.costs) else -weights
-        if costs.min() < costs[self._state.default] - 1e-9:
-            self._state.default, self._orphans[: len(left)] = costs.argmin(), left
+        if costs.min() < costs[self._default[0]] - 1e-9:
+            self._default[0], self._orphans[: len(left)] = costs.argmin(), left
             self._decide(self.n_rules, len(left))
 
     def revise(self, price: float) -> None:
@@ -106,7 +108,7 @@ class Editor:
 
     def adopt(self, pool: Pool, price: float) -> None:
         """Offers the pool's most promising candidates."""
-        if self.n_rules == self._max_rules:
+        if self.n_rules == self.max_rules:
             return
         cases, draft, sums = self.cases, self.draft, self._room.by_place
         dearest = cases.costs.max(initial=1)
@@ -121,7 +123,7 @@ class Editor:
         ranked = np.argsort(-merits, kind="stable")
         n_failed, fresh = 0, np.empty(1)
         for at in ranked[gains[ranked] > _PROMISE * price].tolist():
-            if n_failed >= _PATIENCE + self.n_rules // 4 or self.n_rules == self._max_rules:
+            if n_failed >= _PATIENCE + self.n_rules // 4 or self.n_rules == self.max_rules:
                 break
             rate(cases, draft, pool, chosen[at : at + 1], fresh, sums)
             if fresh[0] >= _STILL_GOOD * gains[at]:

@@ -28,7 +28,7 @@ def finish(
 ) -> Finished:
     """Each rule takes its cases' cheapest class. One that decides too few cases, or gains nothing, is dropped."""
     rules = [
-        [_as_test(*each, problem, coding) for each in zip(conditions[:size], members, strict=False)]
+        [_as_test(*each, problem, coding) for each in zip(conditions[:size].tolist(), members, strict=False)]
         for size, conditions, members in zip(sketch.rules["n_conditions"], *sketch[1:3], strict=True)
     ]
     labels, n_classes = np.append(sketch.rules["label"], sketch.default), sample.n_classes
@@ -57,12 +57,12 @@ def finish(
         labels = np.delete(labels, gains.argmin())
 
 
-def _as_test(condition: np.record, words: np.ndarray, problem: Problem, coding: Coding) -> Test:
-    column, low, high = int(condition.column), int(condition.low), int(condition.high)
+def _as_test(condition: tuple[int, ...], words: np.ndarray, problem: Problem, coding: Coding) -> Test:
+    column, low, high, lists_others, _ = condition
     if coding.n_values[column] == CONTINUOUS:
         above, at_most = coding.numbers(np.array([column, column]), np.array([max(low - 1, 1), high])).tolist()
         return Test(column, above if low > 1 else np.nan, at_most if high < problem.sizes[column] else np.nan)
     codes = coding.category_codes[coding.category_starts[column] : coding.category_starts[column + 1]].astype(np.int64)
     # A category that the search has left out is not listed, and so goes with the others that are not.
-    passes = np.where(codes == UNKNOWN, condition.lists_others, (words[codes >> 6] >> (codes & 63)) & 1)
+    passes = np.where(codes == UNKNOWN, lists_others, (words[codes >> 6] >> (codes & 63)) & 1)
     return Test(column, members=passes.astype(bool))

@@ -15,6 +15,8 @@ from .settling import CATEGORY, COMPARISON, cheapest_class
 
 #: Grows and prunes a tree, by gain ratio or else by gain.
 Grower = Callable[[Sample, bool, Progress], Tree]
+#: Each tree, with the columns that it was given.
+Trees = list[tuple[Tree, np.ndarray]]
 
 #: A candidate matches the cases from `start` to `stop` of the pool's `rows`. Its own test is the last of its path.
 CANDIDATE = np.dtype(
@@ -34,6 +36,7 @@ CANDIDATE = np.dtype(
     )
 )
 
+_TREES = 10
 #: The first tree sees at most so many rows, and each other tree at most so many.
 _ROWS_OF_FIRST, _ROWS_OF_OTHERS = 200_000, 20_000
 #: The share of the rows, and that of the columns, which each other tree is given.
@@ -47,18 +50,25 @@ class Pool(NamedTuple):
     distinct: np.ndarray
 
 
-def fill_pool(
-    real: Cases, cases: Cases, n_classes: int, grow: Grower, n_trees: int, seed: int, check_in: Callable[[], None]
-) -> Pool:
-    """The trees are grown on the real cases. `cases` may have invented ones too."""
-    random, (width, n_real), size = np.random.RandomState(seed), real.codes.shape, len(cases.labels)
-    rows, parts = np.tile(np.arange(size, dtype=np.uint32), n_trees), []
-    for number in range(n_trees):
-        chosen, columns = np.arange(min(n_real, _ROWS_OF_FIRST)), np.arange(width)
+def grow_trees(cases: Cases, n_classes: int, grow: Grower, seed: int, check_in: Callable[[], None]) -> Trees:
+    """The first is C4.5's own binary tree. The others differ in their rows, their columns and their criterion."""
+    random, (width, size), trees = np.random.RandomState(seed), cases.codes.shape, []
+    for number in range(_TREES):
+        chosen, columns = np.arange(min(size, _ROWS_OF_FIRST)), np.arange(width)
         if number:
-            chosen = np.sort(random.permutation(n_real)[: min(int(np.ceil(_SHARE * n_real)), _ROWS_OF_OTHERS)])
+            chosen = np.sort(random.permutation(size)[: min(int(np.ceil(_SHARE * size)), _ROWS_OF_OTHERS)])
             columns = np.sort(random.permutation(width)[: int(np.ceil((_SHARE if number % 3 else 1) * width))])
-        tree = grow(_as_sample(real, chosen, columns, n_classes), number % 2 == 0, lambda _: check_in())
+        trees.append(
+            (grow(_as_sample(cases, chosen, columns, n_classes), number % 2 == 0, lambda _: check_in()), columns)
+        )
+    return trees
+
+
+def fill_pool(cases: Cases, n_classes: int, trees: Trees, check_in: Callable[[], None]) -> Pool:
+    size = len(cases.labels)
+    rows, parts = np.tile(np.arange(size, dtype=np.uint32), len(trees)), list[np.ndarray]()
+    for number, (tree, columns) in enumerate(trees):
+        check_in()
         part = np.zeros(len(tree.nodes), CANDIDATE)
         part["start"][0], part["stop"][0] = number * size, (number + 1) * size
         _route(cases, tree.nodes, columns, part, rows, np.empty(n_classes))
@@ -67,7 +77,7 @@ def fill_pool(
     candidates = np.concatenate(parts).view(CANDIDATE)
     # A sum of random numbers tells one set of cases from another. It may overflow.
     sums = np.zeros(len(rows) + 1, np.uint64)
-    np.cumsum(random.randint(2**63, size=size, dtype=np.uint64)[rows], out=sums[1:])
+    np.cumsum(np.random.RandomState(0).randint(2**63, size=size, dtype=np.uint64)[rows], out=sums[1:])
     usable = np.flatnonzero((candidates["depth"] > 0) & (candidates["weight"] > 0))
     usable = usable[np.argsort(candidates["depth"][usable], kind="stable")]
     _, firsts = np.unique(sums[candidates["stop"][usable]] - sums[candidates["start"][usable]], return_index=True)

@@ -1,6 +1,6 @@
 """The search itself. It lowers the price of a list's length step by step, and each list starts from the one before."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +10,15 @@ from ..searching.problem import Problem
 from ..searching.teaching import taught
 from .draft import cases_of
 from .editor import Editor, Sketch
-from .pool import Grower, fill_pool
+from .pool import Grower, Pool, fill_pool, grow_trees
 
 MAX_RULES = 2_000
 #: The least price of a rule, in errors, and the ratio from one price to the next.
 _LEAST_PRICE, _STEP = 0.55, 1.5
-_TREES, _INVENTED = 10, 4_000
+_INVENTED = 4_000
 #: A list of at most so many rules is also started afresh with another default, which no single move would reach.
-_SHORT_LIST = 16
+#: That is done whenever it has grown so many times.
+_SHORT_LIST, _GROWTH = 16, 1.5
 
 
 class Task(NamedTuple):
@@ -38,34 +39,54 @@ def prices_for(sample: Sample, costs: np.ndarray | None) -> list[float]:
 
 
 class Search:
-    """On a sample's own cases or, if it `is_taught`, on those and invented ones."""
+    """On one sample. Its trees are grown once, for all the walks."""
 
-    def __init__(self, sample: Sample, task: Task, is_taught: bool, check_in: Callable[[], None]) -> None:
-        real = cases = cases_of(sample, task.problem, task.costs)
+    def __init__(self, sample: Sample, task: Task, check_in: Callable[[], None]) -> None:
+        self._sample, self._task, self._check_in = sample, task, check_in
+        self._real = cases_of(sample, task.problem, task.costs)
+        self._trees = grow_trees(self._real, sample.n_classes, task.grow, task.seed, check_in)
+
+    def walk(self, is_taught: bool) -> "Walk":
+        """On the sample's own cases or, if it `is_taught`, on those and invented ones."""
+        sample, task, cases, check_in = self._sample, self._task, self._real, self._check_in
         if is_taught:
             cases = cases_of(*taught(sample, task.problem, task.seed, check_in, _INVENTED), task.costs)
-        self._pool = fill_pool(real, cases, sample.n_classes, task.grow, _TREES, task.seed, check_in)
-        self._editor = Editor(cases, sample.n_classes, task.max_rules, check_in)
-        self._heaviest, self._max_rules = np.argsort(-sample.class_weights(), kind="stable")[:2], task.max_rules
+        pool = fill_pool(cases, sample.n_classes, self._trees, check_in)
+        heaviest = np.argsort(-sample.class_weights(), kind="stable")[:2].tolist()
+        return Walk(Editor(cases, sample.n_classes, task.max_rules, check_in), pool, heaviest)
 
-    def walk(self, prices: Sequence[float]) -> Iterator[Sketch]:
-        """A list for each price."""
-        editor, pool = self._editor, self._pool
-        for step, price in enumerate(prices):
-            best = editor.climb(pool, price)
-            if (len(prices) - step) % 2 and 0 < len(best.rules) <= _SHORT_LIST:
-                editor.load(best, slice(0), next(int(each) for each in self._heaviest if each != best.default))
-                best = self._keep_better(best, price)
-            yield best
 
-    def exchange(self, best: Sketch, price: float) -> Sketch:
-        """A full list can take in a rule only for another. So each rule in turn makes way."""
-        for place in range(len(best.rules) if len(best.rules) == self._max_rules <= _SHORT_LIST else 0):
-            self._editor.load(best, np.arange(len(best.rules)) != place)
-            best = self._keep_better(best, price)
+class Walk:
+    def __init__(self, editor: Editor, pool: Pool, defaults: list[int]) -> None:
+        self._editor, self._pool, self._defaults = editor, pool, defaults
+        self._size_at_restart = 0
+        #: One for each step so far.
+        self.sketches: list[Sketch] = []
+
+    def step(self, price: float) -> Sketch:
+        best = self._editor.climb(self._pool, price)
+        if len(best.rules) >= min(_GROWTH * self._size_at_restart, self._editor.max_rules):
+            best, self._size_at_restart = self._restarted(best, price), len(best.rules)
+        self.sketches.append(best)
         return best
 
-    def _keep_better(self, best: Sketch, price: float) -> Sketch:
+    def perfected(self, step: int, price: float) -> Sketch:
+        """Spends more time on one step's list. The walk ends with that."""
+        best, most = self._restarted(self.sketches[step], price), self._editor.max_rules
+        # A full list can take in a rule only for another. So each rule in turn makes way.
+        for place in range(most if len(best.rules) == most <= _SHORT_LIST else 0):
+            self._editor.load(best, np.arange(len(best.rules)) != place)
+            best = self._better(best, price)
+        return best
+
+    def _restarted(self, best: Sketch, price: float) -> Sketch:
+        if not 0 < len(best.rules) <= _SHORT_LIST:
+            return best
+        self._editor.load(best, slice(0), next(each for each in self._defaults if each != best.default))
+        return self._better(best, price)
+
+    def _better(self, best: Sketch, price: float) -> Sketch:
+        """The best so far, or what the editor climbs to from the list that it holds. It then holds the better one."""
         other = self._editor.climb(self._pool, price)
         if other.score(price) < best.score(price) - 1e-9:
             return other

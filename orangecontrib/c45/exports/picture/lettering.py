@@ -29,7 +29,7 @@ _SLACK = 1.04
 def font(bold: bool = False, size: float = SIZE) -> font_manager.FontProperties:
     installed = set(font_manager.get_font_names())
     families = ["DejaVu Sans", *(name for name in _OTHER_FONTS if name in installed)]
-    return font_manager.FontProperties(families, weight="bold" if bold else "normal", size=size, style="normal")
+    return font_manager.FontProperties(family=families, weight="bold" if bold else "normal", size=size, style="normal")
 
 
 @cache

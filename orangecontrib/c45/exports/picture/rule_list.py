@@ -6,7 +6,7 @@ from ...common.wording import counted
 from ...named_rules import NamedRules, Rule
 from ..rule_list import HOW_TO_READ, size_text
 from .lettering import LINE, width_of, wrapped
-from .sheet import FAINT, GAP, RULED, Answer, Sheet
+from .sheet import FAINT, GAP, Answer, Sheet
 
 _WIDEST, _PADDING, _AND = 520, 5, "  and  "
 
@@ -22,14 +22,14 @@ def draw_rules(listed: NamedRules, max_rules: int) -> Figure:
     sheet, indent = Sheet(listed.domain.class_var, [row[2] for row in rows]), width_of(str(max_rules), True) + GAP
     width, y = indent + max(width_of(line) for row in rows for line in row[1]) + 2 * GAP, 0.0
     sheet.write(indent, -LINE - 6, ["If"], color=FAINT)
-    sheet.box(0, -3, width, 0.7, RULED)
+    sheet.rule_off(0, -3, width)
     for number, lines, answer in rows:
         height = max(LINE * len(lines), sheet.height_of(answer))
         sheet.write(0, y + _PADDING + (height - LINE) / 2, [number] * bool(number), True, color=FAINT)
         sheet.write(indent, y + _PADDING + (height - LINE * len(lines)) / 2, lines)
         sheet.draw_answer(width, y + _PADDING + height / 2, answer)
         y += height + 2 * _PADDING
-        sheet.box(0, y, sheet.width_with_answers(width), 0.7, RULED)
+        sheet.rule_off(0, y, sheet.width_with_answers(width))
     return sheet.finish(width, y, f"{listed.domain.class_var.name}: {size_text(listed)}", notes)
 
 

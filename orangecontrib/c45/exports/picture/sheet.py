@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from Orange.data import DiscreteVariable
 
@@ -71,6 +72,9 @@ class Sheet:
     def box(self, x: float, y: float, width: float, height: float, color: Any) -> None:
         self.axes.add_artist(Rectangle((x, y), width, height, facecolor=color, linewidth=0))
 
+    def rule_off(self, x: float, y: float, width: float) -> None:
+        self.axes.add_artist(Line2D([x, x + width], [y, y], color=RULED, linewidth=0.8, solid_capstyle="butt"))
+
     def draw_answer(self, x: float, y: float, answer: Answer) -> None:
         """`y` is the middle of its line."""
         lines, shares, top = self._name_lines(answer), answer.counts / answer.counts.sum(), y - LINE / 2
@@ -97,7 +101,7 @@ class Sheet:
             (self._cases_end, "Cases", "right"),
         ):
             self.write(body_width + x, -LINE - 6, [heading], color=FAINT, ha=side)
-        self.box(body_width, -3, self._cases_end, 0.7, RULED)
+        self.rule_off(body_width, -3, self._cases_end)
         lines = wrapped(title, width * SIZE / _TITLE_SIZE, 3, bold=True)
         top = -LINE - 12 - len(lines) * LINE * _TITLE_SIZE / SIZE
         self.write(0, top, lines, True, _TITLE_SIZE)

@@ -16,8 +16,9 @@ from ..wording import leaves_of
 from .lettering import LINE, width_of, wrapped
 from .sheet import FAINT, GAP, RULED, Answer, Sheet
 
-_BEND, _THICKEST, _THINNEST = 26, 26, 1.2
-_WIDEST_NAME, _WIDEST_CONDITION = 150, 190
+_BEND, _THICKEST, _THINNEST = 34, 26, 1.2
+#: A short condition stays on one line. A long one wraps, and has more room before a leaf.
+_SHORT, _WIDEST_CONDITION, _WIDEST_LAST = 150, 210, 340
 #: No branch opens to the right of this.
 _WIDEST_BODY = 1_500
 _SIGNS = {"<=": "≤", "!=": "≠"}
@@ -82,7 +83,13 @@ def _opened(tree: NamedTree, max_leaves: int) -> list[_Branch]:
 
     def branch(nodes: list[Node], start: float) -> _Branch:
         condition, share = nodes[0].condition, _weight(nodes) / tree.nodes[0].weight
-        lines = [f"{len(nodes):,} other branches"] if len(nodes) > 1 else _lines(condition) if condition else []
+        lines = (
+            [f"{len(nodes):,} other branches"]
+            if len(nodes) > 1
+            else _lines(condition, not nodes[0].children)
+            if condition
+            else []
+        )
         end = start + _BEND + max(map(width_of, lines), default=-_BEND + 8) + 6
         return _Branch(nodes, lines, max(_THICKEST * share, _THINNEST), start, end)
 
@@ -103,16 +110,17 @@ def _opened(tree: NamedTree, max_leaves: int) -> list[_Branch]:
     return branches
 
 
-def _lines(condition: Condition) -> list[str]:
+def _lines(condition: Condition, is_last: bool) -> list[str]:
     """On one line if it is short, and else with the name above. The words on unknown values are never cut."""
     name, ending = condition.attribute.name, "or unknown"
     operator, _, operand = condition.predicate.partition(" ")
     rest = f"{_SIGNS.get(operator, operator)} {operand}"
-    if len(lines := wrapped(f"{name} {rest}", _WIDEST_NAME, 2)) == 1:
+    if len(lines := wrapped(f"{name} {rest}", _WIDEST_CONDITION if is_last else _SHORT, 2)) == 1:
         return lines
-    lines = wrapped(rest, _WIDEST_CONDITION, 3)
+    width = _WIDEST_LAST if is_last else _WIDEST_CONDITION
+    lines = wrapped(rest, width, 3)
     is_cut = condition.or_unknown and lines[-1].endswith("…")
-    return wrapped(name, _WIDEST_CONDITION, 3) + lines + [ending] * is_cut
+    return wrapped(name, width, 3) + lines + [ending] * is_cut
 
 
 def _answer(tree: NamedTree, nodes: list[Node]) -> Answer:
@@ -158,6 +166,6 @@ def _draw_ribbon(sheet: Sheet, branch: _Branch, from_y: float, end: float) -> No
     outline = np.vstack(
         [np.column_stack([xs, ys - branch.thickness / 2]), np.column_stack([xs, ys + branch.thickness / 2])[::-1]]
     )
-    strength = 0.3 + 0.6 * (1 - node.errors / node.weight) ** 2
+    strength = 0.45 + 0.5 * (1 - node.errors / node.weight) ** 2
     color = RULED if len(branch.nodes) > 1 else 1 - strength * (1 - sheet.colors[node.label])
-    sheet.axes.add_artist(Polygon(outline, facecolor=color, edgecolor=color, linewidth=0.9))
+    sheet.axes.add_artist(Polygon(outline, facecolor=color, edgecolor=color, linewidth=1.3))
