@@ -104,12 +104,15 @@ class OWC45(LearnerWidget):
         super().__init__()
 
     def add_main_layout(self) -> None:
-        self.add_options(GROWING)
+        growing = self.add_options(GROWING)
         self.pruning_box = gui.vBox(self.controlArea, PRUNING)
         self.pruning_controls = PruningControls(self.pruning_state)
         self.pruning_controls.changed.connect(self._on_pruning_edit)
         self.pruning_box.layout().addWidget(self.pruning_controls)
-        self.add_outcome(self.add_options(MODEL))
+        model = self.add_options(MODEL)
+        self.add_outcome(model)
+        for part in (growing, self.pruning_controls, model):  # With a large font, the window must still fit a laptop.
+            part.layout().setVerticalSpacing(2)
         tip = "Choose the strength by cross-validation, or on held-out cases or Pruning Data if there are any."
         self.fields["smoothing"].auto.setToolTip(wrapped(tip))
         self._show_what_applies()
