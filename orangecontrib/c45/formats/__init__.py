@@ -1,4 +1,4 @@
-"""Readers of ARFF and C4.5 files. Importing the package offers them to `Table(path)` and the File widget."""
+"""Readers of ARFF and C4.5 files, and a writer of ARFF. Importing the package offers them to Orange."""
 
 from .arff import ArffReader
 from .c45 import C45Reader

@@ -12,8 +12,9 @@ from itertools import islice
 from Orange.data import Table
 from Orange.data.io import FileFormat
 
-from ..common import guessed_targets
+from ..common import guessed_targets, telling
 from .arff_tokens import separated_tokens, token_text, weka_tokens
+from .arff_writer import write_arff
 from .builder import TableBuilder, count_rows, declare
 from .columns import CategoryColumn, Cell, Column, DateColumn, NumberColumn, TextColumn
 from .separators import WrongSeparator, read_with_one_separator, separator_counts, without_padding
@@ -26,11 +27,20 @@ _DEFAULT_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
 
 
 class ArffReader(FileFormat):
-    """Reads dense and sparse ARFF. The last attribute is the class, and strings are meta attributes."""
+    """Reads and writes dense and sparse ARFF. The last attribute is the class, and strings are meta attributes."""
 
     EXTENSIONS = (".arff",)
     DESCRIPTION = "Weka ARFF"
     SUPPORT_COMPRESSED = True
+    SUPPORT_SPARSE_DATA = True
+
+    @classmethod
+    def write_file(cls, filename: str, data: Table) -> None:
+        changes = write_arff(str(filename), data)
+        if changes and "Orange.widgets.data.owsave" in telling.callers():
+            # Save Data shows no warnings. An OSError's text is the only message that a writer can give it.
+            raise OSError("\n".join(["The file was saved, with changes.", *changes]))
+        telling.tell(*changes)
 
     def read(self) -> Table:
         source = Source(self.filename, comment="%")

@@ -1,27 +1,12 @@
-"""Saving that leaves the old file as it was if anything goes wrong."""
+"""Saving a widget's picture so that the old file stays as it was if anything goes wrong."""
 
-import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from Orange.widgets.widget import OWWidget
 
+from ...common.saving import replacing
 
-@contextmanager
-def replacing(path: str | Path) -> Iterator[Path]:
-    """Gives a path to write to, which takes the place of `path` once the block has ended well."""
-    target = Path(path).resolve()
-    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-        draft = Path(folder, Path(path).name)
-        yield draft
-        if not draft.is_file():  # Qt's image writers fail without raising.
-            raise OSError("Nothing could be written.")
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+__all__ = ["SAFE_GRAPH_WRITERS", "replacing"]
 
 
 def _safely(writer: type) -> type:

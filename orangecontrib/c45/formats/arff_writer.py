@@ -1,0 +1,128 @@
+"""Writing a table as ARFF: the features, the meta attributes, and the class last."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy.sparse
+from Orange.data import Table, Variable
+from Orange.data.io_util import open_compressed
+
+from ..common.saving import replacing
+from ..common.wording import listed
+from . import builder
+from .arff_cells import NUMERIC, TEXT, CannotWrite, Spelling, number, quoted, spelling_of
+
+_CELLS_PER_BATCH = 100_000
+
+
+class _Part(NamedTuple):
+    """Neighbouring columns of the file, from one of the table's arrays. A sparse one is in CSR form."""
+
+    values: Any
+    spellings: list[Spelling]
+
+
+def write_arff(path: str, table: Table) -> list[str]:
+    """Returns a sentence for each thing that will not be read back as it is."""
+    domain = table.domain
+    # Text goes after the other meta attributes, since a last column of text is not taken for the class.
+    order = sorted(range(len(domain.metas)), key=lambda at: not domain.metas[at].is_primitive())
+    metas = [domain.metas[at] for at in order]
+    variables = [*domain.attributes, *metas, *domain.class_vars]
+    if not variables:
+        raise CannotWrite("The table has no columns, and an ARFF file needs one.")
+    if not all(variable.name for variable in variables):
+        raise CannotWrite("A column has no name, and ARFF needs one. Name it with Edit Domain.")
+    meta_values = table.metas.tocsr() if scipy.sparse.issparse(table.metas) else table.metas
+    parts = [
+        _part(domain.attributes, table.X),
+        _part(metas, meta_values[:, order]),
+        _part(domain.class_vars, table.Y.reshape(len(table), len(domain.class_vars))),
+    ]
+    spellings = [spelling for part in parts for spelling in part.spellings]
+    weights = table.W.reshape(len(table)) if table.has_weights() else np.ones(len(table))
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise CannotWrite("A row's weight is negative, infinite or unknown, and could not be read back.")
+
+    header = [f"@attribute {quoted(each.name)} {its.kind}\n" for each, its in zip(variables, spellings, strict=True)]
+    try:
+        with replacing(path) as draft, open_compressed(str(draft), "wt", encoding="utf-8", newline="\n") as file:
+            file.writelines([f"@relation {quoted(table.name or 'untitled')}\n\n", *header, "\n@data\n"])
+            file.writelines(_lines(parts, weights))
+    except UnicodeEncodeError as error:
+        raise CannotWrite(f"The table has text that is not valid Unicode: {error.object[error.start]!a}.") from None
+    return _changes(table, variables, spellings)
+
+
+def _part(variables: Sequence[Variable], values: Any) -> _Part:
+    if not scipy.sparse.issparse(values):
+        columns = zip(variables, values.T, strict=True)
+        return _Part(values, [spelling_of(v, c.astype(float)) if v.is_primitive() else TEXT for v, c in columns])
+    if not all(variable.is_primitive() for variable in variables):
+        raise CannotWrite("A sparse matrix holds no text, yet some of the sparse meta attributes are declared as text.")
+    rows = scipy.sparse.csr_matrix(values, dtype=float, copy=True)
+    rows.sum_duplicates()  # This also sorts each row, as Weka demands.
+    rows.eliminate_zeros()
+    by_column = rows.tocsc()
+    stored = (by_column.data[start:stop] for start, stop in pairwise(by_column.indptr))
+    present = (each if len(each) == rows.shape[0] else np.append(each, 0) for each in stored)
+    return _Part(rows, list(map(spelling_of, variables, present)))
+
+
+def _lines(parts: list[_Part], weights: np.ndarray) -> Iterator[str]:
+    dense = [part for part in parts if not scipy.sparse.issparse(part.values)]
+    is_sparse = len(dense) < len(parts)
+    step = max(_CELLS_PER_BATCH // (100 * is_sparse + sum(len(part.spellings) for part in dense)), 1)
+    for start in range(0, len(weights), step):
+        rows, first = slice(start, start + step), 0
+        pieces: list[list[str]] = []
+        for part in parts:
+            pieces += _sparse_pieces(part, rows, first) if is_sparse else _dense_pieces(part, rows)
+            first += len(part.spellings)
+        for weight, *cells in zip(weights[rows].tolist(), *pieces, strict=True):
+            line = "{" + ",".join(filter(None, cells)) + "}" if is_sparse else ",".join(cells)
+            yield f"{line}\n" if weight == 1 else f"{line},{{{number(weight)}}}\n"
+
+
+def _dense_pieces(part: _Part, rows: slice) -> list[list[str]]:
+    """The cells of each column."""
+    pieces = []
+    for spelling, column in zip(part.spellings, part.values[rows].T, strict=True):
+        values, spell = (column if spelling is TEXT else column.astype(float)).tolist(), spelling.spell
+        pieces.append(["?" if value != value else spell(value) for value in values])
+    return pieces
+
+
+def _sparse_pieces(part: _Part, rows: slice, first: int) -> list[list[str]]:
+    """Runs of pairs of an index and a value, each with an item for each row."""
+    if not scipy.sparse.issparse(part.values):
+        # Zeros are written too, since Weka would give a text that is left out another row's.
+        return [[f"{at} {cell}" for cell in cells] for at, cells in enumerate(_dense_pieces(part, rows), first)]
+    block = part.values[rows]
+    pairs = [
+        f"{first + at} {'?' if value != value else part.spellings[at].spell(value)}"
+        for at, value in zip(block.indices.tolist(), block.data.tolist(), strict=True)
+    ]
+    return [[",".join(pairs[start:stop]) for start, stop in pairwise(block.indptr.tolist())]]
+
+
+def _changes(table: Table, variables: list[Variable], spellings: list[Spelling]) -> list[str]:
+    domain, changes = table.domain, []
+    if names := [meta.name for meta in domain.metas if meta.is_primitive()]:
+        changes.append(f"ARFF has no meta attributes but text, so {listed(names)} will be read as ordinary columns.")
+    if len(domain.class_vars) != 1 and variables[-1].is_primitive():
+        had = "several targets" if domain.class_vars else "no target"
+        changes.append(
+            f"The table has {had}, but the last column, {listed([variables[-1].name])}, will be read as the one."
+        )
+    if names := [each.name for each, its in zip(variables, spellings, strict=True) if each.is_time and its is NUMERIC]:
+        changes.append(
+            f"The times in {listed(names)} are written as numbers of seconds, "
+            "since ARFF holds only dates and times of day, from 1583 to 9999 and to the millisecond."
+        )
+    n_rows, n_columns = len(table), len(variables)
+    if n_rows * n_columns > builder.MAX_CELLS or n_rows > builder.MAX_ROWS or n_columns > builder.MAX_COLUMNS:
+        changes.append("The file is too large for Orange's ARFF reader, which fills in the zeros of sparse rows.")
+    return changes
