@@ -13,7 +13,7 @@ from .core.runtime.progress import Progress, part_of
 from .data.door import Rows
 from .fitting import training
 from .fitting.options import Options
-from .model import C45Model
+from .model import C45Model, Recipe
 
 __all__ = ["C45Learner"]
 
@@ -110,4 +110,6 @@ class C45Learner(BaseLearner):
         """The unsimplified model, less any cases that the options hold out. Studies share it between learners."""
         rows = self._prepare(data, progress)
         fit = training.grow(rows.sample, options, self.pruning_data is not None, thread_count(self.n_jobs), progress)
-        return self._model_of(fit, data, rows), rows
+        model = self._model_of(fit, data, rows)
+        model._recipe = Recipe(self.preprocessors or None, options.costs)
+        return model, rows

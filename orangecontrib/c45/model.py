@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -28,12 +28,27 @@ from .nodes import NamedTree
 __all__ = ["C45Model"]
 
 
+class Recipe(NamedTuple):
+    """What went into a model besides its options and its table. It is not stored."""
+
+    preprocessors: Any
+    #: The costs at the time of growing.
+    costs: Any
+    pruning_data: Table | None = None
+
+
 class C45Model(BaseTreeModel):
     """A C4.5 tree, made by `C45Learner`. Call it on data to predict."""
 
     name = "C4.5"
     _fit: training.Fit
     _from_state = staticmethod(from_state)
+    _recipe: Recipe | None = None
+
+    def _with_fit(self, fit: training.Fit) -> Self:
+        model = super()._with_fit(fit)
+        model._recipe = self._recipe
+        return model
 
     @cached_property
     def named_tree(self) -> NamedTree:
@@ -97,6 +112,9 @@ class C45Model(BaseTreeModel):
         fit = training.simplify(self._fit, rows.sample, pruning, options, thread_count(n_jobs), progress)
         model = self._with_fit(fit)
         model.instances = rows.table
+        if self._recipe or pruning is not None:
+            recipe = self._recipe or Recipe(None, self.options.costs)
+            model._recipe = recipe._replace(pruning_data=None if pruning is None else pruning_data)
         return model
 
     @property

@@ -1,0 +1,192 @@
+"""The tests that growing weighed at a node. A model does not keep them, so the grower scores the node again."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+from Orange.data import Table
+
+from ..core.cases import CONTINUOUS, Sample
+from ..core.growing.choose import Problem, threshold_of
+from ..core.growing.grow import _pose
+from ..core.growing.splits import SCORE, Rules, log_table
+from ..core.growing.sprout import Sprout
+from ..core.guards import ABSOLUTE, RELATIVE
+from ..core.runtime.progress import Progress, ignore
+from ..core.runtime.threads import Team
+from ..core.tree import BINARY, LEAF, MULTIWAY, SUBSETS, THRESHOLD
+from ..fitting.class_weights import weighted
+from ..fitting.stages import factors_for
+from ..model import C45Model
+from ..nodes import Condition, Node, format_threshold
+
+#: C4.5's allowance, both below the average gain and as the least split information.
+_SLACK = 0.001
+#: Cases × columns that are scored between two chances to cancel.
+_CELLS_AT_ONCE = 2**22
+_OTHER_ROWS = "The tests cannot be scored, because the model's rows or class weights are not those it was grown with."
+
+
+class Verdict(Enum):
+    CHOSEN = "Chosen"
+    UNDONE = "Best, but it saved no errors"
+    TIED = "Tied, and an earlier column wins"
+    OUTSCORED = "Scored lower"
+    LOW_GAIN = "Its gain is below the average"
+    LOPSIDED = "Nearly all cases take one branch"
+    MANY_VALUES = "It has too many categories"
+    NO_CUT = "No cut has enough cases and gain"
+    FEW_CASES = "No two branches have enough cases"
+    CONSTANT = "It has one value here, or none"
+
+
+@dataclass(frozen=True)
+class Rival:
+    """A column's best test. The three last fields are None if it has none."""
+
+    name: str
+    verdict: Verdict
+    test: str | None = None
+    #: In bits, and for a threshold less the cost of naming it.
+    gain: float | None = None
+    gain_ratio: float | None = None
+
+
+@dataclass(frozen=True)
+class Contest:
+    """`rivals` has the winner, then the others by falling score, and last the columns that have no test."""
+
+    rivals: tuple[Rival, ...] = ()
+    #: The gain that a test needs, if tests are chosen by gain ratio.
+    average_gain: float | None = None
+    #: Why the node is a leaf, or why nothing is known.
+    remark: str = ""
+
+
+class Contests:
+    """Scores the nodes of one grown tree on request. `training` is the table that the model was trained on."""
+
+    def __init__(self, grown: C45Model, training: Table) -> None:
+        self.grown, self.training = grown, training
+        self._posed: tuple[Sample, np.ndarray | None, Problem] | None = None
+
+    def at(self, node: Node, progress: Progress = ignore) -> Contest:
+        if remark := self._why_no_search(node):
+            return Contest(remark=remark)
+        if not len(self.training):
+            return Contest(remark="To see the tests, connect the table that the model was trained on to Data.")
+        sample, factors, problem = self._posed = self._posed or self._pose(progress)
+        cases = _cases_at(sample, node, progress)
+        counts = cases.class_weights()
+        real = counts if factors is None else counts / factors
+        if not np.allclose(real[: len(node.counts)], node.counts):
+            return Contest(remark=_OTHER_ROWS)
+        if np.count_nonzero(counts) < 2 or counts.sum() < 2 * problem.rules.min_cases * (1 - RELATIVE):
+            return Contest(remark=f"A leaf, since a test needs two branches of {problem.rules.min_cases:,.0f} cases.")
+        return self._judged(node, _scores(problem, cases, progress), problem, sample.values)
+
+    def _why_no_search(self, node: Node) -> str | None:
+        if node.children:
+            return None
+        if np.count_nonzero(node.counts) < 2:
+            return "A leaf, since its cases are of one class." if node.weight else "A leaf, since no case reaches it."
+        return "A leaf, since the depth is limited." if node.depth == self.grown.options.max_depth else None
+
+    def _pose(self, progress: Progress) -> tuple[Sample, np.ndarray | None, Problem]:
+        options, recipe = self.grown.options, self.grown._recipe
+        if recipe:  # Simplifying again may have changed the costs, from which class weights can come.
+            options = options.changed(costs=recipe.costs)
+        sample = self.grown._fit.growing_cases(self.grown._admit(self.training).sample)
+        factors = factors_for(options, sample)
+        sample = weighted(sample, factors)
+        kind = {"multiway": MULTIWAY, "subsets": SUBSETS, "binary": BINARY}[options.splits]
+        # Each node is scored as the root of a stump.
+        rules = Rules(
+            float(options.min_cases), 1, options.criterion == "gain_ratio", kind, sample.n_classes, log_table()
+        )
+        with Team(1, progress) as team:
+            return sample, factors, _pose(sample, rules, team)
+
+    def _judged(self, node: Node, scores: np.ndarray, problem: Problem, values: np.ndarray) -> Contest:
+        """Follows `choose_attribute`, which gives the winner but no reasons."""
+        by_ratio, has_test = problem.rules.by_ratio, scores["kind"] != LEAF
+        gains, information = scores["gain"], scores["split_information"]
+        ratios = gains / np.where(information > 0, information, np.inf)
+        worths = np.where(has_test, ratios if by_ratio else gains, -np.inf)
+        averaged = gains[has_test & problem.averaged]
+        average = float(averaged.mean()) if by_ratio and len(averaged) else None
+
+        def fault(column: int) -> Verdict | None:
+            if not has_test[column]:
+                if scores["constant_at"][column] == 0:
+                    return Verdict.CONSTANT
+                return Verdict.NO_CUT if problem.n_values[column] == CONTINUOUS else Verdict.FEW_CASES
+            if not by_ratio:
+                return None
+            if average is None:
+                return Verdict.MANY_VALUES
+            if gains[column] < average - _SLACK - ABSOLUTE:
+                return Verdict.LOW_GAIN
+            return Verdict.LOPSIDED if information[column] <= _SLACK else None
+
+        faults, winner = list(map(fault, range(len(scores)))), None
+        for column, found in enumerate(faults):
+            if not found and (winner is None or worths[column] > worths[winner] + ABSOLUTE):
+                winner = column
+        attributes = self.grown.domain.attributes
+        if node.children and (winner is None or attributes[winner] is not node.attribute):
+            return Contest(remark=_OTHER_ROWS)
+
+        def rival(column: int) -> Rival:
+            name, verdict = attributes[column].name, faults[column]
+            if column == winner:
+                verdict = Verdict.CHOSEN if node.children else Verdict.UNDONE
+            elif not verdict:
+                verdict = Verdict.TIED if worths[column] >= worths[winner] - ABSOLUTE else Verdict.OUTSCORED
+            if not has_test[column]:
+                return Rival(name, verdict)
+            test = self._test(column, scores[column], problem, values)
+            return Rival(name, verdict, test, max(float(gains[column]), 0), max(float(ratios[column]), 0))
+
+        order = sorted(range(len(scores)), key=lambda column: (column != winner, -worths[column]))
+        cause = "no test is admissible" if winner is None else "the subtree below it made no fewer errors"
+        return Contest(tuple(map(rival, order)), average, "" if node.children else f"A leaf, since {cause}.")
+
+    def _test(self, column: int, score: np.record, problem: Problem, values: np.ndarray) -> str:
+        attribute = self.grown.domain.attributes[column]
+        if score.kind == THRESHOLD:
+            # Only kernels can call the compiled form.
+            threshold = getattr(threshold_of, "py_func", threshold_of)(score, column, problem.codes, values)
+            return f"≤ {format_threshold(attribute, float(threshold))}"
+        return f"= {attribute.values[score.low]}" if score.kind == BINARY else f"{score.n_children:,} branches"
+
+
+def _cases_at(sample: Sample, node: Node, progress: Progress) -> Sample:
+    """A case of unknown value is divided between the branches as the known ones are."""
+    for condition in node.path():
+        progress(0)
+        column = sample.values[sample.rows, condition.column]
+        unknown = np.isnan(column)
+        taken = _meets(condition, column) & ~unknown
+        share = sample.weights[taken].sum() / (sample.weights[~unknown].sum() or 1)
+        sample = sample.reweighted(sample.weights * np.where(unknown, share, taken))
+    return sample
+
+
+def _meets(condition: Condition, column: np.ndarray) -> np.ndarray:
+    if condition.threshold is not None:
+        return (column > condition.threshold) == (condition.operator == ">")
+    return np.isin(column, condition.values, invert=condition.operator == "!=")
+
+
+def _scores(problem: Problem, cases: Sample, progress: Progress) -> np.ndarray:
+    scores = np.zeros(len(problem.n_values), SCORE)
+    scores["constant_at"] = problem.rules.max_depth
+    sprout = Sprout(problem, cases.values, cases.cases(), scores, 0)
+    sprout.counts[0] = cases.class_weights()
+    step = max(_CELLS_AT_ONCE // len(cases), 1)
+    for start in range(0, len(scores), step):
+        progress(start / len(scores))
+        while not sprout.score(sprout.attributes[start : start + step], sprout.buffers):
+            progress(start / len(scores))
+    return scores
