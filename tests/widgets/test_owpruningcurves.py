@@ -1,18 +1,20 @@
 import numpy as np
 import pytest
+from Orange.classification import TreeLearner
 from Orange.data import Table
+from Orange.preprocess import Discretize
 from study_driver import click, column, finish, messages, output, place_of, report, run, show
 
 from orangecontrib.c45 import C45Learner
 from orangecontrib.c45.study import size_curve, sweep_confidence
-from orangecontrib.c45.widgets.owpruningcurves import TRAINING_SIZE, OWPruningCurves
+from orangecontrib.c45.widgets.owpruningcurves import FACTORS, TRAINING_SIZE, OWPruningCurves
 
 HEART = Table("heart_disease")
 
 
 def test_the_sweep_is_that_of_the_script(ui):
     widget = run(ui, OWPruningCurves, HEART, grafting="none", random_state=2)
-    expected = sweep_confidence(HEART, folds=3, random_state=2, learner=C45Learner(grafting="none"))
+    expected = sweep_confidence(HEART, FACTORS, folds=3, random_state=2, learner=C45Learner(grafting="none"))
     assert column(output(ui, widget, "summary"), "nodes") == list(expected.summary().nodes)
     assert column(output(ui, widget, "runs"), "error") == list(expected.runs.error)
     (curve,), rising = widget.plot.curves, expected.summary()[::-1]
@@ -82,3 +84,40 @@ def test_the_plot_keeps_to_the_study_until_changes_are_applied(ui):
     widget.controls.log_size.click()
     assert widget.study is study and widget.plot.marks[-1].y == np.log10(study.summary().nodes[0])
     assert output(ui, widget, "pruning").options["grafting"] == "largest" and "Largest child" in report(widget)
+
+
+def test_it_adds_points_below_ten_percent_and_names_its_guides_as_factors(ui):
+    widget = run(ui, OWPruningCurves, HEART)
+    factors, papers = set(widget.study.summary().confidence), set(sweep_confidence(HEART, folds=2).summary().confidence)
+    assert len(papers) == 14 and papers < factors and sum(0.01 < factor < 0.1 for factor in factors) == 5
+    assert f"Most accurate: CF {100 * widget.study.choices().least_error[0]:g}%" in widget.plot._guides
+
+
+def test_a_connected_learner_gives_the_other_options(ui):
+    widget = run(ui, OWPruningCurves, HEART, grafting="none", selection="CF 5%", lines=["CF 1%", "PEP"], steps=2)
+    others = {"grafting": "any", "min_cases": 8, "laplace": True, "preprocessors": [Discretize()]}
+    others |= {"class_weight": "costs", "costs": {"1": {"0": 4.0}}}
+    ui.send_signal(widget.Inputs.learner, C45Learner("ccp", scoring="auc", **others), widget=widget)
+    expected = sweep_confidence(HEART, FACTORS, folds=3, learner=C45Learner(**others)).summary()
+    for name in ("nodes", "error", "cost"):
+        assert column(output(ui, widget, "summary"), name) == list(expected[name])
+    assert messages(widget.Warning) == "" and "branches:</b> 8" in report(widget)
+    assert output(ui, widget, "pruning").options["grafting"] == widget.grafting_combo.currentData() == "any"
+    assert not widget.grafting_combo.isEnabled()
+
+    widget.controls.against.buttons[TRAINING_SIZE].click()
+    lines = [(each.pruning, each.min_cases) for each in finish(widget).study.learners.values()]
+    assert lines == [("ebp", 8), ("pep", 8)]
+    ui.send_signal(widget.Inputs.learner, None, widget=widget)
+    assert finish(widget).study.learners["PEP"].options == C45Learner("pep", "none").options
+    assert widget.grafting_combo.isEnabled() and widget.grafting_combo.currentData() == "none"
+
+
+def test_any_other_learner_is_refused_by_name(ui):
+    widget, other = run(ui, OWPruningCurves, HEART), TreeLearner()
+    other.name = "<b>Mine"
+    ui.send_signal(widget.Inputs.learner, other, widget=widget)
+    assert "'<b>Mine' is not a C4.5 learner" in messages(widget.Error) and messages(widget.Warning) == ""
+    assert output(ui, widget, "summary") is None
+    ui.send_signal(widget.Inputs.learner, None, widget=widget)
+    assert output(ui, widget, "summary") is not None and messages(widget.Error) == ""

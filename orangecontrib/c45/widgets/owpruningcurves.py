@@ -6,18 +6,20 @@ from typing import Any
 
 import pandas as pd
 from AnyQt.QtWidgets import QCheckBox, QComboBox, QGridLayout, QSizePolicy
+from Orange.base import Learner
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.widget import Output
+from Orange.widgets.widget import Input, Msg, Output
 
 from ..common.option_table import AUTO
 from ..fitting.methods import METHODS
-from ..fitting.options import Options
+from ..fitting.options import GROWING, MODEL, Options
 from ..learner import C45Learner
 from ..study import size_curve, sweep_confidence
 from ..study.learners import percent
-from .pruning import GRAFTING_LABELS, LABELS, Pruning, applicable
+from ..study.sweep import HALLS_FACTORS
+from .pruning import GRAFTING_LABELS, LABELS, Pruning, applicable, value_text
 from .shared.text import as_html, wrapped
 from .studies.curves_plot import Curve, CurvesPlot
 from .studies.measures import DEPTH, ERROR, LEAVES, NODES, Row, tooltip
@@ -26,6 +28,8 @@ from .studies.study_widget import StudyWidget, add_form, as_table
 __all__ = ["OWPruningCurves"]
 
 CONFIDENCE, TRAINING_SIZE = range(2)
+#: The paper has no point between 1% and 10%, where the choice is mostly made. Stored selections name its points.
+FACTORS = (*HALLS_FACTORS, 0.15, 0.075, 0.05, 0.03, 0.02, 0.015)
 _FACTOR_LINES: dict[str, dict[str, Any]] = {
     **{f"CF {percent(factor)}": {"confidence": factor} for factor in (0.5, 0.25, 0.1, 0.01, 0.001, 0.0001, 0.00001)},
     "CF auto": {"confidence": AUTO},
@@ -43,6 +47,15 @@ class OWPruningCurves(StudyWidget):
     icon = "icons/PruningCurves.svg"
     priority = 60
     keywords = "pruning curves, confidence factor, certainty factor, learning curve, tree size, sweep, hall"
+
+    class Inputs(StudyWidget.Inputs):
+        learner = Input("Learner", Learner)
+
+    class Error(StudyWidget.Error):
+        other_learner = Msg(
+            "'{}' is not a C4.5 learner, so it has no confidence factor.\n"
+            "Connect the Learner output of the C4.5 widget. Compare Pruning takes any learner."
+        )
 
     class Outputs:
         pruning = Output("Pruning", Pruning)
@@ -62,6 +75,7 @@ class OWPruningCurves(StudyWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self.learner: Learner | None = None
         self._summary = pd.DataFrame()
         self._offered: dict[str, Options] = {}
         titles = ("Confidence factor", "Training size")
@@ -73,9 +87,9 @@ class OWPruningCurves(StudyWidget):
         self.grafting_combo = QComboBox(toolTip="Which child's subtree may take the place of a test.")
         for key, title in GRAFTING_LABELS.items():
             self.grafting_combo.addItem(title, key)
-        self.grafting_combo.setCurrentIndex(self.grafting_combo.findData(self.grafting))
         self.grafting_combo.currentIndexChanged.connect(self._grafting_chosen)
         gui.vBox(self.controlArea, LABELS["grafting"]).layout().addWidget(self.grafting_combo)
+        self._show_grafting()
         self._add_line_controls()
 
         self.selection_combo = QComboBox(
@@ -107,6 +121,19 @@ class OWPruningCurves(StudyWidget):
         tip = "The number of evenly spaced training sizes."
         add_form(self._lines_box, None).addRow("Points per line:", self.spin("steps", 2, 50, tip))
 
+    @Inputs.learner
+    def set_learner(self, learner: Learner | None) -> None:
+        self.learner = learner
+        self._show_grafting()
+
+    def _show_grafting(self) -> None:
+        """A connected learner's kind is shown locked, and the user's own comes back without it."""
+        combo, given = self.grafting_combo, self.learner if isinstance(self.learner, C45Learner) else None
+        combo.blockSignals(True)
+        combo.setCurrentIndex(combo.findData(given.grafting if given else self.grafting))
+        combo.blockSignals(False)
+        combo.setEnabled(given is None)
+
     def _axis_chosen(self) -> None:
         self._lines_box.setVisible(self.against == TRAINING_SIZE)
         self.settings_changed()
@@ -121,9 +148,28 @@ class OWPruningCurves(StudyWidget):
 
     def job(self) -> Callable[..., Any] | None:
         if self.against == CONFIDENCE:
-            return partial(sweep_confidence, learner=C45Learner(grafting=self.grafting))
-        learners = {name: self.learner_for(grafting=self.grafting, **_LINES[name]) for name in self.lines}
+            return partial(sweep_confidence, factors=FACTORS, learner=self._learner_at(confidence=Options.confidence))
+        learners = {name: self._learner_at(**_LINES[name]) for name in self.lines}
         return partial(size_curve, learners=learners, sizes=self.steps) if learners else None
+
+    def accepts_inputs(self) -> bool:
+        if self.learner is not None and not isinstance(self.learner, C45Learner):
+            self.Error.other_learner(self.learner.name)
+        return not self.Error.other_learner.is_shown()
+
+    def costs_in_use(self) -> Any:
+        given = self.learner.costs if isinstance(self.learner, C45Learner) else None
+        return super().costs_in_use() or given
+
+    def _learner_at(self, **setting: Any) -> C45Learner:
+        """A point's own setting, with the other options of the connected learner."""
+        given = self.learner or C45Learner(grafting=self.grafting)
+        options = given.options.changed(**{"pruning": "ebp", "record": False} | setting)
+        # A learner would warn of what has no effect at this point.
+        if "scoring" not in applicable(options):
+            options = options.changed(scoring=Options.scoring)
+        costs = (given.costs or self.costs_in_use()) if options.uses_costs else None
+        return C45Learner(**given.params | options.changed(costs=costs).as_dict())
 
     @property
     def _is_sweep(self) -> bool:
@@ -153,7 +199,7 @@ class OWPruningCurves(StudyWidget):
             curves = [self._curve(method_name, self._summary, "confidence")]
         else:
             curves = [self._curve(name, rows, "size") for name, rows in self._summary.groupby("method", sort=False)]
-        guides = {f"{title}: {percent(factor)}": factor for title, factor in self._notable_factors().items()}
+        guides = {f"{title}: CF {percent(factor)}": factor for title, factor in self._notable_factors().items()}
         self.plot.show_curves(curves, self._is_sweep, guides, self.log_size, self.shown_measure)
 
     def _curve(self, name: str, rows: pd.DataFrame, across: str) -> Curve:
@@ -173,7 +219,7 @@ class OWPruningCurves(StudyWidget):
         found = self.study.choices().iloc[0]
         factors = {
             "Default": Options.confidence,
-            "Least error": found.least_error,
+            "Most accurate": found.least_error,
             "Smallest safe": found.smallest_safe,
         }
         return {title: float(factor) for title, factor in factors.items() if not pd.isna(factor)}
@@ -200,13 +246,24 @@ class OWPruningCurves(StudyWidget):
         self.Outputs.summary.send(None if is_empty else as_table(self.study.summary(), "summary"))
         self.Outputs.runs.send(None if is_empty else as_table(self.study.runs, "runs"))
 
+    def _other_options(self) -> list[tuple[str, Any]]:
+        """Where a connected learner departs from the defaults, outside pruning."""
+        if self.learner is None:
+            return []
+        given, declared = self.learner.options.as_dict(GROWING, MODEL), Options.declared()
+        changed = [name for name, value in given.items() if value != declared[name].default and name != "record"]
+        items = [(declared[name].caption, given[name] is True or value_text(name, given[name])) for name in changed]
+        return [("Learner", self.learner.name), *items]
+
     def send_report(self) -> None:
         if not self._offered:
             return
         grafting = GRAFTING_LABELS[next(iter(self._offered.values())).grafting]
         factors = [(title, percent(factor)) for title, factor in self._notable_factors().items()]
         chosen = self.selection if self.selection in self._offered else None
-        self.report_study([(LABELS["grafting"], grafting), *factors, ("Chosen", chosen)])
+        self.report_study([(LABELS["grafting"], grafting), *self._other_options(), ("Chosen", chosen)])
+        if factors:
+            self.report_items("Confidence factors", factors)
         measures = list(dict.fromkeys([self.shown_measure, ERROR, NODES, LEAVES, DEPTH]))
         # A table per line, since Orange cuts a report's table at 100 rows.
         for name, rows in (

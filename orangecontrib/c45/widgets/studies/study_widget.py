@@ -100,6 +100,10 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
         """The study's function with its own arguments, or None if nothing is ticked."""
         raise NotImplementedError
 
+    def accepts_inputs(self) -> bool:
+        """False, with an error on show, if an input besides the data is of no use."""
+        return True
+
     def show_study(self) -> None:
         """Shows `self.study`, which may be None."""
         raise NotImplementedError
@@ -218,9 +222,10 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
         self._offer_measures()
         self._warn_of_absent_classes()
         self.show_study()
-        job = None if self.data is None else self.job()
+        can_run = self.accepts_inputs() and self.data is not None
+        job = self.job() if can_run else None
         if job is None:
-            self.Warning.nothing_ticked(shown=self.data is not None)
+            self.Warning.nothing_ticked(shown=can_run)
             self._finish()
             return
         self.Information.compiling(shown=not compiling.is_compiled())
