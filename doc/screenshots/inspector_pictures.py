@@ -9,7 +9,7 @@ from workflow_harness import EXAMPLES, Workflow
 def take():
     with Workflow(EXAMPLES / "04-grafting.ows") as flow:
         inspector = flow["With grafting"]
-        save_widget(inspector, "inspector", (1400, 690), folder="images")
+        save_widget(inspector, "inspector", (1400, 720), folder="images")
         save_canvas(flow, "grafting-workflow")
 
         # The first snowy day, as if its rain had not been noted.
@@ -21,7 +21,7 @@ def take():
         inspector.handleNewSignals()
         flow.run()
         inspector.row_box.setValue(row + 1)
-        save_widget(inspector, "pruning-inspector-row", (1320, 700))
+        save_widget(inspector, "pruning-inspector-row", (1320, 780))
 
         flow["Commute"].Outputs.data.send(Table("heart_disease"))
         flow.run()

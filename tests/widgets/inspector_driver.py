@@ -21,7 +21,7 @@ class Bench:
         return self.settle() if wait else self.widget
 
     def settle(self):
-        wait_until(lambda: self.widget.task is None and not self.widget.loader.is_busy)
+        wait_until(lambda: self.widget.task is self.widget.rivals.task is None and not self.widget.loader.is_busy)
         return self.widget
 
     def show(self):

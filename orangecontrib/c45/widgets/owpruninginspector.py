@@ -13,21 +13,23 @@ from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..compact.model import CompactTreeModel
 from ..explain.inspection import Inspection, inspect
+from ..explain.relearning import learner_of
 from ..explain.replay import Stage
 from ..fitting.compiling import is_compiled
-from ..fitting.options import Options
+from ..learner import C45Learner
 from ..model import C45Model
 from ..nodes import Node
-from .inspector import facts
+from .inspector import facts, report
 from .inspector.controls import Controls
 from .inspector.details import Details
+from .inspector.rivals_box import RivalsBox
 from .inspector.stage_loader import StageLoader
 from .inspector.stepper import Stepper
 from .inspector.trees import GROWN, SIMPLIFIED, Sight, Trees
-from .pruning import Pruning, describe, value_text
+from .pruning import Pruning
 from .shared.saving import SAFE_GRAPH_WRITERS
 from .shared.tasks import COMPILING, cause_of, progress_of
-from .shared.text import AsText, as_html, html_items, report_data
+from .shared.text import AsText
 
 __all__ = ["OWPruningInspector"]
 
@@ -58,6 +60,7 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
     class Outputs:
         model = Output("Model", C45Model, dynamic=False)
         selected_data = Output("Selected Data", Table)
+        learner = Output("Learner", C45Learner, dynamic=False)
 
     class Error(AsText, OWWidget.Error):
         other_model = Msg("'{}' is not a C4.5 model. Connect the Model output of the C4.5 widget.")
@@ -73,6 +76,7 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
     class Information(AsText, OWWidget.Information):
         compiling = Msg(COMPILING)
         notes = Msg("{}")
+        about_learner = Msg("{}")
 
     graph_name = "trees.picture"
     graph_writers = SAFE_GRAPH_WRITERS
@@ -121,6 +125,8 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
         self.row_box.valueChanged.connect(self._on_row)
         self._row_line.layout().addWidget(self.row_box)
         box.layout().addWidget(self.row_account)
+        self.rivals = RivalsBox(self.comparison.width())
+        gui.vBox(self.controlArea, "Tests tried at the node").layout().addWidget(self.rivals)
         gui.rubber(self.controlArea)
 
     def _add_main_area(self) -> None:
@@ -175,10 +181,12 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
         self.inspection = self.stage = self.selection = None
         self.clear_messages()
         self.trees.clear()
+        self.rivals.set_replay(None)
         self.stepper.set_steps((), 0)
         self.comparison.setText(facts.comparison(None))
         self._present()
         self.Outputs.model.send(None)
+        self.Outputs.learner.send(None)
         self.Outputs.selected_data.send(None)
 
     def on_exception(self, error: Exception) -> None:
@@ -199,8 +207,12 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
         self.comparison.setText(facts.comparison(inspection))
         if replay.tuning and replay.tuning.parameter == "confidence":
             self.options.show_confidence(replay.tuning.chosen)
+        self.rivals.set_replay(replay)
+        learner, remark = learner_of(inspection.model)
+        self.Information.about_learner(remark, shown=bool(remark))
         if previous is None or previous.model is not inspection.model:
             self.Outputs.model.send(inspection.model)
+            self.Outputs.learner.send(learner)
         kept = self.bookmark.get("node") if self.bookmark.get("grown") == replay.grown_checksum else None
         self.select(kept and (kept[0] if kept[1] in stage.nodes else GROWN, kept[1]))
 
@@ -230,6 +242,7 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
             "step": self.stage.step,
         }
         self._present()
+        self.rivals.show_node(selection[1] if selection else None)
         node, rows = self._selected_node(), None
         if selection and node:
             rows = self.inspection.rows_at(replay.grown_model if selection[0] == GROWN else self.stage.model, node)
@@ -273,25 +286,10 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
     def send_report(self) -> None:
         if not self.inspection or not self.stage:
             return
-        replay = self.inspection.replay
-        options = self.inspection.model.options
-        self.report_items("Pruning", html_items(describe(options, has_pruning_data=True)))
-        others = {"class_weight": options.class_weight, "smoothing": self.inspection.model.smoothing}
-        for name, value in others.items():
-            if value is not None:
-                self.report_items(html_items({Options.declared()[name].caption: value_text(name, value)}))
-        self.report_raw("Before and after", facts.comparison(self.inspection))
-        for remark in self.inspection.cautions:
-            self.report_paragraph(as_html(remark))
-        report_data(self, "Data", self.inspection.data)
-        self.report_plot("Trees", self.trees.picture)
+        report.add_trees(self, self.inspection, self.trees)
         if node := self._selected_node():
-            items = [("Path", ", ".join(map(str, node.path())) or "The root")]
-            items += [(bar.name, bar.text) for bar in (*self.details.classes.bars, *self.details.estimates.bars)]
-            if prediction := replay.prediction(self.stage, node):
-                items.append(("Prediction", prediction))
-            items.append(("Outcome", replay.account(self.stage, node.origin)))
-            self.report_items("Selected node", html_items(items))
+            report.add_node(self, self.inspection.replay, self.stage, node, self.details)
+            report.add_contest(self, self.rivals.contest)
         if self.shows_row and self.inspection.data is not None:
             self.report_raw(f"Row {self.row_box.value():,}", self.row_account.text())
 
@@ -299,5 +297,6 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
         self.stepper.pause()
         self.loader.cancel()
         self.loader.shutdown()
+        self.rivals.shutdown()
         self.shutdown()
         super().onDeleteWidget()

@@ -1,0 +1,43 @@
+"""The sections of the Pruning Inspector's report."""
+
+from Orange.widgets.widget import OWWidget
+
+from ...explain.inspection import Inspection
+from ...explain.replay import Replay, Stage
+from ...explain.rivals import Contest
+from ...fitting.options import Options
+from ...nodes import Node
+from ..pruning import describe, value_text
+from ..shared.text import as_html, html_items, report_data
+from . import facts
+from .details import Details
+from .rivals_box import full_table
+from .trees import Trees
+
+
+def add_trees(widget: OWWidget, inspection: Inspection, trees: Trees) -> None:
+    options = inspection.model.options
+    widget.report_items("Pruning", html_items(describe(options, has_pruning_data=True)))
+    others = {"class_weight": options.class_weight, "smoothing": inspection.model.smoothing}
+    for name, value in others.items():
+        if value is not None:
+            widget.report_items(html_items({Options.declared()[name].caption: value_text(name, value)}))
+    widget.report_raw("Before and after", facts.comparison(inspection))
+    for remark in inspection.cautions:
+        widget.report_paragraph(as_html(remark))
+    report_data(widget, "Data", inspection.data)
+    widget.report_plot("Trees", trees.picture)
+
+
+def add_node(widget: OWWidget, replay: Replay, stage: Stage, node: Node, details: Details) -> None:
+    items = [("Path", ", ".join(map(str, node.path())) or "The root")]
+    items += [(bar.name, bar.text) for bar in (*details.classes.bars, *details.estimates.bars)]
+    if prediction := replay.prediction(stage, node):
+        items.append(("Prediction", prediction))
+    items.append(("Outcome", replay.account(stage, node.origin)))
+    widget.report_items("Selected node", html_items(items))
+
+
+def add_contest(widget: OWWidget, contest: Contest | None) -> None:
+    if contest:
+        widget.report_raw("Tests tried at the node", full_table(contest))
