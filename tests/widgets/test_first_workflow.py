@@ -60,4 +60,5 @@ def test_the_scores_and_the_tree_follow_pruning_options(flow):
         assert scores["Tree"] == cross_validated(flow["Tree"].learner)
         assert flow["Tree Viewer"].infolabel.text().startswith(f"{learner(HEART).node_count()} nodes")
     assert min(scores["C4.5"]) > 0.7
+    assert all(0 < ours - theirs < 0.05 for ours, theirs in zip(scores["C4.5"], scores["Tree"], strict=True))
     assert flow.messages() == {}

@@ -271,3 +271,10 @@ def test_the_example_workflow_shows_a_graft_that_pruning_alone_misses(tmp_path):
         assert pruning.errors == grafting.errors
         assert flow["Commute"].last_path() == str(tmp_path / "commute.tab")
         assert flow["With grafting"].selection == (GROWN, graft.node)
+
+        larger = flow["At full size"]
+        grafted = larger.inspection
+        larger.options.pruning.fields["grafting"].set_value("none")
+        alone = flow.run()["At full size"].inspection
+        figures = [(each.model.node_count(), f"{each.errors[1]:.1%}") for each in (grafted, alone)]
+        assert figures == [(67, "1.8%"), (197, "3.0%")] and not grafted.is_optimistic

@@ -192,7 +192,12 @@ def test_ruggieris_workflow_shows_what_its_notes_say():
             for grafted in (f"{method}-g", f"{method}-a"):
                 assert summary.nodes[grafted] < summary.nodes[f"{method}-p"] < summary.nodes["Tree"]
                 assert summary.error[grafted] <= summary.error[f"{method}-p"]
-        assert [slot.learner.name for slot in flow["Test and Score"].learners.values()] == ["EBP-g"]
+        assert [slot.learner.name for slot in flow["Test and Score"].learners.values()] == ["EBP-a"]
+        for method in ("EBP", "REP", "MEP", "PEP"):  # The steps are wide enough to see in the plot.
+            for measure in (summary.nodes, summary.error):
+                alone, largest, any_child = (measure[f"{method}-{kind}"] for kind in "pga")
+                assert largest < 0.9 * alone and any_child < 0.9 * largest
+        assert summary.nodes["EBP-a"] < summary.nodes["EBP-p"] / 2
 
 
 def test_halls_workflow_shows_what_its_notes_say(tmp_path):
@@ -204,7 +209,9 @@ def test_halls_workflow_shows_what_its_notes_say(tmp_path):
         small = flow["Tree Viewer"].model.node_count()
         flow["Confidence curve"].selection_combo.textActivated.emit("CF 25%")
         default = flow.run()["Tree Viewer"].model.node_count()
-        assert small < default / 2
+        assert (small, default) == (18, 55)
+        errors = flow["Confidence curve"].study.summary().set_index("method").error
+        assert errors["CF 10%"] < errors["CF 25%"] and errors["CF 1%"] < errors["CF 25%"] + 0.01
         flow.scheme.remove_node(flow.node("Tree Viewer"))  # Its own settings are not literals.
         flow.save(tmp_path / "saved.ows")
     with Workflow(tmp_path / "saved.ows") as flow:
