@@ -6,6 +6,7 @@ FOLDER holds data sets in Orange's formats, named as in doc/performance.md. Sets
 J48 without Debian's weka package. Memory is measured on Linux only. Run nothing else meanwhile.
 """
 
+import speed_explaining
 import speed_peers
 import speed_scale
 import speed_studies
@@ -18,6 +19,7 @@ PARTS = {
     "scale": speed_scale.many_rows,
     "shapes": speed_scale.odd_shapes,
     "waits": speed_waits.waits,
+    "explaining": speed_explaining.explaining,
     "studies": speed_studies.against_cross_validation,
 }
 

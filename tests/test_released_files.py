@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 from importlib import import_module
 from pathlib import Path
 
@@ -27,7 +28,8 @@ def load(name):
 
 def assert_as_released(name, text, labels, probabilities):
     expected = EXPECTED[name.partition(".")[0]]
-    assert text.partition("\nIn ")[0] == expected["text"]  # A note below the tree now says where costs decide.
+    quoted = re.sub(r"= ([<≥] [\d.]+)", r'= "\1"', expected["text"])  # Such a category now stands in quotes.
+    assert text.partition("\nIn ")[0] == quoted  # A note below the tree now says where costs decide.
     assert labels.astype(int).tolist() == expected["labels"]
     np.testing.assert_allclose(probabilities[:, 1], expected["probabilities"], atol=1e-11)
 

@@ -31,7 +31,8 @@ from Orange.preprocess import Discretize, Impute, Normalize, SelectBestFeatures
 from Orange.preprocess.score import InfoGain
 
 from orangecontrib.c45 import C45Learner, C45Model
-from orangecontrib.c45.exports import python, sql
+from orangecontrib.c45.exports.python import tree as python
+from orangecontrib.c45.exports.sql import walking as sql
 from orangecontrib.c45.exports.sql.values import exact_double
 
 SMALL_SETS = """australian blocks breast cleveland german glass heart hepatitis hungarian hypothyroid ionosphere iris

@@ -115,7 +115,7 @@ def test_the_first_match_decides_and_each_rule_counts_its_own_cases(seed, one_fo
     np.testing.assert_allclose(model(asked.X, model.Probs), (lent / lent.sum(axis=1, keepdims=True))[deciders])
 
 
-@pytest.mark.parametrize("table", [random_table(2, rows=150), quest(16_000, 2)], ids=["five folds", "one fold"])
+@pytest.mark.parametrize("table", [random_table(2, rows=150), quest(16_000)], ids=["five folds", "one fold"])
 def test_neither_threads_nor_the_order_of_rows_change_the_list(table):
     shuffled = table[np.random.RandomState(0).permutation(len(table))]
     assert C45RulesLearner(n_jobs=1)(table).to_text() == C45RulesLearner(n_jobs=2)(shuffled).to_text()

@@ -39,7 +39,8 @@ def shapley_values(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The probabilities with every column left out, and [row, column, class] what each column adds."""
     nodes, size = tree.nodes, len(tree.nodes)
-    paths = _Paths(np.zeros(size, np.int64), *np.ones((4, size)), np.empty(probabilities.shape))
+    out, given, factors, products = np.ones((4, size))
+    paths = _Paths(np.zeros(size, np.int64), out, given, factors, products, np.empty(probabilities.shape))
     n_columns = np.zeros(size, np.int64)
     _link(nodes, paths, n_columns)
     points, weights = np.polynomial.legendre.leggauss(n_columns.max() // 2 + 1)

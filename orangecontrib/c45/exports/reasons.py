@@ -35,7 +35,7 @@ def tree_reasons(tree: NamedTree, values: np.ndarray, labels: np.ndarray) -> lis
             else _divided(tree, node, label, unknown, n_leaves, percent)
         )
 
-    reasons, columns = [], tree.tree.nodes["attribute"]
+    reasons, columns = list[str](), tree.tree.nodes["attribute"]
     for visits in tracing.visits_of(tree.tree, values, np.arange(len(values))):
         ends, unknown = tracing.ends_of(tree.tree, visits, tree.numbers), dict[int, dict[int, None]]()
         met = visits[visits["is_unknown"] != 0]

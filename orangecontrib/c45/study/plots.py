@@ -58,7 +58,7 @@ def plot_sweep(summary: pd.DataFrame) -> Figure:
     legend: dict[str, Any] = {}
     marks = {
         "worse": ("Worse than 25%", {"marker": "x", "color": _COLOURS[1], "ms": 7}),
-        "least_error": ("Least error", {"marker": "o", "color": _COLOURS[2], "ms": 11}),
+        "least_error": ("Most accurate", {"marker": "o", "color": _COLOURS[2], "ms": 11}),
         "smallest_safe": ("Smallest safe", {"marker": "s", "color": _COLOURS[6], "ms": 13}),
     }
     for pair, (data, part) in zip(panels, tables, strict=True):

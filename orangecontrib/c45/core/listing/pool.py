@@ -9,7 +9,7 @@ from ..cases import CONTINUOUS, Sample, as_values
 from ..runtime.jit import helper, kernel, wide
 from ..runtime.progress import Progress
 from ..searching.problem import UNKNOWN
-from ..tree import THRESHOLD, Tree
+from ..tree import NODE, THRESHOLD, Tree, frozen_tree
 from .draft import Cases, Draft, best_place
 from .settling import CATEGORY, COMPARISON, cheapest_class
 
@@ -36,7 +36,7 @@ CANDIDATE = np.dtype(
     )
 )
 
-_TREES = 10
+_TREES, _STUMPS = 10, 3
 #: The first tree sees at most so many rows, and each other tree at most so many.
 _ROWS_OF_FIRST, _ROWS_OF_OTHERS = 200_000, 20_000
 #: The share of the rows, and that of the columns, which each other tree is given.
@@ -61,7 +61,20 @@ def grow_trees(cases: Cases, n_classes: int, grow: Grower, seed: int, check_in: 
         trees.append(
             (grow(_as_sample(cases, chosen, columns, n_classes), number % 2 == 0, lambda _: check_in()), columns)
         )
-    return trees
+    return trees + _tests_of_being_known(cases, n_classes)
+
+
+def _tests_of_being_known(cases: Cases, n_classes: int) -> Trees:
+    """C4.5 never asks whether a value is known, which may tell the class. These stumps do, on the likeliest columns."""
+    sizes, purities = np.bincount(cases.labels, cases.weights, n_classes), {}
+    for column, codes in enumerate(cases.codes):
+        if codes.any() and not codes.all():
+            known = np.bincount(cases.labels, cases.weights * (codes != UNKNOWN), n_classes)
+            purities[column] = sum(part @ part / (part.sum() or 1) for part in (known, sizes - known))
+    stump = np.zeros(3, NODE)  # Its threshold is below every value, so the second branch takes all that are known.
+    stump[["kind", "threshold", "first_child", "n_children"]][0] = THRESHOLD, -1, 1, 2
+    tree = frozen_tree(stump, np.empty((3, 0)), np.empty(0))
+    return [(tree, np.array([column])) for column in sorted(purities, key=purities.__getitem__)[-_STUMPS:]]
 
 
 def fill_pool(cases: Cases, n_classes: int, trees: Trees, check_in: Callable[[], None]) -> Pool:

@@ -80,7 +80,7 @@ class Walk:
         return best
 
     def _restarted(self, best: Sketch, price: float) -> Sketch:
-        if not 0 < len(best.rules) <= _SHORT_LIST:
+        if len(best.rules) > _SHORT_LIST or len(self._defaults) < 2:
             return best
         self._editor.load(best, slice(0), next(each for each in self._defaults if each != best.default))
         return self._better(best, price)

@@ -101,7 +101,7 @@ def _mark(cases: Cases, draft: Draft, room: Room, hand: int) -> tuple[int, int]:
     for case in range(len(misses)):
         room.covered[np.uint64(n_covered)], room.near[np.uint64(n_near)] = case, case
         n_covered += misses[case] == 0
-        n_near += np.uint16(misses[case] - _MISS) < _MISS
+        n_near += wide(np.uint16(misses[case] - _MISS) < _MISS)
     return n_covered, n_near
 
 

@@ -44,7 +44,8 @@ class Sheet:
     def __init__(self, target: DiscreteVariable, answers: Sequence[Answer]) -> None:
         self._target, self._answers = target, answers
         self.colors = np.array(class_colors(target)) / 255
-        self.figure = _Picture(dpi=144, facecolor="white", layout="none")
+        self.figure = _Picture(dpi=144, facecolor="white")
+        self.figure.set_layout_engine("none")
         FigureCanvasAgg(self.figure)
         self.axes = self.figure.add_axes((0, 0, 1, 1), frameon=False)
         self.axes.set_axis_off()
@@ -65,9 +66,9 @@ class Sheet:
         self, x: float, y: float, lines: Sequence[str], bold: bool = False, size: float = SIZE, **looks: Any
     ) -> None:
         """`y` is the top of the first line."""
-        looks = {"color": INK, "va": "baseline", "parse_math": False, "usetex": False} | looks
+        style: dict[str, Any] = {"color": INK, "va": "baseline", "parse_math": False, "usetex": False} | looks
         for number, line in enumerate(lines):
-            self.axes.text(x, y + (number + 0.78) * LINE * size / SIZE, line, fontproperties=font(bold, size), **looks)
+            self.axes.text(x, y + (number + 0.78) * LINE * size / SIZE, line, fontproperties=font(bold, size), **style)
 
     def box(self, x: float, y: float, width: float, height: float, color: Any) -> None:
         self.axes.add_artist(Rectangle((x, y), width, height, facecolor=color, linewidth=0))
@@ -121,7 +122,7 @@ class Sheet:
         sizes, x = np.sum([each.counts for each in self._answers], axis=0), 0.0
         shown = np.sort(np.argsort(-sizes, kind="stable")[: min(_MOST_IN_LEGEND, np.count_nonzero(sizes))])
         entries = [(wrapped(self._target.values[at], 2 * _WIDEST_CLASS, 1)[0], self.colors[at]) for at in shown]
-        if hidden := np.count_nonzero(sizes) - len(shown):
+        if hidden := int(np.count_nonzero(sizes)) - len(shown):
             entries.append((counted(hidden, "more class", "more classes"), RULED))
         for name, color in entries:
             if x and x + _CHIP + 4 + width_of(name) > width:

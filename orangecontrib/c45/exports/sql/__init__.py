@@ -6,9 +6,9 @@ from ...nodes import NamedTree
 from .of_rules import rules_query
 from .of_tree import divides_rows, dividing_query, tree_query
 from .request import Request
-from .walking import MAX_COLUMNS, MAX_ENTRIES, walking_query
+from .walking import walking_query
 
-__all__ = ["MAX_COLUMNS", "MAX_ENTRIES", "Request", "to_sql"]
+__all__ = ["Request", "to_sql"]
 
 
 def to_sql(model: NamedTree | NamedRules, request: Request, plain: bool) -> str:
