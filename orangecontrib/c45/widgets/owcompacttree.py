@@ -14,24 +14,21 @@ from Orange.widgets.utils.sql import check_sql_input
 from Orange.widgets.widget import Input, Msg
 
 from ..common.option_table import AUTO
-from ..common.wording import listed
 from ..compact.learner import CompactTreeLearner
 from ..compact.model import CompactTreeModel
 from ..compact.options import CHOOSING, CLASSES, SIZE, CompactOptions
-from ..data import diagnoses
-from ..fitting.class_weights import BY_COSTS, ClassWeight
-from .compact.fields import CostsField, LeavesField
+from ..fitting import compiling
+from ..fitting.class_weights import ClassWeight
+from .compact.fields import LeavesField
 from .compact.panes import Panes
 from .compact.survey import Survey, aim_of, leaves_text, noun, score_text
-from .controls.class_weight_field import ABSENT_WEIGHTS, ClassWeightField
 from .controls.cost_editor import NamedCosts
-from .controls.fields import field_for
-from .controls.learner_widget import LearnerWidget
-from .controls.pruning_controls import ABSENT_CLASSES
+from .controls.costs_field import CostsField
+from .controls.search_widget import SearchWidget
 from .one_leaf import why_one_leaf
 from .pruning import value_text
 from .shared.saving import SAFE_GRAPH_WRITERS
-from .shared.text import Items, wrapped
+from .shared.text import Items
 
 __all__ = ["OWCompactTree"]
 
@@ -40,7 +37,7 @@ _REST = 150
 _WELCOME = "Connect data to see the best tree of each size.\nThen drag along the curve to choose one."
 
 
-class OWCompactTree(LearnerWidget):
+class OWCompactTree(SearchWidget):
     name = "Compact Tree"
     description = "Search for the most accurate tree of each size, and choose one on the curve of error against size."
     icon = "icons/CompactTree.svg"
@@ -51,26 +48,16 @@ class OWCompactTree(LearnerWidget):
     graph_name = "panes.picture"
     graph_writers = SAFE_GRAPH_WRITERS
 
-    LEARNER, SEARCHES = CompactTreeLearner, True
+    LEARNER = CompactTreeLearner
     SWITCHES = {"max_depth": "limit_depth", "smoothing": "shrink"}
-    FIELDS = {
-        "max_leaves": LeavesField,
-        "class_weight": ClassWeightField,
-        "costs": CostsField,
-        "random_state": partial(field_for, CompactOptions.declared()["random_state"]),  # A spin box ends at 2³¹.
-    }
+    FIELDS = SearchWidget.FIELDS | {"max_leaves": LeavesField, "costs": partial(CostsField, "leaf")}
     OUTCOME_ROOM, REMARK_ROOM = (6, 46), (9, 46)
 
     class Inputs:
         data = Input("Data", Table)
         preprocessor = Input("Preprocessor", Preprocess)
 
-    class Warning(LearnerWidget.Warning):
-        absent_classes = Msg(ABSENT_CLASSES)
-        absent_weights = Msg(ABSENT_WEIGHTS)
-        no_costs = Msg("No costs are set, so every error costs 1.\nEnter them with the Costs button.")
-
-    class Information(LearnerWidget.Information):
+    class Information(SearchWidget.Information):
         past_the_end = Msg(
             "The curve ends at {}, so the Model is that tree.\n"
             "The Learner keeps your limit of {:,}, and searches that far wherever it is fitted."
@@ -106,7 +93,6 @@ class OWCompactTree(LearnerWidget):
     def add_main_layout(self) -> None:
         for group in (SIZE, CLASSES, CHOOSING):
             self.add_options(group)
-        self.fields["smoothing"].auto.setToolTip(wrapped("Choose the strength by cross-validation."))
         self.add_outcome(gui.widgetBox(self.controlArea, "Tree", orientation=QFormLayout()))
         self.outcome.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Preferred)  # The curve must not move under a drag.
         gui.rubber(self.controlArea)
@@ -122,10 +108,7 @@ class OWCompactTree(LearnerWidget):
     @check_sql_input
     def set_data(self, data: Table | None) -> None:
         super().set_data(data)
-        before = self.chosen_options()
-        for name in ("class_weight", "costs"):
-            self.fields[name].set_classes(diagnoses.class_names(data))
-        if self.chosen_options() != before or self._resting.isActive() or self.Warning.outdated_learner.is_shown():
+        if self._resting.isActive():
             self.learner = None
 
     @Inputs.preprocessor
@@ -133,9 +116,7 @@ class OWCompactTree(LearnerWidget):
         super().set_preprocessor(preprocessor)
 
     def chosen_options(self) -> dict[str, Any]:
-        weights, costs = (self.fields[name].value_in_use() for name in ("class_weight", "costs"))
-        weights = None if weights == BY_COSTS and not costs else weights
-        return super().chosen_options() | {"max_leaves": AUTO, "class_weight": weights, "costs": costs}
+        return super().chosen_options() | {"max_leaves": AUTO}
 
     def update_learner(self) -> None:
         self._resting.stop()
@@ -149,14 +130,11 @@ class OWCompactTree(LearnerWidget):
             del params["scoring"]
         return CompactTreeLearner(**params)
 
+    def is_compiled(self) -> bool:
+        return compiling.is_compiled(True)
+
     def update_model(self) -> None:
-        assert self.searcher
         self.survey = None
-        for message, name in ((self.Warning.absent_weights, "class_weight"), (self.Warning.absent_classes, "costs")):
-            absent = self.fields[name].absent_classes()
-            message(listed(absent), shown=bool(absent))
-        wants_costs = self.class_weight == BY_COSTS or self.scoring == "cost"
-        self.Warning.no_costs(shown=wants_costs and not self.searcher.options.costs)
         super().update_model()
 
     def fitter(self) -> Callable[..., Survey]:
@@ -262,10 +240,7 @@ class OWCompactTree(LearnerWidget):
     def reported(self, name: str, value: Any) -> Any:
         if name == "scoring" and self.searcher:
             value = self.searcher.options.scoring
-        if value == AUTO:
-            return value_text("smoothing", value)
-        is_worded = name in ("class_weight", "costs", "smoothing") and value is not None
-        return value_text(name, value) if is_worded else super().reported(name, value)
+        return super().reported(name, value)
 
     def report_model(self) -> None:
         super().report_model()

@@ -1,16 +1,14 @@
-"""The fields for the number of leaves and for the costs."""
+"""The field for the number of leaves."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import Any
 
 from AnyQt.QtCore import QSignalBlocker, Qt, Signal
-from AnyQt.QtWidgets import QCheckBox, QHBoxLayout, QPushButton, QSpinBox, QWidget
+from AnyQt.QtWidgets import QCheckBox, QHBoxLayout, QSpinBox, QWidget
 
 from ...common.option_table import AUTO, WholeNumbers
 from ...compact.options import CompactOptions
-from ..controls.cost_editor import CostEditor, NamedCosts
-from ..controls.costs_dialog import CostsDialog
 
 _FIRST_LEAVES = 8
 
@@ -68,41 +66,3 @@ class LeavesField(QWidget):
     def _on_number(self, number: int) -> None:
         self.set_value(number)
         self.changed.emit()
-
-
-class CostsField(QPushButton):
-    """A button that opens the matrix. Costs are kept by class name, so they outlive data that lacks their classes."""
-
-    changed = Signal()
-
-    def __init__(self) -> None:
-        super().__init__(autoDefault=False)
-        self._classes: Sequence[str] | None = None
-        self._accepted = CostEditor()
-        self.dialog = CostsDialog(self, "The search lowers these costs, and each leaf predicts its cheapest class.")
-        self.dialog.accepted.connect(self._on_accepted)
-        self.clicked.connect(lambda: self.dialog.edit(self._accepted.costs(), self._classes))
-
-    def value(self) -> NamedCosts | None:
-        return self._accepted.costs() or None
-
-    def set_value(self, value: Any) -> None:
-        self._accepted.set_costs(value)
-        count = sum(map(len, self._accepted.costs().values()))
-        self.setText(f"{count:,} set…" if count else "None…")
-
-    def set_classes(self, classes: Sequence[str] | None) -> None:
-        self._classes = classes
-        self._accepted.set_classes(classes)
-
-    def value_in_use(self) -> NamedCosts | None:
-        costs = self._accepted.costs_in_use()
-        return costs if any(costs.values()) else None
-
-    def absent_classes(self) -> list[str]:
-        return self._accepted.absent_classes()
-
-    def _on_accepted(self) -> None:
-        if self.dialog.editor.costs() != self._accepted.costs():
-            self.set_value(self.dialog.editor.costs())
-            self.changed.emit()

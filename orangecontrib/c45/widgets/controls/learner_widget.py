@@ -47,8 +47,6 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
     NOUN = "tree"
     #: The room for the outcome and for a remark, in lines and in characters a line.
     OUTCOME_ROOM, REMARK_ROOM = (3, 46), (8, 54)
-    #: Whether the learner needs the compact tree's search compiled, besides C4.5.
-    SEARCHES = False
 
     class Error(AsText, OWBaseLearner.Error):
         cannot_fit = Msg("{}")  # Orange's `fitting_failed` keeps the cause out of the message bar.
@@ -194,6 +192,10 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
         """The model to send, given what the fitter has returned."""
         return result
 
+    def is_compiled(self) -> bool:
+        """Whether a fit can start without a long wait."""
+        return compiling.is_compiled(False)
+
     def update_model(self) -> None:
         self.cancel()
         self._later_problems.clear()
@@ -205,7 +207,7 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
         if not self.check_data():
             self._finish()
             return
-        is_compiling = not compiling.is_compiled(self.SEARCHES)
+        is_compiling = not self.is_compiled()
         self.start(_fit, self.fitter(), self.data)
         self.Information.compiling(shown=is_compiling)
         self.setStatusMessage("Compiling…" if is_compiling else "")

@@ -1,0 +1,69 @@
+"""What the widgets of the learners that search share: class weights and costs, kept by the classes' names."""
+
+from functools import partial
+from typing import Any
+
+from AnyQt.QtWidgets import QWidget
+from Orange.data import Table
+from Orange.widgets.widget import Msg
+
+from ...common.option_table import AUTO
+from ...common.wording import listed
+from ...data import diagnoses
+from ...fitting.class_weights import BY_COSTS
+from ...fitting.options import Options
+from ..pruning import value_text
+from ..shared.text import wrapped
+from .class_weight_field import ABSENT_WEIGHTS, ClassWeightField
+from .fields import field_for
+from .learner_widget import LearnerWidget
+from .pruning_controls import ABSENT_CLASSES
+
+
+class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
+    """A subclass adds a `CostsField` to `FIELDS`."""
+
+    want_main_area = resizing_enabled = True
+
+    FIELDS = {
+        "class_weight": ClassWeightField,
+        "random_state": partial(field_for, Options.declared()["random_state"]),  # A spin box ends at 2³¹.
+    }
+
+    class Warning(LearnerWidget.Warning):
+        absent_classes = Msg(ABSENT_CLASSES)
+        absent_weights = Msg(ABSENT_WEIGHTS)
+        no_costs = Msg("No costs are set, so every error costs 1.\nEnter them with the Costs button.")
+
+    def add_options(self, group: str) -> QWidget:
+        box = super().add_options(group)
+        if "smoothing" in self.LEARNER.OPTIONS.declared(group):
+            self.fields["smoothing"].auto.setToolTip(wrapped("Choose the strength by cross-validation."))
+        return box
+
+    def set_data(self, data: Table | None) -> None:
+        super().set_data(data)
+        before = self.chosen_options()
+        for name in ("class_weight", "costs"):
+            self.fields[name].set_classes(diagnoses.class_names(data))
+        if self.chosen_options() != before or self.Warning.outdated_learner.is_shown():
+            self.learner = None
+
+    def chosen_options(self) -> dict[str, Any]:
+        weights, costs = (self.fields[name].value_in_use() for name in ("class_weight", "costs"))
+        weights = None if weights == BY_COSTS and not costs else weights
+        return super().chosen_options() | {"class_weight": weights, "costs": costs}
+
+    def update_model(self) -> None:
+        for message, name in ((self.Warning.absent_weights, "class_weight"), (self.Warning.absent_classes, "costs")):
+            absent = self.fields[name].absent_classes()
+            message(listed(absent), shown=bool(absent))
+        wants_costs = self.class_weight == BY_COSTS or self.scoring == "cost"
+        self.Warning.no_costs(shown=wants_costs and not self.learner.options.costs)
+        super().update_model()
+
+    def reported(self, name: str, value: Any) -> Any:
+        if value == AUTO:
+            return value_text("smoothing", value)
+        is_worded = name in ("class_weight", "costs", "smoothing", "confidence") and value is not None
+        return value_text(name, value) if is_worded else super().reported(name, value)
