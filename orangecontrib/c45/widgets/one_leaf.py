@@ -1,8 +1,10 @@
-"""Why a tree is a single leaf, with the names of the controls where a script's user reads those of the options."""
+"""Why a model gives one answer, with the names of the controls where a script's user reads those of the options."""
 
 from ..compact.model import CompactTreeModel
 from ..compact.options import CompactOptions
 from ..model import C45Model
+from ..rules.model import C45RulesModel
+from ..rules.options import RulesOptions
 from .pruning import LABELS
 
 _ON_THE_CANVAS = {
@@ -21,12 +23,21 @@ _IN_COMPACT_TREE = {
 def why_one_leaf(model: C45Model | CompactTreeModel) -> str | None:
     if not (text := model._why_one_leaf()):
         return None
-    start, _, advice = text.rpartition("\n")  # The start names a class, which must stay as the user wrote it.
     words = dict(_ON_THE_CANVAS)
     if isinstance(model, CompactTreeModel):
         words |= _IN_COMPACT_TREE
     elif tuning := model.tuning:
         words[f"for {tuning.parameter},"] = f"for “{LABELS[tuning.parameter]}”,"
+    return _reworded(text, words)
+
+
+def why_no_rules(model: C45RulesModel) -> str | None:
+    text = model._why_no_rules()
+    return text and _reworded(text, _ON_THE_CANVAS | {"min_cases": f"“{RulesOptions.declared()['min_cases'].caption}”"})
+
+
+def _reworded(text: str, words: dict[str, str]) -> str:
+    start, _, advice = text.rpartition("\n")  # The start names a class, which must stay as the user wrote it.
     for in_scripts, on_the_canvas in words.items():
         advice = advice.replace(in_scripts, on_the_canvas)
     return f"{start} {advice}"

@@ -24,6 +24,10 @@ def wrapped(tooltip: str) -> str:
     return f"<p>{as_html(tooltip)}</p>"
 
 
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def html_items(items: Items) -> list[tuple[str, str]]:
     """For `report_items`. An item whose value is None is left out."""
     pairs = items.items() if isinstance(items, Mapping) else items

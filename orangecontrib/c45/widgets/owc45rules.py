@@ -1,0 +1,192 @@
+"""The C4.5 Rules widget."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from AnyQt.QtCore import QSize, Qt
+from AnyQt.QtWidgets import QFormLayout, QLabel
+from Orange.data import Table
+from Orange.preprocess import Preprocess
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME, create_annotated_table
+from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
+from Orange.widgets.utils.sql import check_sql_input
+from Orange.widgets.widget import Input, Output
+
+from ..common.option_table import AUTO
+from ..common.wording import counted
+from ..core.listing import settling
+from ..core.runtime import jit
+from ..exports.rule_list import HOW_TO_READ
+from ..fitting.class_weights import ClassWeight
+from ..named_rules import Rule
+from ..rules.learner import C45RulesLearner
+from ..rules.model import C45RulesModel
+from ..rules.options import CLASSES, SEARCH, SIZE, RulesOptions
+from .controls.cost_editor import NamedCosts
+from .controls.costs_field import CostsField
+from .controls.search_widget import SearchWidget
+from .one_leaf import why_no_rules
+from .pruning import value_text
+from .rules.table import RuleTable
+from .shared.text import Items
+
+__all__ = ["OWC45Rules"]
+
+_WELCOME = "Connect data to see its rules.\nThen select rules to send on the rows that they decide."
+
+
+def _fit(learner: C45RulesLearner, data: Table, progress: Callable[..., None]) -> tuple[C45RulesModel, np.ndarray]:
+    model = learner(data, progress)
+    return model, model.apply(data)
+
+
+class OWC45Rules(SearchWidget):
+    name = "C4.5 Rules"
+    description = "Search for a short, accurate list of rules, and select the rows that they decide."
+    icon = "icons/C45Rules.svg"
+    priority = 17
+    keywords = "c4.5 rules, c45, rule list, decision list, rule induction, if then, policy, interpretable"
+
+    LEARNER, NOUN = C45RulesLearner, "rule list"
+    SWITCHES = {"max_rules": "limit_rules", "max_depth": "limit_depth", "smoothing": "shrink"}
+    FIELDS = SearchWidget.FIELDS | {"costs": partial(CostsField, "rule")}
+    REMARK_ROOM = (9, 46)
+
+    class Inputs:
+        data = Input("Data", Table)
+        preprocessor = Input("Preprocessor", Preprocess)
+
+    class Outputs(OWBaseLearner.Outputs):
+        # Were they not explicit, a new link to Test and Score or Predictions would carry one of these tables.
+        selected_data = Output("Selected Data", Table, explicit=True)
+        annotated_data = Output(ANNOTATED_DATA_SIGNAL_NAME, Table, explicit=True)
+
+    settings_version = 1
+    limit_rules: bool = Setting(False)
+    max_rules: int = Setting(5)
+    limit_depth: bool = Setting(False)
+    max_depth: int = Setting(3)
+    min_cases: int = Setting(RulesOptions.min_cases)
+    class_weight: ClassWeight | None = Setting(None)
+    costs: NamedCosts | None = Setting(None, schema_only=True)
+    confidence: float = Setting(RulesOptions.confidence)
+    scoring: str = Setting(RulesOptions.scoring)
+    shrink: bool = Setting(True)
+    smoothing: float | str = Setting(AUTO)
+    random_state: int = Setting(RulesOptions.random_state)
+    #: The class and the conditions of each selected rule. A number would mean another rule in another list.
+    selection: list[list[str]] = Setting([], schema_only=True)
+
+    learner: C45RulesLearner | None
+    model: C45RulesModel | None
+
+    def __init__(self) -> None:
+        #: For each row of the data, the place of its rule.
+        self._deciders = np.empty(0, int)
+        super().__init__()
+        self.resize(self.sizeHint().boundedTo(self.screen().availableSize() * 0.92))
+
+    def sizeHint(self) -> QSize:
+        return QSize(1200, 660)
+
+    def add_main_layout(self) -> None:
+        for group in (SIZE, CLASSES, SEARCH):
+            self.add_options(group)
+        self.add_outcome(gui.widgetBox(self.controlArea, "Rule list", orientation=QFormLayout()))
+        gui.rubber(self.controlArea)
+        self.table, self.footer = RuleTable(), QLabel(wordWrap=True, textFormat=Qt.PlainText)
+        self.table.chosen.connect(self._on_chosen)
+        for part in (self.table, self.footer):
+            self.mainArea.layout().addWidget(part)
+
+    @Inputs.data
+    @check_sql_input
+    def set_data(self, data: Table | None) -> None:
+        super().set_data(data)
+
+    @Inputs.preprocessor
+    def set_preprocessor(self, preprocessor: Preprocess | None) -> None:
+        super().set_preprocessor(preprocessor)
+
+    def create_learner(self) -> C45RulesLearner:
+        return C45RulesLearner(**self.chosen_options(), preprocessors=self.preprocessors)
+
+    def is_compiled(self) -> bool:
+        return super().is_compiled() and jit.is_compiled(settling.settle)
+
+    def fitter(self) -> Callable[..., tuple[C45RulesModel, np.ndarray]]:
+        assert self.learner
+        return partial(_fit, self.learner)
+
+    def model_from(self, result: tuple[C45RulesModel, np.ndarray]) -> C45RulesModel:
+        model, self._deciders = result
+        return model
+
+    def _key_of(self, rule: Rule) -> list[str]:
+        assert self.model
+        return [self.model._named.classes[rule.label], *sorted(clause.text for clause in rule.clauses.values())]
+
+    def _show_state(self, text: str) -> None:
+        super()._show_state(text)
+        listed = self.model._named if self.model else None
+        if listed and listed is self.table.cells.listed:
+            return
+        stored = set(map(tuple, self.selection))
+        places = [at for at, rule in enumerate(listed.rules if listed else []) if tuple(self._key_of(rule)) in stored]
+        causes = [*map(str, self.Error.active)] or [_WELCOME if self.data is None else "There is no rule list."]
+        self.table.present(listed, places, "Searching…" if self.task else "\n".join(causes))
+        self.footer.clear()
+
+    def _finish(self) -> None:
+        super()._finish()
+        self._send_rows()
+
+    def _on_chosen(self) -> None:
+        self.selection = [self._key_of(self.table.cells.rules[place]) for place in self.table.selected()]
+        self._send_rows()
+
+    def _selected_rows(self) -> np.ndarray:
+        return np.flatnonzero(np.isin(self._deciders, self.table.selected()))
+
+    def _send_rows(self) -> None:
+        rows = self._selected_rows()
+        self.Outputs.selected_data.send(self.data[rows] if self.data and len(rows) else None)
+        self.Outputs.annotated_data.send(create_annotated_table(self.data, rows) if self.model else None)
+        if self.model:
+            self.footer.setText(f"{HOW_TO_READ}\n{self._selection_text() or 'Select rules to send on their rows.'}")
+
+    def _selection_text(self) -> str:
+        if not (count := len(self.table.selected())):
+            return ""
+        subject = "The selected rule decides" if count == 1 else f"The {count:,} selected rules decide"
+        return f"{subject} {len(self._selected_rows()):,} of the {counted(len(self._deciders), 'row')}."
+
+    def outcome_items(self) -> Items:
+        assert self.model
+        rules = self.model._named.rules
+        error = sum(rule.errors for rule in rules) / sum(rule.weight for rule in rules)
+        return {"Size": self.model._size_text(), "Training error": f"{error:.1%}"}
+
+    def outcome_details(self) -> Items:
+        assert self.model
+        strength = self.model.smoothing if self.model.options.smoothing == AUTO else None
+        return {"Strength of shrinking chosen": None if strength is None else value_text("smoothing", strength)}
+
+    def outcome_remark(self) -> str | None:
+        assert self.model
+        return why_no_rules(self.model)
+
+    def said_by_remark(self) -> list[str | None]:
+        assert self.model
+        return [self.model._why_no_rules()]
+
+    def report_model(self) -> None:
+        super().report_model()
+        if self.model:
+            self.report_raw(self.table.cells.to_html())
+            reasons = {rule.label_reason for rule in self.model._named.rules if rule.label_reason}
+            stars = [f"A starred class is not the most probable one, and is chosen {each}." for each in reasons]
+            self.report_caption(" ".join([HOW_TO_READ, *stars, self._selection_text()]))

@@ -1,0 +1,1 @@
+"""The parts of the C4.5 Rules widget."""
