@@ -1,0 +1,56 @@
+"""All that is shown of one row: its path and, for a tree, what each column contributes."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..base.tree_model import BaseTreeModel
+from ..common.wording import as_operand, counted, one_line
+from ..core.guards import ABSOLUTE
+from .paths import Step, steps_of, value_text
+from .rows import ExplainedRows
+
+
+class Bar(NamedTuple):
+    """One change of a probability."""
+
+    caption: str
+    start: float
+    end: float
+
+
+class OneRow(NamedTuple):
+    rows: ExplainedRows
+    row: int
+    steps: list[Step]
+    #: As `contributions` gives them for this row. A rule list has neither.
+    base: np.ndarray | None = None
+    contributions: np.ndarray | None = None
+
+    @classmethod
+    def of(cls, rows: ExplainedRows, row: int, progress: Callable[..., None]) -> "OneRow":
+        steps = steps_of(rows.model._named, rows.values[row])
+        if not isinstance(rows.model, BaseTreeModel):
+            return cls(rows, row, steps)
+        base, contributions = rows.model.contributions(rows.values[[row]], progress_callback=progress)
+        return cls(rows, row, steps, base, contributions[0])
+
+    def bars(self, label: int, most: int) -> list[Bar]:
+        """From the base to the probability of a class, the largest change first. The smallest are summed in one."""
+        assert self.base is not None and self.contributions is not None
+        changes = self.contributions[:, label]
+        order = np.argsort(-np.abs(changes), kind="stable")[: np.count_nonzero(np.abs(changes) > ABSOLUTE)]
+        named, others = (order, order[:0]) if len(order) <= most else np.split(order, [most - 1])
+        parts = [(self._caption(column), changes[column]) for column in named]
+        if len(others):
+            parts.append((counted(len(others), "other column"), changes[others].sum()))
+        bars, end = [], float(self.base[label])
+        for caption, change in parts:
+            bars.append(Bar(caption, end, end := end + float(change)))
+        return bars
+
+    def _caption(self, column: int) -> str:
+        attribute, value = self.rows.model.domain.attributes[column], self.rows.values[self.row, column]
+        predicate = "is unknown" if np.isnan(value) else f"= {as_operand(value_text(attribute, value))}"
+        return f"{one_line(attribute.name)} {predicate}"

@@ -1,0 +1,49 @@
+"""A row's reason and its path as HTML, for the screen and for a report."""
+
+from ...common.wording import counted, one_line
+from ...explain import paths
+from ...explain.one_row import OneRow
+from ...explain.paths import Step
+from ..shared.painting import amount
+from ..shared.text import as_html, shortened
+
+#: Of a longer path, so many steps are shown from its start and from its end.
+FIRST_STEPS, LAST_STEPS = 150, 50
+_DEEPEST, _LONGEST_STEP, _LONGEST_VALUE, _LONGEST_REASON = 10, 300, 40, 3000
+#: The colours suit a light and a dark background.
+_MARKS = {
+    paths.HOLDS: '<span style="color: #2e9e5b">✓</span> ',
+    paths.FAILS: '<span style="color: #e0524a">✗</span> ',
+    paths.PART: "→ ",
+}
+
+
+def story_html(shown: OneRow, label: int, ruled: str = "#eeeeee") -> str:
+    """`label` is the class whose probability is given for each leaf or rule, and `ruled` the colour behind those."""
+    rows, steps = shown.rows, shown.steps
+    name = shortened(one_line(rows.model._named.classes[label]), _LONGEST_VALUE)
+    if (hidden := len(steps) - FIRST_STEPS - LAST_STEPS) > 1:
+        gap = Step(paths.PASSED, f"… {counted(hidden, 'step')} left out …")
+        steps = [*steps[:FIRST_STEPS], gap, *steps[-LAST_STEPS:]]
+    first = "Rules tried" if rows.decider_name == "Rule" else "Path"
+    head = _cells("th", first, "This row", "Cases", as_html(f"P({name})"))
+    lines = "".join(_line(step, label, ruled) for step in steps)
+    reason = as_html(shortened(rows.reasons[shown.row], _LONGEST_REASON))
+    looks = 'width="99%" cellspacing="0" cellpadding="3" style="margin-top: 10px"'  # At 100%, Qt adds a scroll bar.
+    return f"<p>{reason}</p><table {looks}><tr>{head}</tr>{lines}</table>"
+
+
+def _line(step: Step, label: int, ruled: str) -> str:
+    text, value = as_html(shortened(step.text, _LONGEST_STEP)), as_html(shortened(step.value, _LONGEST_VALUE))
+    tag = {paths.DECIDES: "b", paths.DIVIDES: "i"}.get(step.kind, "span")
+    indent = 16 * min(step.level, _DEEPEST)
+    text = f'<div style="margin-left: {indent}px">{_MARKS.get(step.kind, "")}<{tag}>{text}</{tag}></div>'
+    if step.cases is None or step.probabilities is None:
+        return f"<tr>{_cells('td', text, value, '', '')}</tr>"
+    cells = _cells("td", text, value, amount(step.cases), f"{step.probabilities[label]:.1%}")
+    return f'<tr bgcolor="{ruled}">{cells}</tr>'
+
+
+def _cells(tag: str, *texts: str) -> str:
+    sides = ("left", "left", "right", "right")
+    return "".join(f'<{tag} align="{side}">{text}</{tag}>' for text, side in zip(texts, sides, strict=True))
