@@ -88,12 +88,13 @@ def test_save_model_and_load_model_keep_the_pick_and_the_frontier(opened, output
 def test_tree_export(opened, output, model):
     widget = opened(OWTreeExport, model=model)
     assert len(output(widget, "rules")) == model.leaf_count()
-    for button, name in zip(
-        widget.controls.format_index.buttons, ["text", "rules", "dot", "sql", "python", "json"], strict=True
-    ):
+    *buttons, picture = widget.controls.format_index.buttons
+    for button, name in zip(buttons, ["text", "rules", "dot", "sql", "python", "json"], strict=True):
         button.click()
         wait_until(lambda: widget.task is None)
         assert widget.text == getattr(model, f"to_{name}")() and not widget.Error.active
+    picture.click()
+    wait_until(lambda: widget.picture)
     widget.create_report_html()
     assert "Compact tree" in widget.report_html
 

@@ -11,7 +11,8 @@ from workflow_harness import Workflow, wait_until
 
 from orangecontrib.c45 import C45Learner, C45Model
 from orangecontrib.c45.exports import rules
-from orangecontrib.c45.widgets.owtreeexport import PREVIEW_LINES, PREVIEW_WIDTH, OWTreeExport
+from orangecontrib.c45.widgets.export.previews import PREVIEW_LINES, PREVIEW_WIDTH
+from orangecontrib.c45.widgets.owtreeexport import OWTreeExport
 
 FORMATS = ["text", "rules", "dot", "sql", "python", "json"]
 
@@ -55,6 +56,7 @@ def save(widget, monkeypatch):
 def test_each_format_is_shown_copied_and_saved(widget, show, save, tmp_path, export_format):
     model = C45Learner()(odd_table())
     expected = getattr(model, f"to_{export_format}")()
+    widget.controls.omit_empty.setChecked(False)
     assert len(show(model, export_format)) == model.leaf_count()
     assert widget.preview.toPlainText()[:300] == expected[:300]
     widget.copy_button.click()

@@ -1,89 +1,52 @@
 """The Tree Export widget."""
 
+import base64
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from AnyQt.QtCore import QSize, Qt
 from AnyQt.QtGui import QFontDatabase
-from AnyQt.QtWidgets import QApplication, QFileDialog, QLabel, QPlainTextEdit
+from AnyQt.QtWidgets import QApplication, QFormLayout, QLabel, QPlainTextEdit, QStackedWidget, QWidget
 from Orange.base import Model
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
+from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
-from ..base.tree_model import BaseTreeModel
+from ..common.wording import counted
 from ..exports.inputs import computed_note
-from ..model import C45Model
+from ..exports.sql.dialects import DIALECTS
+from ..rules.model import C45RulesModel
+from .controls.fields import Choice
+from .export.dialogs import ask_picture_path, ask_text_path
+from .export.formats import FORMATS, PICTURE, Exportable, Format, Picture, Result, export
+from .export.previews import PREVIEW_LINES, PictureView, excerpt
+from .shared.models import kind_of
 from .shared.saving import replacing
 from .shared.tasks import cause_of
-from .shared.text import AsText, as_html, html_items
+from .shared.text import AsText, as_html, html_items, wrapped
 
 __all__ = ["OWTreeExport"]
 
-
-class _Format(NamedTuple):
-    title: str
-    extension: str
-    about: str
-    predicts: bool = False
-
-
-#: By the name of the model's method, less "to_".
-_FORMATS = {
-    "text": _Format("Text", "txt", "The tree as C4.5 and J48 print it. A leaf shows (cases/errors)."),
-    "rules": _Format("Rules", "txt", "A rule for each leaf, with the conditions on each attribute merged."),
-    "dot": _Format("Graphviz DOT", "dot", "A graph to draw with Graphviz: dot -Tsvg tree.dot"),
-    "sql": _Format("SQL", "sql", "A query for SQLite or DuckDB that predicts each row of a table.", True),
-    "python": _Format("Python", "py", "A module with predict(row) that needs no package.", True),
-    "json": _Format("JSON", "json", "The model without its training rows, for its class's from_json.", True),
-}
-
-# Qt lays text out on the GUI thread, and slowly if a line is long.
-PREVIEW_LINES = 2000
-PREVIEW_WIDTH = 1000
 REPORT_LINES = 200
-
-
-def _excerpt(text: str, n_lines: int) -> tuple[str, bool]:
-    """The first lines, each cut short, and whether that leaves anything out."""
-    *lines, rest = text.split("\n", n_lines)
-    shown = [line if len(line) <= PREVIEW_WIDTH else line[:PREVIEW_WIDTH] + " …" for line in lines]
-    return "\n".join(shown + ["…"] * bool(rest)), bool(rest) or shown != lines
-
-
-@dataclass
-class _Result:
-    text: str = ""
-    error: str = ""
-    rules: Table | None = None
-    rules_error: str = ""
-
-
-def _export(model: BaseTreeModel, name: str, arguments: dict[str, Any], with_rules: bool, state: TaskState) -> _Result:
-    """A format that is refused still leaves the rules, and the other way round."""
-    result = _Result()
-    try:
-        result.text = getattr(model, f"to_{name}")(**arguments)
-    except ValueError as error:
-        result.error = cause_of(error)
-    try:
-        if with_rules and not state.is_interruption_requested():
-            result.rules = model.to_rule_table()
-    except ValueError as error:
-        result.rules_error = cause_of(error)
-    return result
+_DATABASES = {"": "SQLite and DuckDB"} | {name: dialect.title for name, dialect in DIALECTS.items()}
+_PLAIN = (
+    "One CASE that a person can review. It compares the columns as they are, and a C4.5 tree then sends an unknown "
+    "value down its heaviest branch."
+)
+_EMPTY = "Leave out a tree's rules that no training case reaches, from the Rules format and the Rules output."
 
 
 class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
     name = "Tree Export"
-    description = "Copy or save a C4.5 tree or a compact tree as text, rules, Graphviz DOT, SQL, Python or JSON."
+    description = "Copy or save a tree or a rule list as text, rules, Graphviz DOT, SQL, Python, JSON or a picture."
     icon = "icons/TreeExport.svg"
     priority = 40
-    keywords = "tree export, c4.5, rules, text, dot, graphviz, sql, python, json, save"
+    keywords = "tree export, c4.5, rules, text, dot, graphviz, sql, python, json, save, picture, png, svg, pdf, slide"
 
     class Inputs:
         model = Input("Model", Model)
@@ -93,8 +56,8 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
 
     class Error(AsText, OWWidget.Error):
         not_c45 = Msg(
-            "'{}' is not a C4.5 model or a compact tree.\n"
-            "Connect the Model output of C4.5, Compact Tree or Pruning Inspector."
+            "'{}' is not a C4.5 model, a compact tree or a rule list.\n"
+            "Connect the Model output of C4.5, Compact Tree, C4.5 Rules or Pruning Inspector."
         )
         refused = Msg("{}")
         not_saved = Msg("'{}' could not be saved: {}")
@@ -105,78 +68,137 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
 
     settings_version = 1
     export_format: str = Setting("text")
+    omit_empty: bool = Setting(True)
     sql_table: str = Setting("cases")
     sql_key: str = Setting("")
+    sql_dialect: str = Setting("")
+    sql_plain: bool = Setting(False)
+    max_leaves: int = Setting(40)
+    max_rules: int = Setting(20)
     folder: str = Setting("")
 
     def __init__(self) -> None:
         OWWidget.__init__(self)
         ConcurrentWidgetMixin.__init__(self)
-        self.model: BaseTreeModel | None = None
+        self.model: Exportable | None = None
         self.text = ""
+        self.picture: Picture | None = None
         self._owes_rules = False
-
-        titles, tips = [each.title for each in _FORMATS.values()], [each.about for each in _FORMATS.values()]
-        self.format_index = list(_FORMATS).index(self.export_format)
-        gui.radioButtons(
-            self.controlArea, self, "format_index", titles, tooltips=tips, box="Format", callback=self._choose_format
-        )
-        self._sql_box = gui.vBox(self.controlArea, "SQL")
-        for setting, label, placeholder, tip in (
-            ("sql_table", "Table:", "cases", "The table or view that holds the rows to predict."),
-            ("sql_key", "Key column:", "none", "A column to give beside each prediction, to tell the rows apart."),
-        ):
-            edit = gui.lineEdit(self._sql_box, self, setting, label, tooltip=tip, placeholderText=placeholder)
-            edit.textChanged.connect(self._update)
-        gui.rubber(self.controlArea)
+        self._add_controls()
         self.copy_button = gui.button(self.buttonsArea, self, "Copy", self.copy_to_clipboard, autoDefault=False)
         self.save_button = gui.button(self.buttonsArea, self, "Save…", self._choose_file, autoDefault=False)
 
         self._about = QLabel(wordWrap=True, textFormat=Qt.PlainText)
         self.preview = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.NoWrap)
         self.preview.setFont(QFontDatabase.systemFont(QFontDatabase.FixedFont))
+        self.picture_view, self._previews = PictureView(), QStackedWidget()
+        for view in (self.preview, self.picture_view):
+            self._previews.addWidget(view)
         self.footer = QLabel(wordWrap=True, textFormat=Qt.PlainText)
-        for part in (self._about, self.preview, self.footer):
-            self.mainArea.layout().addWidget(part)
+        for part in (self._about, self._previews, self.footer):
+            self.mainArea.layout().addWidget(part, part is self._previews)
         self._update()
 
+    def _add_controls(self) -> None:
+        self.format_index, titles = list(FORMATS).index(self.export_format), [each.title for each in FORMATS.values()]
+        gui.radioButtons(self.controlArea, self, "format_index", titles, box="Format", callback=self._choose_format)
+        caption = "Leave out rules with no cases"
+        gui.checkBox(self.controlArea, self, "omit_empty", caption, "Rules", self._renew_rules, tooltip=wrapped(_EMPTY))
+
+        self._sql_box = self._form("SQL")
+        for setting, label, placeholder, tip in (
+            ("sql_table", "Table:", "cases", "The table or view that holds the rows to predict."),
+            ("sql_key", "Key column:", "none", "A column to give beside each prediction, to tell the rows apart."),
+        ):
+            edit = gui.lineEdit(None, self, setting, tooltip=tip, placeholderText=placeholder)
+            edit.textChanged.connect(self._update)
+            self._sql_box.layout().addRow(label, edit)
+        self.databases = Choice(_DATABASES)
+        self.databases.set_value(self.sql_dialect)
+        self.databases.changed.connect(self._choose_database)
+        self._sql_box.layout().addRow("Database:", self.databases)
+        plain = gui.checkBox(None, self, "sql_plain", "Plain query", callback=self._update, tooltip=wrapped(_PLAIN))
+        self._sql_box.layout().addRow(plain)
+
+        self._picture_box = self._form("Picture")
+        looks = {"callback": self._update, "keyboardTracking": False, "alignment": Qt.AlignRight}
+        for setting, label, least in (("max_leaves", "Leaves, at most:", 2), ("max_rules", "Rules, at most:", 1)):
+            spin = gui.spin(None, self, setting, least, 200, tooltip="A larger model is cut, and says so.", **looks)
+            self._picture_box.layout().addRow(label, spin)
+        gui.rubber(self.controlArea)
+
+    def _form(self, title: str) -> QWidget:
+        form = QFormLayout(fieldGrowthPolicy=QFormLayout.AllNonFixedFieldsGrow, labelAlignment=Qt.AlignLeft)
+        return gui.widgetBox(self.controlArea, title, orientation=form)
+
     def sizeHint(self) -> QSize:
-        return QSize(900, 520)
+        return QSize(1000, 600)
 
     @property
-    def _format(self) -> _Format:
-        return _FORMATS[self.export_format]
+    def _format(self) -> Format:
+        return FORMATS[self.export_format]
+
+    @property
+    def _has_rule_list(self) -> bool:
+        return isinstance(self.model, C45RulesModel)
 
     @Inputs.model
     def set_model(self, model: Model | None) -> None:
         self.clear_messages()
-        self.model = model if isinstance(model, BaseTreeModel) else None
+        self.model = model if isinstance(model, Exportable) else None
         if model is not None and self.model is None:
             self.Error.not_c45(getattr(model, "name", None) or type(model).__name__)
-        self._owes_rules = self.model is not None
         if self.model is None:
             self.Outputs.rules.send(None)
+        self._renew_rules()
+
+    def _renew_rules(self) -> None:
+        self._owes_rules = self.model is not None
         self._update()
 
     def _choose_format(self) -> None:
-        self.export_format = list(_FORMATS)[self.format_index]
+        self.export_format = list(FORMATS)[self.format_index]
+        self._update()
+
+    def _choose_database(self) -> None:
+        self.sql_dialect = self.databases.value()
         self._update()
 
     def _update(self, *_: Any) -> None:
         self.cancel()
         for message in (self.Error.refused, self.Error.not_saved, self.Warning.computed):
             message.clear()
-        self._about.setText(self._format.about)
-        self._sql_box.setEnabled(self.export_format == "sql")
-        self._show("", "Connect a C4.5 model or a compact tree." if self.model is None else "Exporting…")
+        self._fit_controls()
+        self._show(Result(), "Connect a tree or a rule list." if self.model is None else "Exporting…")
         if self.model is not None:
-            sql = {"table": self.sql_table.strip() or "cases", "keep": self.sql_key.strip() or ()}
-            arguments = sql if self.export_format == "sql" else {}
-            self.start(_export, self.model, self.export_format, arguments, self._owes_rules)
+            for_rules = self._arguments("rules") if self._owes_rules else None
+            self.start(export, self.model, self.export_format, self._arguments(self.export_format), for_rules)
 
-    def on_done(self, result: _Result) -> None:
+    def _fit_controls(self) -> None:
+        has_rules = self._has_rule_list
+        for button, each in zip(self.controls.format_index.buttons, FORMATS.values(), strict=True):
+            button.setEnabled(each.takes_rules or not has_rules)
+            button.setText(each.title if button.isEnabled() else f"{each.title} (trees only)")
+            button.setToolTip(has_rules and each.about_rules or each.about)
+        self._about.setText(has_rules and self._format.about_rules or self._format.about)
+        self.controls.omit_empty.setEnabled(not has_rules)
+        self._sql_box.setEnabled(self.export_format == "sql")
+        self._picture_box.setEnabled(self.export_format == PICTURE)
+        for spin, is_shown in ((self.controls.max_leaves, not has_rules), (self.controls.max_rules, has_rules)):
+            spin.setVisible(is_shown)
+            self._picture_box.layout().labelForField(spin).setVisible(is_shown)
+
+    def _arguments(self, name: str) -> dict[str, Any]:
+        if name == "sql":
+            names = {"table": self.sql_table.strip() or "cases", "keep": self.sql_key.strip() or ()}
+            return names | {"plain": self.sql_plain, "dialect": self.sql_dialect or None}
+        if name == PICTURE:
+            return {"max_rules": self.max_rules} if self._has_rule_list else {"max_leaves": self.max_leaves}
+        return {"keep_empty": not self.omit_empty} if name == "rules" and not self._has_rule_list else {}
+
+    def on_done(self, result: Result) -> None:
         assert self.model
-        self._show(result.text, result.error)
+        self._show(result, result.error)
         self.Error.refused(result.error, shown=bool(result.error))
         if result.text and self._format.predicts:
             note = computed_note(self.model._tested_inputs(all_stored=self.export_format == "json"))
@@ -187,41 +209,49 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
             self.Outputs.rules.send(result.rules)
 
     def on_exception(self, error: Exception) -> None:
-        self.on_done(_Result(error=cause_of(error), rules_error=cause_of(error)))
+        self.on_done(Result(error=cause_of(error), rules_error=cause_of(error)))
 
-    def _show(self, text: str, otherwise: str) -> None:
-        self.text = text
-        excerpt, is_cut = _excerpt(text, PREVIEW_LINES)
-        self.preview.setPlainText(excerpt)
+    def _show(self, result: Result, otherwise: str) -> None:
+        self.text, self.picture = result.text, result.picture
+        shown, is_cut = excerpt(self.text, PREVIEW_LINES)
+        self.preview.setPlainText(shown)
         self.preview.setPlaceholderText(otherwise)
-        self.copy_button.setEnabled(bool(text))
-        self.save_button.setEnabled(bool(text))
-        n_lines = text.count("\n")
-        size = f"{n_lines:,} line{'s' * (n_lines != 1)}, {len(text):,} characters." if text else ""
+        self._previews.setCurrentWidget(self.picture_view if self.picture else self.preview)
+        self.picture_view.set_png(self.picture.png if self.picture else b"")
+        for button in (self.copy_button, self.save_button):
+            button.setEnabled(bool(self.text or self.picture))
+        n_lines, image = self.text.count("\n"), self.picture_view.image
+        size = f"{counted(n_lines, 'line')}, {len(self.text):,} characters." if self.text else ""
+        size = f"As PNG, it has {image.width():,} × {image.height():,} pixels." if self.picture else size
         self.footer.setText(size + " The preview is cut short; Copy and Save give it all." * is_cut)
 
     def copy_to_clipboard(self) -> None:
         """Also what Orange's own Copy shortcut calls."""
-        if self.text:
+        if self.picture:
+            QApplication.clipboard().setImage(self.picture_view.image)
+        elif self.text:
             QApplication.clipboard().setText(self.text)
-            self.footer.setText("Copied to the clipboard.")
+        else:
+            return
+        self.footer.setText("Copied to the clipboard.")
 
     def _choose_file(self) -> None:
         assert self.model
-        title, extension = self._format.title, self._format.extension
         stem = re.sub(r"\W+", "_", self.model.domain.class_var.name).strip("_")[:50]
-        name = f"{stem}_{'rules' if self.export_format == 'rules' else 'tree'}.{extension}".lstrip("_")
-        text, start = self.text, str(Path(self.folder or Path.home(), name))  # The model may change behind the dialog.
-        path, _ = QFileDialog.getSaveFileName(self, f"Save {title}", start, f"{title} (*.{extension});;All files (*)")
-        if path:
-            self._save(text, Path(path))
+        name = f"{stem}_{'rules' if self.export_format == 'rules' or self._has_rule_list else 'tree'}".lstrip("_")
+        start = Path(self.folder or Path.home(), name)
+        text, picture = self.text, self.picture  # The model may change behind the dialog.
+        if picture and (path := ask_picture_path(self, start)):
+            self._save(partial(picture.as_file, path.suffix[1:].lower()), path)
+        elif not picture and (path := ask_text_path(self, start, self._format)):
+            # Bytes, since Windows would otherwise rewrite a line break inside a quoted name.
+            self._save(text.encode, path)
 
-    def _save(self, text: str, path: Path) -> None:
+    def _save(self, content: Callable[[], bytes], path: Path) -> None:
         self.Error.not_saved.clear()
         try:
             with replacing(path) as draft:
-                # Bytes, since Windows would otherwise rewrite a line break inside a quoted name.
-                draft.write_bytes(text.encode())
+                draft.write_bytes(content())
         except (OSError, ValueError) as error:
             self.Error.not_saved(path, getattr(error, "strerror", None) or error)
         else:
@@ -231,13 +261,17 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
     def send_report(self) -> None:
         if self.model is None:
             return
-        size = f"{self.model.node_count():,} nodes, {self.model.leaf_count():,} leaves"
-        method = self.model.options.method_name if isinstance(self.model, C45Model) else "Compact tree"
-        items = {"Model": self.model.name, "Method": method, "Size": size}
-        self.report_items(html_items(items | {"Format": self._format.title}))
-        if self.text:
-            excerpt, is_cut = _excerpt(self.text, REPORT_LINES)
-            self.report_raw(f"<pre>{as_html(excerpt)}</pre>")
+        items = {"Model": self.model.name, "Method": kind_of(self.model), "Size": self.model._size_text()}
+        database = _DATABASES[self.sql_dialect] if self.export_format == "sql" else None
+        self.report_items(html_items(items | {"Format": self._format.title, "Database": database}))
+        if self.picture:
+            source = f"data:image/png;base64,{base64.b64encode(self.picture.png).decode()}"
+            self.report_raw(
+                f'<img style="max-width: 100%" width="{self.picture_view.image.width() // 2}" src="{source}"/>'
+            )
+        elif self.text:
+            shown, is_cut = excerpt(self.text, REPORT_LINES)
+            self.report_raw(f"<pre>{as_html(shown)}</pre>")
             if is_cut:
                 self.report_caption("The export is cut short here.")
 
