@@ -1,6 +1,5 @@
 import java.io.BufferedReader;
 import java.io.FileReader;
-import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.core.Instances;
 
@@ -8,7 +7,7 @@ import weka.core.Instances;
 public class RulesOfWeka {
     public static void main(String[] arguments) throws Exception {
         Instances training = read(arguments[1]), test = read(arguments[2]);
-        Classifier learner = AbstractClassifier.forName("weka.classifiers.rules." + arguments[0], new String[0]);
+        Classifier learner = (Classifier) Class.forName("weka.classifiers.rules." + arguments[0]).getConstructor().newInstance();
         learner.buildClassifier(training);
         int errors = 0;
         for (int row = 0; row < test.numInstances(); row++) {
