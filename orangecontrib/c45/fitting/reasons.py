@@ -16,16 +16,18 @@ _RARE = 1 / 3
 
 def why_other_labels(options: Options) -> str:
     """Why a leaf may predict another class than its most probable one. The words follow "because"."""
-    if options.pruning == "cost" or options.class_weight == "costs":
-        return "of the costs"
-    return "of the class weights" if options.class_weight else "smoothing keeps the labels"
+    return _why_labels(options, by_costs=options.pruning == "cost" or options.class_weight == "costs")
 
 
 def why_searched_labels(options: Any) -> str:
     """The same for a compact tree or a rule list, which always use the costs that they are given."""
-    if options.costs:
+    return _why_labels(options, by_costs=bool(options.costs))
+
+
+def _why_labels(options: Any, by_costs: bool) -> str:
+    if by_costs:
         return "of the costs"
-    return "of the class weights" if options.class_weight else "smoothing keeps the labels"
+    return "of the class weights" if options.class_weight else "smoothing changes only the probabilities"
 
 
 def why_one_leaf(fit: Fit, domain: Domain) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...common.wording import counted
 from ...explain.inspection import Inspection
 from ...explain.replay import Replay, Stage
 from ...model import C45Model
@@ -13,10 +14,6 @@ from ..shared.painting import percent
 from ..shared.text import as_html
 
 _MOST_UNKNOWNS = 4
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def titles(replay: Replay, stage: Stage) -> list[tuple[str, str]]:

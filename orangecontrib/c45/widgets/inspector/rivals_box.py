@@ -12,7 +12,7 @@ from ...explain.replay import Replay
 from ...explain.rivals import Contest, Contests, Rival, Verdict
 from ..shared.tasks import cause_of, progress_of
 from ..shared.text import as_html
-from .facts import counted
+from ...common.wording import counted
 from .theme import Theme
 
 _IN_THE_BOX, _IN_FULL = 5, 25
