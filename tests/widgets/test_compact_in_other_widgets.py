@@ -15,7 +15,7 @@ from study_driver import column, finish, run
 from viewer_driver import drawn, training_scores
 from workflow_harness import wait_until
 
-from orangecontrib.c45 import CompactTreeLearner
+from orangecontrib.c45 import C45RulesLearner, CompactTreeLearner
 from orangecontrib.c45.widgets.owcomparepruning import OWComparePruning
 from orangecontrib.c45.widgets.owpruninginspector import OWPruningInspector
 from orangecontrib.c45.widgets.owtreeexport import OWTreeExport
@@ -104,6 +104,13 @@ def test_pruning_inspector_refuses_it(ui, output, model):
     ui.send_signal(widget.Inputs.model, model, widget=widget)
     assert [str(message)[:33] for message in widget.Error.active] == ["A compact tree is found by search"]
     assert output(widget, "model") is None
+
+
+def test_pruning_inspector_says_where_to_see_a_rule_list(ui):
+    widget = ui.create_widget(OWPruningInspector)
+    ui.send_signal(widget.Inputs.model, C45RulesLearner(max_rules=2)(IRIS), widget=widget)
+    (message,) = map(str, widget.Error.active)
+    assert message.startswith("A rule list is found by search") and "See it in C4.5 Rules" in message
 
 
 def test_compare_pruning_takes_it_as_one_more_learner(ui, output):

@@ -19,6 +19,7 @@ from ..fitting.compiling import is_compiled
 from ..learner import C45Learner
 from ..model import C45Model
 from ..nodes import Node
+from ..rules.model import C45RulesModel
 from .inspector import facts, report
 from .inspector.controls import Controls
 from .inspector.details import Details
@@ -64,9 +65,9 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
 
     class Error(AsText, OWWidget.Error):
         other_model = Msg("'{}' is not a C4.5 model. Connect the Model output of the C4.5 widget.")
-        compact_tree = Msg(
-            "A compact tree is found by search, so it has no pruning to show.\n"
-            "See it in Compact Tree or Tree Viewer, or connect the Model output of the C4.5 widget."
+        searched = Msg(
+            "A {} is found by search, so it has no pruning to show.\n"
+            "See it in {}, or connect the Model output of the C4.5 widget."
         )
         failed = Msg("{}")
 
@@ -173,7 +174,9 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
             return
         self._clear()
         if isinstance(self.model, CompactTreeModel):
-            self.Error.compact_tree()
+            self.Error.searched("compact tree", "Compact Tree or Tree Viewer")
+        elif isinstance(self.model, C45RulesModel):
+            self.Error.searched("rule list", "C4.5 Rules")
         elif self.model is not None:
             self.Error.other_model(getattr(self.model, "name", "") or type(self.model).__name__)
 

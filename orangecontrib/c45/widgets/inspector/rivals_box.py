@@ -7,12 +7,11 @@ from AnyQt.QtCore import QEvent, Qt
 from AnyQt.QtWidgets import QLabel
 from Orange.widgets.utils.concurrent import ConcurrentMixin
 
-from ...common.wording import one_line
+from ...common.wording import counted, one_line
 from ...explain.replay import Replay
 from ...explain.rivals import Contest, Contests, Rival, Verdict
 from ..shared.tasks import cause_of, progress_of
 from ..shared.text import as_html
-from ...common.wording import counted
 from .theme import Theme
 
 _IN_THE_BOX, _IN_FULL = 5, 25
