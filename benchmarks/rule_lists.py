@@ -22,6 +22,8 @@ from orangecontrib.c45.synthetic import quest
 
 PAGE = "rule-lists.md"
 RECORDED = {"c4.5rules": "c45rules", "C5.0's rules": "c50rules"}
+#: CN2 takes minutes on a longer table.
+MOST_ROWS_FOR_CN2 = 1_000
 
 
 def _recorded(bench, names):
@@ -44,9 +46,11 @@ def small(bench):
     names = bench.present([name for name in bench.files() if name not in LARGE])
     learners = {"Rule list": contestants.rule_list, "Rule list, `max_rules=5`": contestants.five_rules}
     learners |= {"PART": contestants.part, "JRip": contestants.jrip} if contestants.has_weka() else {}
-    learners |= {"Orange's CN2": contestants.cn2}
     results = {title: means_of(bench, each, names).droplevel("budget") for title, each in learners.items()}
     results |= _recorded(bench, names)
+    short = [name for name in names if len(bench.load(name)) <= MOST_ROWS_FOR_CN2]
+    results["Orange's CN2"] = means_of(bench, contestants.cn2, short).droplevel("budget")
+    groups = {"All": names, "Set aside": [name for name in names if name in SET_ASIDE], "Short": short}
     rows = [
         {
             "Sets": f"{group} ({len(chosen)})",
@@ -55,9 +59,9 @@ def small(bench):
             "Rules": _size(means.loc[chosen], "rules"),
             "Conditions": _size(means.loc[chosen], "conditions"),
         }
-        for group, chosen in {"All": names, "Set aside": [name for name in names if name in SET_ASIDE]}.items()
+        for group, chosen in groups.items()
         for title, means in results.items()
-        if chosen
+        if chosen and set(chosen) <= set(means.index)
     ]
     bench.write_table(PAGE, "small", rows, text_columns=2)
     print(pd.concat(results, axis=1).drop(columns="conditions", level=1).round(1).to_string())
