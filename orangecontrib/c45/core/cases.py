@@ -1,6 +1,9 @@
 """Labelled, weighted cases over a matrix of attribute values."""
 
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -38,6 +41,14 @@ def copied(records: np.ndarray) -> np.ndarray:
     return resized(records, len(records), len(records))
 
 
+class Layout(NamedTuple):
+    """How growing a tree left the cases: ordered by its tests, with a span for each of its nodes."""
+
+    nodes: np.ndarray
+    cases: np.ndarray
+    spans: np.ndarray
+
+
 @dataclass(frozen=True)
 class Sample:
     """Some rows of `values`, where NaN is unknown and a category is its index."""
@@ -51,6 +62,8 @@ class Sample:
     weights: np.ndarray
     #: The classes' names, by which costs and class weights are given.
     classes: tuple[str, ...] = ()
+    #: At most one, from the last tree grown. It spares that tree's first simplification most of its work.
+    layouts: list[Layout] = field(default_factory=list, init=False, repr=False, compare=False)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -63,9 +76,13 @@ class Sample:
         """The cases with other weights, less those that then have none."""
         return replace(self, weights=weights).where(weights > 0)
 
+    @cached_property
+    def has_whole_weights(self) -> bool:
+        return bool((np.rint(self.weights) == self.weights).all())
+
     def has_counts(self) -> bool:
         """Whether the weights are whole numbers, not all 1, so that a row stands for that many cases."""
-        return bool(len(self)) and self.weights.max() > 1 and not (self.weights % 1).any()
+        return bool(len(self)) and self.weights.max() > 1 and self.has_whole_weights
 
     def case_count(self) -> int:
         return int(self.weight()) if self.has_counts() else len(self)
@@ -74,6 +91,12 @@ class Sample:
         cases = np.empty(len(self), CASE)
         cases["row"], cases["label"], cases["weight"] = self.rows, self.labels, self.weights
         return cases
+
+    def take_layout(self, nodes: np.ndarray) -> Layout | None:
+        with suppress(IndexError):
+            layout = self.layouts.pop()
+            return layout if layout.nodes is nodes else None
+        return None
 
     def weight(self) -> float:
         return float(self.weights.sum())

@@ -14,17 +14,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .cases import category_of
+from .cells import Cells, cell, prefetch_cell
 from .guards import RELATIVE, at_most
-from .runtime.jit import ZERO, expanded, helper, inlined
-from .runtime.prefetch import prefetch
+from .ordering import copy_cases, merge_by_branch, order_by_branch, set_unknown_aside
+from .runtime.jit import ZERO, expanded, helper, inlined, wide
 from .tree import BINARY, MULTIWAY, THRESHOLD, is_last_child
-
-#: Where a node's cases lie during a walk. `known` counts those of known value for the parent's test.
-SPAN = np.dtype((np.record, [("start", "i4"), ("stop", "i4"), ("known", "i4"), ("unknown", "i4"), ("share", "f8")]))
 
 
 class Walk(NamedTuple):
-    values: np.ndarray
+    values: Cells
     nodes: np.ndarray
     branch_maps: np.ndarray
     spans: np.ndarray
@@ -40,8 +38,11 @@ def branch_of(node: Any, value: float, branch_maps: np.ndarray) -> int:
     if node.kind == THRESHOLD:
         return int(value > node.threshold) - int(value != value)
     category = category_of(value, node.n_values)
-    if category == node.n_values:
-        return -1
+    return branch_of_category(node, min(category, node.n_values - 1), branch_maps) | -int(category == node.n_values)
+
+
+@inlined
+def branch_of_category(node: Any, category: int, branch_maps: np.ndarray) -> int:
     if node.kind == MULTIWAY:
         return category
     if node.kind == BINARY:
@@ -56,6 +57,13 @@ def cases_at(walk: Walk, index: int) -> np.ndarray:
 
 @inlined
 def add_class_weights(cases: np.ndarray, counts: np.ndarray) -> None:
+    if len(counts) == 2:  # Sums in memory would wait for one another.
+        first, second = counts[0], counts[1]
+        for case in cases:
+            part = case.weight * case.label
+            first, second = first + (case.weight - part), second + part
+        counts[0], counts[1] = first, second
+        return
     for case in cases:
         counts[case.label] += case.weight
 
@@ -63,93 +71,40 @@ def add_class_weights(cases: np.ndarray, counts: np.ndarray) -> None:
 @inlined
 def heaviest_class(counts: np.ndarray, favourite: int) -> int:
     """On a tie, the favourite if it is among the heaviest, and otherwise the first."""
-    best = favourite
-    for label in range(len(counts)):
-        if not at_most(counts[label], counts[best]):
-            best = label
+    most = 0.0
+    for count in counts:
+        most = max(most, count)
+    if at_most(most, counts[favourite]):
+        return favourite
+    best = 0
+    while not at_most(most, counts[best]):
+        best += 1
     return best
 
 
 @helper
-def divide(walk: Walk, index: int, joins_earlier_cases: bool) -> None:
-    """Orders a node's cases by branch, and sets the children's spans.
-
-    With `joins_earlier_cases`, the children keep the cases that they weigh already, and the shares count both.
-    """
-    node, cases = walk.nodes[index], cases_at(walk, index)
+def divide(walk: Walk, index: int) -> None:
+    """Orders a node's cases by branch, and sets the children's spans."""
+    node, cases, start = walk.nodes[index], cases_at(walk, index), wide(walk.spans[index].start)
     spans = walk.spans[node.first_child : node.first_child + node.n_children]
-    # Reading the values in a loop of its own lets the processor fetch many rows at once.
-    column, branches, unknown = walk.values[:, node.attribute], walk.branches[: len(cases)], ZERO
-    for position in range(len(cases)):
-        prefetch(column, cases[min(position + 32, len(cases) - 1)].row)
-        branches[position] = branch = branch_of(node, column[cases[position].row], walk.branch_maps)
-        unknown += int(branch < 0)
-    if len(spans) == 2 and not unknown:
-        _order_in_two(cases, branches, walk.spare, spans)
+    placed, walk.spans[index].was_divided = walk.spans[index].placed, True
+    if placed and not spans[0].unknown and not _find_branches(walk, node, cases[placed:]):
+        merge_by_branch(cases, walk.branches[: len(cases) - placed], walk.spare, spans, start)
     else:
-        _order_in_many(cases, branches, walk.spare, spans, unknown)
-
-    stop, total = walk.spans[index].start + unknown, 0.0
-    for branch in range(len(spans)):
-        span = spans[branch]
-        span.start, span.stop, span.unknown = stop, stop + span.known, unknown
-        stop += span.known
-        if unknown:
-            weight = walk.nodes[node.first_child + branch].weight if joins_earlier_cases else 0.0
-            for case in walk.cases[span.start : span.stop]:
-                weight += case.weight if case.label < walk.n_classes else 0.0
-            span.share = weight
-            total += weight
-    if unknown:
-        for span in spans:
-            # No known value at all happens only with other cases than the tree was grown on.
-            span.share = span.share / total if total > 0 else 1 / len(spans)
-            if span.share > 0:
-                span.start -= unknown
+        unknown = _find_branches(walk, node, cases)
+        order_by_branch(cases, walk.branches[: len(cases)], unknown, walk.spare, spans, start, walk.n_classes)
 
 
 @inlined
-def _order_in_two(cases: np.ndarray, branches: np.ndarray, spare: np.ndarray, spans: np.ndarray) -> None:
-    # Each case is written to both sides and only one advances, which spares the processor a guess.
-    first, second = 0, 0
+def _find_branches(walk: Walk, node: Any, cases: np.ndarray) -> int:
+    """Counts the unknown values. Reading in a loop of its own lets the processor fetch many rows at once."""
+    unknown, column = ZERO, wide(node.attribute)
     for position in range(len(cases)):
-        row, label, weight = cases[position].row, cases[position].label, cases[position].weight
-        one, other = cases[np.uint64(first)], spare[np.uint64(second)]
-        second += branches[position]
-        first = position + 1 - second
-        one.row, one.label, one.weight = row, label, weight
-        other.row, other.label, other.weight = row, label, weight
-    copy_cases(spare[:second], cases[first:])
-    spans[0].known, spans[1].known = first, second
-
-
-@inlined
-def _order_in_many(cases: np.ndarray, branches: np.ndarray, spare: np.ndarray, spans: np.ndarray, unknown: int) -> None:
-    copy_cases(cases, spare)
-    for span in spans:
-        span.known = 0
-    for branch in branches:
-        if branch >= 0:
-            spans[branch].known += 1
-    front, stop = 0, unknown
-    for span in spans:
-        span.stop = stop
-        stop += span.known
-    for position in range(len(cases)):
-        branch = branches[position]
-        if branch < 0:
-            cases[front] = spare[position]
-            front += 1
-        else:
-            place = spans[branch].stop
-            spans[branch].stop = place + 1
-            cases[np.uint32(place)] = spare[position]
-
-
-@inlined
-def copy_cases(source: np.ndarray, target: np.ndarray) -> None:
-    for position in range(len(source)):
-        target[position] = source[position]
+        prefetch_cell(walk.values, cases[np.uint64(min(position + 32, len(cases) - 1))].row, column)
+        value = cell(walk.values, cases[position].row, column)
+        walk.branches[position] = branch = branch_of(node, value, walk.branch_maps)
+        unknown += int(branch < 0)
+    return unknown
 
 
 @inlined
@@ -170,20 +125,20 @@ def leave(walk: Walk, index: int) -> None:
 @helper
 def _pass_on_unknown(walk: Walk, index: int) -> None:
     span, parent = walk.spans[index], walk.nodes[walk.nodes[index].parent]
-    cases, column = walk.cases[span.stop - span.known - span.unknown : span.stop], walk.values[:, parent.attribute]
-    known, unknown = 0, 0
-    for case in cases:
-        if branch_of(parent, column[case.row], walk.branch_maps) >= 0:
-            cases[known] = case
-            known += 1
-            continue
-        if span.share > 0:
-            weight = case.weight / span.share
-            whole = np.rint(weight)  # A whole weight must come back whole.
-            case.weight = whole if abs(weight - whole) < 1e-3 * RELATIVE * weight else weight
-        walk.spare[unknown] = case
-        unknown += 1
-    copy_cases(walk.spare[:unknown], cases[known:])
+    cases = walk.cases[span.stop - span.known - span.unknown : span.stop]
+    if span.was_divided:
+        _find_branches(walk, parent, cases)
+        set_unknown_aside(cases, walk.branches, walk.spare)
+    else:
+        copy_cases(cases[: span.unknown], walk.spare)
+        copy_cases(cases[span.unknown :], cases)
+    unknown, target, share = walk.spare[: span.unknown], cases[span.known :], span.share if span.share > 0 else 1.0
+    for position in range(len(unknown)):
+        old, new = unknown[position], target[position]
+        weight = old.weight / share
+        whole = np.rint(weight)  # A whole weight must come back whole.
+        new.row, new.label = old.row, old.label
+        new.weight = whole if abs(weight - whole) < 1e-3 * RELATIVE * weight else weight
 
 
 @inlined

@@ -53,10 +53,16 @@ def frozen_tree(nodes: np.ndarray, counts: np.ndarray, branch_maps: np.ndarray) 
 
 def compacted(nodes: np.ndarray, counts: np.ndarray, branch_maps: np.ndarray, n_classes: int, grown: bool) -> Tree:
     """The nodes that the root still reaches. Those of a grown tree get their `origin` numbers."""
+    kept, sources = reachable(nodes, grown)
+    return frozen_tree(kept, counts.take(sources, axis=0)[:, :n_classes], branch_maps)
+
+
+def reachable(nodes: np.ndarray, grown: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Those nodes alone, and the index that each of them had."""
     kept, sources = np.empty(len(nodes), NODE), np.empty(len(nodes), np.int32)
     size = _copy_reachable(nodes, kept, sources, grown)
     kept.resize(size, refcheck=False)
-    return frozen_tree(kept, counts.take(sources[:size], axis=0)[:, :n_classes], branch_maps)
+    return kept, sources[:size]
 
 
 @kernel

@@ -7,10 +7,10 @@ import numpy as np
 from Orange.data import Table
 
 from ..core.cases import CONTINUOUS, Sample
-from ..core.growing.choose import Problem, threshold_of
-from ..core.growing.grow import _pose
-from ..core.growing.splits import SCORE, Rules, log_table
-from ..core.growing.sprout import Sprout
+from ..core.growing.grow import scores_at_root
+from ..core.growing.information import log_table
+from ..core.growing.problem import Problem, pose
+from ..core.growing.splits import Rules
 from ..core.guards import ABSOLUTE, RELATIVE
 from ..core.runtime.progress import Progress, ignore
 from ..core.runtime.threads import Team
@@ -22,8 +22,6 @@ from ..nodes import Condition, Node, format_threshold
 
 #: C4.5's allowance, both below the average gain and as the least split information.
 _SLACK = 0.001
-#: Cases × columns that are scored between two chances to cancel.
-_CELLS_AT_ONCE = 2**22
 _OTHER_ROWS = "The tests cannot be scored, because the model's rows or class weights are not those it was grown with."
 
 
@@ -83,7 +81,7 @@ class Contests:
             return Contest(remark=_OTHER_ROWS)
         if np.count_nonzero(counts) < 2 or counts.sum() < 2 * problem.rules.min_cases * (1 - RELATIVE):
             return Contest(remark=f"A leaf, since a test needs two branches of {problem.rules.min_cases:,.0f} cases.")
-        return self._judged(node, _scores(problem, cases, progress), problem, sample.values)
+        return self._judged(node, *scores_at_root(problem, cases, progress), problem)
 
     def _why_no_search(self, node: Node) -> str | None:
         if node.children:
@@ -105,9 +103,9 @@ class Contests:
             float(options.min_cases), 1, options.criterion == "gain_ratio", kind, sample.n_classes, log_table()
         )
         with Team(1, progress) as team:
-            return sample, factors, _pose(sample, rules, team)
+            return sample, factors, pose(sample, rules, team)
 
-    def _judged(self, node: Node, scores: np.ndarray, problem: Problem, values: np.ndarray) -> Contest:
+    def _judged(self, node: Node, scores: np.ndarray, thresholds: np.ndarray, problem: Problem) -> Contest:
         """Follows `choose_attribute`, which gives the winner but no reasons."""
         by_ratio, has_test = problem.rules.by_ratio, scores["kind"] != LEAF
         gains, information = scores["gain"], scores["split_information"]
@@ -118,7 +116,7 @@ class Contests:
 
         def fault(column: int) -> Verdict | None:
             if not has_test[column]:
-                if scores["constant_at"][column] == 0:
+                if not scores["varies"][column]:
                     return Verdict.CONSTANT
                 return Verdict.NO_CUT if problem.n_values[column] == CONTINUOUS else Verdict.FEW_CASES
             if not by_ratio:
@@ -145,19 +143,17 @@ class Contests:
                 verdict = Verdict.TIED if worths[column] >= worths[winner] - ABSOLUTE else Verdict.OUTSCORED
             if not has_test[column]:
                 return Rival(name, verdict)
-            test = self._test(column, scores[column], problem, values)
+            test = self._test(column, scores[column], float(thresholds[column]))
             return Rival(name, verdict, test, max(float(gains[column]), 0), max(float(ratios[column]), 0))
 
         order = sorted(range(len(scores)), key=lambda column: (column != winner, -worths[column]))
         cause = "no test is admissible" if winner is None else "the subtree below it made no fewer errors"
         return Contest(tuple(map(rival, order)), average, "" if node.children else f"A leaf, since {cause}.")
 
-    def _test(self, column: int, score: np.record, problem: Problem, values: np.ndarray) -> str:
+    def _test(self, column: int, score: np.record, threshold: float) -> str:
         attribute = self.grown.domain.attributes[column]
         if score.kind == THRESHOLD:
-            # Only kernels can call the compiled form.
-            threshold = getattr(threshold_of, "py_func", threshold_of)(score, column, problem.codes, values)
-            return f"≤ {format_threshold(attribute, float(threshold))}"
+            return f"≤ {format_threshold(attribute, threshold)}"
         return f"= {attribute.values[score.low]}" if score.kind == BINARY else f"{score.n_children:,} branches"
 
 
@@ -177,16 +173,3 @@ def _meets(condition: Condition, column: np.ndarray) -> np.ndarray:
     if condition.threshold is not None:
         return (column > condition.threshold) == (condition.operator == ">")
     return np.isin(column, condition.values, invert=condition.operator == "!=")
-
-
-def _scores(problem: Problem, cases: Sample, progress: Progress) -> np.ndarray:
-    scores = np.zeros(len(problem.n_values), SCORE)
-    scores["constant_at"] = problem.rules.max_depth
-    sprout = Sprout(problem, cases.values, cases.cases(), scores, 0)
-    sprout.counts[0] = cases.class_weights()
-    step = max(_CELLS_AT_ONCE // len(cases), 1)
-    for start in range(0, len(scores), step):
-        progress(start / len(scores))
-        while not sprout.score(sprout.attributes[start : start + step], sprout.buffers):
-            progress(start / len(scores))
-    return scores

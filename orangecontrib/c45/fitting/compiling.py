@@ -17,7 +17,7 @@ import numpy as np
 
 from ..core.answers import answers_of
 from ..core.cases import CONTINUOUS, Sample, as_values
-from ..core.growing import sprout
+from ..core.growing import nodes
 from ..core.predict import Predictor
 from ..core.runtime import jit
 from ..core.runtime.progress import Progress, ignore
@@ -34,7 +34,7 @@ _LONGEST_WAIT = 120
 
 def is_compiled(with_search: bool = False) -> bool:
     """False until the first fit on this machine has compiled C4.5, and the first compact tree its search."""
-    return jit.is_compiled(sprout.grow_nodes) and (not with_search or jit.is_compiled(moves.examine))
+    return jit.is_compiled(nodes.grow_nodes) and (not with_search or jit.is_compiled(moves.examine))
 
 
 def _sample_of(values: list[float], labels: list[int]) -> Sample:
@@ -94,5 +94,5 @@ class SecondProcess:
             subprocess.run(command, env=environment, input=b"", capture_output=True, timeout=_LONGEST_WAIT)
 
 
-SIMPLIFIER = SecondProcess(compile_simplifier, sprout.grow_nodes)
+SIMPLIFIER = SecondProcess(compile_simplifier, nodes.grow_nodes)
 SEARCH = SecondProcess(compile_search, moves.examine)

@@ -9,8 +9,10 @@ from random_tables import assert_matches_twin, random_table, table_of
 from scipy.special import entr
 
 from orangecontrib.c45 import C45Learner
-from orangecontrib.c45.core.growing import choose, codes, grow, screen
-from orangecontrib.c45.core.growing.splits import Rules, log_table
+from orangecontrib.c45.core.growing import codes, grow, screen, survey
+from orangecontrib.c45.core.growing.information import log_table
+from orangecontrib.c45.core.growing.problem import pose
+from orangecontrib.c45.core.growing.splits import Rules
 from orangecontrib.c45.core.runtime import jit
 from orangecontrib.c45.core.runtime.progress import ignore
 from orangecontrib.c45.core.runtime.threads import Team
@@ -25,7 +27,7 @@ def assert_ranked(columns, threads=1):
     for index, column in enumerate(table.X.T):
         distinct, ranks = np.unique(column, return_inverse=True)
         known = distinct[~np.isnan(distinct)]
-        assert ranked.matrix[:, index].tolist() == ranks.tolist()
+        assert ranked.matrix.dense[:, index].tolist() == ranks.tolist()
         assert column[ranked.examples[ranked.example_starts[index] :][: ranked.sizes[index]]].tolist() == known.tolist()
 
 
@@ -78,9 +80,8 @@ def root_score(table):
     """Gain, split information and cut of the first column at the root, whether or not the test is then kept."""
     sample = encode(table)
     rules = Rules(2.0, 1, True, MULTIWAY, sample.n_classes, log_table())
-    grower = grow._Grower(sample, rules, Team(1, ignore))
-    grower.run()
-    return grower.top.candidates.scores[0]
+    scores, _ = grow.scores_at_root(pose(sample, rules, Team(1, ignore)), sample, ignore)
+    return scores[0]
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -105,7 +106,7 @@ def test_screening_finds_the_cut_and_counts_the_cuts_that_it_hides(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_screening_a_small_table(seed, monkeypatch):
     monkeypatch.setattr(screen, "FEWEST_CASES", 1)
-    monkeypatch.setattr(choose, "compiled_most_cells", lambda n_cases: 0)
+    monkeypatch.setattr(survey, "compiled_most_cells", lambda n_cases: 0)
     random = np.random.RandomState(seed)
     x, weights = np.where(random.rand(1500) < 0.1, np.nan, random.normal(size=1500).round(3)), np.ones(1500)
     y = (random.rand(1500) < 0.4 + 0.15 * seed * (x > 0.5)) * 1
@@ -115,9 +116,9 @@ def test_screening_a_small_table(seed, monkeypatch):
 @pytest.mark.quick
 @pytest.mark.parametrize("seed", [1, 2])
 def test_work_cut_up_for_threads_gives_the_twins_tree(seed, monkeypatch):
-    monkeypatch.setattr(grow, "_SMALLEST_SUBTREE", 70)
+    monkeypatch.setattr(grow, "_SMALLEST_CUTTING", 40)
     monkeypatch.setattr(grow, "_SMALLEST_SHARED_NODE", 280)
-    monkeypatch.setattr(grow, "_LARGEST_SUBTREE", 40)
+    monkeypatch.setattr(grow, "_SMALLEST_SHARED_TREE", 70)
     table = random_table(seed, rows=160)
     assert_matches_twin(C45Learner(pruning="none", n_jobs=2)(table), twin.Grower(table).grow())
 

@@ -19,7 +19,8 @@ def test_many_categories_with_many_classes_are_refused_by_name(splits):
 @pytest.mark.parametrize("in_subtrees", [False, True])
 def test_the_limit_of_nodes_counts_the_whole_tree(monkeypatch, in_subtrees):
     if in_subtrees:
-        monkeypatch.setattr(grow, "_SMALLEST_SUBTREE", 8)
+        monkeypatch.setattr(grow, "_SMALLEST_CUTTING", 8)
+        monkeypatch.setattr(grow, "_SMALLEST_SHARED_TREE", 8)
         monkeypatch.setattr(grow, "_SMALLEST_SHARED_NODE", 16)
     data, learner = table_of(np.arange(256) // 4, np.arange(256) // 4), C45Learner("none", n_jobs=2)
     monkeypatch.setattr(limits, "MAX_COUNTS", 127 * 64)

@@ -22,6 +22,7 @@ def many_categories(n_rows, n_values):
 def scoring(request, monkeypatch):
     if request.param == "by threads":
         monkeypatch.setattr(grow, "_SMALLEST_SHARED_NODE", 100)
+        monkeypatch.setattr(grow, "_SMALLEST_SHARED_TREE", 100)
 
 
 def test_a_search_reports_as_it_goes_and_can_be_cancelled(scoring):
@@ -52,5 +53,5 @@ def test_where_a_search_pauses_does_not_change_the_tree(scoring, monkeypatch, cr
             blocks.search["effort"] = BUDGET - left
             return blocks
 
-        monkeypatch.setattr("orangecontrib.c45.core.growing.choose.new_blocks", nearly_spent)
+        monkeypatch.setattr("orangecontrib.c45.core.growing.scoring.new_blocks", nearly_spent)
         assert learner(data).to_json() == expected

@@ -135,12 +135,12 @@ import sys
 from Orange.data import Table
 from orangecontrib.c45 import C45Learner
 from orangecontrib.c45.core import predict
-from orangecontrib.c45.core.growing import sprout
+from orangecontrib.c45.core.growing import nodes
 from orangecontrib.c45.core.simplifying import bottom_up
 iris = Table("iris")
 model = C45Learner(n_jobs=2)(iris)
 print(model.node_count(), (model(iris) != iris.Y).sum())
-for kernel in (sprout.grow_nodes, bottom_up.simplify_bottom_up, predict._descend):
+for kernel in (nodes.grow_nodes, bottom_up.simplify_bottom_up, predict._descend):
     print(len(kernel.stats.cache_hits))
 modules = [module for name, module in sys.modules.items() if name.startswith("orangecontrib.c45.core")]
 print(*{name for each in modules for name, value in vars(each).items() if len(getattr(value, "signatures", ())) > 1})

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...common import limits
 from ..cases import CONTINUOUS, Sample, category_of
+from ..cells import Cells, cells_of
 from ..runtime.jit import ZERO, inlined, kernel
 from ..runtime.prefetch import prefetch
 from ..runtime.threads import Team
@@ -19,10 +20,14 @@ _CELLS_PER_JOB = 2**16
 
 
 class Codes(NamedTuple):
-    matrix: np.ndarray  # [row, attribute]
+    matrix: Cells
     sizes: np.ndarray  # of each attribute: how many codes are known values. The next code means unknown.
     examples: np.ndarray  # a row that holds each continuous value, at example_starts[attribute] + code
     example_starts: np.ndarray
+    has_repeats: np.ndarray  # whether two rows may share a known value of the attribute
+    #: Only for a sparse table: a cell's key is key_starts[attribute] + code, and each key has its attribute.
+    key_starts: np.ndarray
+    key_columns: np.ndarray
 
 
 class _Distinct(NamedTuple):
@@ -41,7 +46,7 @@ def rank_code(sample: Sample, team: Team) -> Codes:
     parts = [rows[len(rows) * part // n_parts : len(rows) * (part + 1) // n_parts] for part in range(n_parts)]
     room = min(max(len(rows) // 8, 16), _MOST_HASHED)
     found, first_rows = np.zeros((n_parts, width), np.int64), np.empty((n_parts, width, room), np.uint32)
-    continuous, discrete = np.flatnonzero(n_values == CONTINUOUS), np.flatnonzero(n_values != CONTINUOUS)
+    discrete, continuous = np.flatnonzero(n_values != CONTINUOUS), np.flatnonzero(n_values == CONTINUOUS)
 
     def number_values(part: int, _: int) -> None:
         # The odd lengths keep the columns' tables from competing for the same lines of the processor's cache.
@@ -58,7 +63,8 @@ def rank_code(sample: Sample, team: Team) -> Codes:
     size = values.size + len(unhashed) * len(rows) // 3
     limits.refuse_past(limits.MAX_RANKED_CELLS, size, what, "Round the numbers, or use fewer rows.")
     starts = np.cumsum(lengths) - lengths
-    codes = Codes(matrix, n_values.astype(np.int64), np.empty(lengths.sum(), np.uint32), starts)
+    sizes, examples, no_keys = n_values.astype(np.int64), np.empty(lengths.sum(), np.uint32), np.empty(0, np.uint32)
+    codes = Codes(cells_of(matrix), sizes, examples, starts, most_found <= room, no_keys, no_keys)
 
     def rank(columns: np.ndarray, chosen_rows: np.ndarray, bounds: np.ndarray, buffers: np.ndarray) -> None:
         entries, spare = buffers
@@ -138,7 +144,7 @@ def _rank(
 ) -> int:
     """Ranks each column's values in the rows within its bounds. Returns a column that holds infinity, or -1."""
     for line in range(len(columns)):
-        column, chosen, size = columns[line], rows[bounds[line, 0] : bounds[line, 1]], 0
+        column, chosen, size, n_known = columns[line], rows[bounds[line, 0] : bounds[line, 1]], 0, 0
         for row in chosen:
             value = values[row, column]
             if abs(value) == np.inf:
@@ -146,15 +152,17 @@ def _rank(
             # Unknown sorts last, and adding 0 turns -0 into 0.
             entries[size].label, entries[size].weight = row, value + 0.0 if value == value else np.inf
             size += 1
+            n_known += int(value == value)
         _sort_by_value(entries[:size], spare, buckets)
         examples, rank, last = codes.examples[codes.example_starts[column] :], -1, -np.inf
-        ranks = codes.matrix[:, column]
+        ranks = codes.matrix.dense[:, column]
         for position in range(size):
             prefetch(ranks, entries[min(position + 32, size - 1)].label)
             entry = entries[position]
             rank += int(entry.weight != last)
             ranks[entry.label], examples[np.uint64(rank)], last = rank, entry.label, entry.weight
         codes.sizes[column] = rank + int(last < np.inf)
+        codes.has_repeats[column] |= codes.sizes[column] < n_known
     return -1
 
 

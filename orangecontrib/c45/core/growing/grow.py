@@ -1,39 +1,42 @@
-"""Grows a whole tree. Threads share the attributes at the large nodes near the root, and the subtrees below.
+"""Grows a whole tree. A thread that sees another one idle gives it waiting nodes, or attributes of a large node.
 
-How the work is cut up does not depend on the number of threads, so neither does the tree, to the last bit.
+A node is scored from the same cases in the same order whoever grows it, so the tree does not depend on the threads.
 """
 
+import itertools
 import threading
 from typing import NamedTuple
 
 import numpy as np
 
-from ...common import limits
-from ..cases import Sample, copied
+from ..cases import Layout, Sample
+from ..cells import cells_of
 from ..guards import at_most
 from ..runtime.jit import kernel
-from ..runtime.progress import BUDGET, Progress
+from ..runtime.progress import Progress
 from ..runtime.threads import Team
-from ..tree import LEAF, NODE, SUBSETS, Tree, compacted, make_leaf
-from .choose import Buffers, Problem, new_buffers
-from .codes import lean_team, rank_code
-from .splits import SCORE, Rules, log_table
-from .sprout import AFRESH, FINISHED, LARGE, MIDDLING, NEVER, SCORED, SKIPPED, Sizes, Sprout, refuse_large_tree
-from .tally import HISTOGRAM_CELLS
+from ..tree import LEAF, Tree, frozen_tree, make_leaf, reachable
+from .choose import find_thresholds
+from .codes import lean_team
+from .information import log_table
+from .nodes import FINISHED, LARGE_NODE, MANY_WAITING, Sharing
+from .problem import Problem, pose
+from .splits import Rules
+from .sprout import ALONE, Cutting, Sprout, refuse_large_tree, root_cutting
+from .survey import KEYED
 
-# In cells, that is cases × attributes. Less work than this does not pay for leaving the kernel.
-_SMALLEST_SUBTREE, _SMALLEST_SHARED_NODE = 2**12, 2**17
-_LARGEST_SUBTREE = 2**17  # in cases
+# In cells, that is cases × attributes. Less work than this does not pay for calling on another thread.
+_SMALLEST_CUTTING, _SMALLEST_SHARED_NODE, _SMALLEST_SHARED_TREE = 2**14, 2**19, 2**15
 _UNLIMITED_DEPTH = 2**31 - 1
 
-Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]
 
+class _Planting(NamedTuple):
+    """Nodes that one sprout has given to another, with their indices in both."""
 
-class _Subtree(NamedTuple):
-    root: int
-    cases: np.ndarray
-    scores: np.ndarray
-    depth: int
+    giver: Sprout
+    given: np.ndarray
+    taker: Sprout
+    first: int
 
 
 def grow(
@@ -45,129 +48,129 @@ def grow(
     threads: int,
     progress: Progress,
 ) -> Tree:
-    _refuse_wide_tests(sample)
     depth = _UNLIMITED_DEPTH if max_depth is None else min(max_depth, _UNLIMITED_DEPTH)
     rules = Rules(float(min_cases), depth, by_ratio, discrete_kind, sample.n_classes, log_table())
     with Team(threads, progress) as team:
-        nodes, counts, branch_maps = _join(*_Grower(sample, rules, team).run())
-    _collapse(nodes, counts, np.empty(len(nodes)))
-    return compacted(nodes, counts, branch_maps, sample.n_classes, grown=True)
+        cases = sample.cases()
+        nodes, counts, spans, branch_maps = _Grower(sample, cases, pose(sample, rules, team), team).run()
+    _collapse(nodes, counts, np.empty(len(nodes), np.int32), np.empty(len(nodes)))
+    kept, sources = reachable(nodes, grown=True)
+    tree = frozen_tree(kept, counts.take(sources, axis=0), branch_maps)
+    sample.layouts[:] = [Layout(tree.nodes, cases, spans.take(sources))]
+    return tree
 
 
-def _refuse_wide_tests(sample: Sample) -> None:
-    """A test is scored and stored with each class's weight in each category."""
-    if len(sample.n_values):
-        widest = int(sample.n_values.argmax())
-        what = f"Too many categories × classes in '{sample.names[widest]}'"
-        size = int(sample.n_values[widest]) * sample.n_classes
-        limits.refuse_past(limits.MAX_COUNTS, size, what, "Merge categories, or leave the column out.")
-
-
-def _pose(sample: Sample, rules: Rules, team: Team) -> Problem:
-    n_values, by_subsets = sample.n_values, rules.discrete_kind == SUBSETS
-    # A test on an attribute with nearly a value per case gains much and means little.
-    many_valued = 10.0 * n_values >= 3 * sample.weight() * (1 - 1e-12)
-    averaged = ~many_valued | (by_subsets or many_valued.all())
-    map_starts = np.concatenate([[0], np.cumsum(np.maximum(n_values, 0) * by_subsets, dtype=np.int64)])
-    return Problem(rank_code(sample, team), rules, n_values, averaged, map_starts)
+def scores_at_root(problem: Problem, sample: Sample, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    """Each attribute's score and threshold on some of the problem's cases. Its rules must allow only a stump."""
+    values = cells_of(sample.values)
+    sprout = Sprout(problem._replace(has_whole_weights=False), values, sample.cases())
+    sprout.plant(root_cutting(problem, len(sample)))
+    while sprout.grow(ALONE) != FINISHED:
+        progress(0)
+    scores, thresholds = sprout.candidates.scores, np.zeros(len(problem.n_values))
+    find_thresholds(scores, problem.codes, values, thresholds)
+    return scores, thresholds
 
 
 class _Grower:
-    def __init__(self, sample: Sample, rules: Rules, team: Team) -> None:
-        self.sample, self.team = sample, team
-        self.problem = _pose(sample, rules, team)
-        scores = np.zeros(len(sample.n_values), SCORE)
-        scores["constant_at"] = rules.max_depth
-        self.top = Sprout(self.problem, sample.values, sample.cases(), scores, 0)
-        self.buffers = {0: self.top.buffers}
-        self.waiting: list[_Subtree] = []
-        self.grown: dict[int, Arrays] = {}
-        self.n_below, self.counting = 0, threading.Lock()  # the nodes below the roots of those subtrees
+    def __init__(self, sample: Sample, cases: np.ndarray, problem: Problem, team: Team) -> None:
+        self.cases, self.problem, self.team = cases, problem, team
+        self.values, self.weight = cells_of(sample.values), sample.weight()
+        stored = len(self.values.stored) // len(sample.values)
+        self.width = max(stored if len(self.values.starts) else len(sample.n_values), 1)
+        self.sharing = Sharing(team.idle, _SMALLEST_SHARED_NODE, max(_SMALLEST_CUTTING // self.width, 1))
+        self.sprouts: dict[int, Sprout] = {}  # by thread
+        self.plantings: list[_Planting] = []
 
-    def run(self) -> tuple[Arrays, dict[int, Arrays]]:
-        top, n_cases, width = self.top, len(self.sample), max(len(self.sample.n_values), 1)
-        large = min(max(_SMALLEST_SHARED_NODE // width, n_cases // 8), _LARGEST_SUBTREE)
-        sizes = Sizes(max(_SMALLEST_SUBTREE // width, 8), max(large, 16)) if n_cases >= large else NEVER
-        # The waiting subtrees hold copies of their cases.
-        resume, n_waiting, most_waiting = AFRESH, 0, max(n_cases // 4, _LARGEST_SUBTREE)
-        while (reason := top.grow(sizes, resume)) != FINISHED:
-            resume, span = AFRESH, top.walk.spans[top.index]
-            cases, depth = top.walk.cases[span.start : span.stop], int(top.walk.nodes[top.index].depth)
-            if reason == LARGE:
-                self._score_together(cases, depth)
-                resume = SCORED
-            elif reason == MIDDLING:
-                self.waiting.append(_Subtree(top.index, copied(cases), copied(top.candidates.scores), depth))
-                resume, n_waiting = SKIPPED, n_waiting + len(cases)
-            if n_waiting > most_waiting:
-                self._grow_waiting()
-                n_waiting = 0
-            self.team.done = (int(span.start) - n_waiting / 2) / n_cases
-            self.team.check_in()
-        self._grow_waiting()
-        self._count(0)
-        return top.arrays(), self.grown
+    def run(self) -> tuple[np.ndarray, ...]:
+        root = root_cutting(self.problem, len(self.cases))
+        if self.team.size > 1 and len(self.cases) * self.width >= _SMALLEST_SHARED_TREE:
+            self.team.lead(self._grow, root)
+        else:
+            self.sharing = ALONE
+            self._grow(root)
+        self._check_in()
+        return _join(list(self.sprouts.values()), self.plantings)
 
-    def _score_together(self, cases: np.ndarray, depth: int) -> None:
-        top, counts = self.top, self.top.counts[self.top.index]
+    def _own_sprout(self) -> Sprout:
+        thread = threading.get_ident()
+        if thread not in self.sprouts:
+            self.sprouts[thread] = Sprout(self.problem, self.values, self.cases)
+        return self.sprouts[thread]
 
-        def score(attributes: np.ndarray, member: int) -> None:
-            while not top.score(attributes, self._buffers_of(member)):
+    def _grow(self, cutting: Cutting, giver: Sprout | None = None) -> None:
+        sprout = self._own_sprout()
+        first = sprout.plant(cutting)
+        if giver:
+            self.plantings.append(_Planting(giver, cutting.stack["node"], sprout, first))
+        while (reason := sprout.grow(self.sharing)) != FINISHED:
+            if reason == LARGE_NODE and sprout.cursor.n_waiting_cases < sprout.n_cases // 2:
+                self._score_together(sprout)
+                if sprout.cursor.n_waiting_cases >= self.sharing.least_cases:
+                    reason = MANY_WAITING
+            if reason == MANY_WAITING:
+                self.team.hand_over(self._grow, sprout.cut(), sprout)
+            else:
+                self._check_in()
+
+    def _check_in(self) -> None:
+        sprouts = list(self.sprouts.values())
+        refuse_large_tree(1 + sum(sprout.n_grown for sprout in sprouts), self.problem.rules.n_classes)
+        self.team.done = sum(float(sprout.cursor.settled_weight) for sprout in sprouts) / self.weight
+        self.team.check_in()
+
+    def _score_together(self, sprout: Sprout) -> None:
+        def score(job: tuple[int, int], _: int) -> None:
+            buffers = self._own_sprout().buffers_for(sprout.n_cases)
+            buffers.bookmark[0] = job[0], job[1], job[0], 0, 0
+            while not sprout.score(buffers):
                 self.team.check_in()
 
         # An attribute that needs sorting is much work, and the others are best counted together.
-        cells = self.problem.codes.sizes * np.count_nonzero(counts)
-        effort = np.where(cells > min(len(cases), HISTOGRAM_CELLS), 12, 1) * (
-            top.candidates.scores["constant_at"] >= depth
-        )
-        total = np.cumsum(effort)
-        n_jobs = max(self.team.size, int(total[-1]) * len(cases) // (32 * BUDGET))
-        ends = np.searchsorted(total - effort / 2, total[-1] * np.arange(1, n_jobs) / n_jobs)
-        self.team.run(score, [job for job in np.split(top.attributes, ends) if len(job)], lean_team(len(effort)))
-
-    def _buffers_of(self, member: int) -> Buffers:
-        if member not in self.buffers:
-            self.buffers[member] = new_buffers(self.problem, len(self.sample))
-        return self.buffers[member]
-
-    def _count(self, n_nodes: int) -> None:
-        with self.counting:
-            self.n_below += n_nodes
-        refuse_large_tree(self.top.n_nodes + self.n_below, self.sample.n_classes)
-
-    def _grow_waiting(self) -> None:
-        def grow_subtree(subtree: _Subtree, _: int) -> None:
-            sprout = Sprout(self.problem, self.sample.values, subtree.cases, subtree.scores, subtree.depth)
-            while sprout.grow() != FINISHED:
-                self.team.check_in()
-            self._count(sprout.n_nodes - 1)
-            self.grown[subtree.root] = sprout.arrays()
-            self.team.done += len(subtree.cases) / len(self.sample) / 2
-
-        self.team.run(grow_subtree, sorted(self.waiting, key=lambda subtree: -len(subtree.cases)))
-        self.waiting.clear()
+        effort = np.where(sprout.survey.firsts[: sprout.survey.facts[0].n_listed] == KEYED, 8, 1)
+        total, n_jobs = np.cumsum(effort), min(1 + int(self.team.idle[0]), lean_team(self.width))
+        ends = [
+            0,
+            *np.searchsorted(total - effort / 2, total[-1] * np.arange(1, n_jobs) / n_jobs).tolist(),
+            len(effort),
+        ]
+        self.team.run(score, list(itertools.pairwise(ends)))
+        sprout.skip_scoring()
 
 
-def _join(top: Arrays, subtrees: dict[int, Arrays]) -> Arrays:
-    """One set of arrays in which each subtree's root has taken the place that was left for it."""
-    if not subtrees:
-        return top
-    parts = [top, *subtrees.values()]
-    nodes = np.concatenate([part[0].view(np.uint8) for part in parts]).view(NODE)
-    start, map_start = len(top[0]), len(top[2])
-    for root, (part, _, branch_maps) in subtrees.items():
-        moved = nodes[start : start + len(part)]
-        moved["first_child"] += start
-        moved["map_start"] += map_start
-        nodes[root] = moved[0]
-        start, map_start = start + len(part), map_start + len(branch_maps)
-    return nodes, np.concatenate([part[1] for part in parts]), np.concatenate([part[2] for part in parts])
+def _join(sprouts: list[Sprout], plantings: list[_Planting]) -> tuple[np.ndarray, ...]:
+    """Nodes, counts, spans and branch maps, in which each node that was given away has come back to its place."""
+    parts = [[array[: each.cursor.n_nodes] for array in each.growth[:3]] for each in sprouts]
+    maps = [each.growth.branch_maps[: each.cursor.n_mapped] for each in sprouts]
+    if not plantings:
+        return *parts[0], maps[0]
+    starts, start, map_start = {}, 0, 0
+    for sprout, (own_nodes, *_), own_maps in zip(sprouts, parts, maps, strict=True):
+        own_nodes["first_child"] += start
+        if map_start:
+            own_nodes["map_start"] += map_start
+        starts[sprout], start, map_start = start, start + len(own_nodes), map_start + len(own_maps)
+    nodes, counts, spans = (
+        np.concatenate([array.view(np.uint8) for array in arrays]).view(arrays[0].dtype)
+        for arrays in zip(*parts, strict=True)
+    )
+    # A node may have been given on, and so the last planting comes back first.
+    for giver, given, taker, first in reversed(plantings):
+        grown = slice(starts[taker] + first, starts[taker] + first + len(given))
+        nodes[starts[giver] + given], counts[starts[giver] + given] = nodes[grown], counts[grown]
+    return nodes, counts, spans, np.concatenate(maps)
 
 
 @kernel
-def _collapse(nodes: np.ndarray, counts: np.ndarray, errors: np.ndarray) -> None:
+def _collapse(nodes: np.ndarray, counts: np.ndarray, order: np.ndarray, errors: np.ndarray) -> None:
     """Makes a leaf of each node whose subtree errs on the growing cases as much as the leaf would."""
-    for index in range(len(nodes) - 1, -1, -1):
+    order[0], position, size = 0, 0, 1
+    while position < size:
+        node = nodes[order[position]]
+        for branch in range(node.n_children):
+            order[size + branch] = node.first_child + branch
+        position, size = position + 1, size + node.n_children
+    for index in order[:size][::-1]:
         node = nodes[index]
         errors[index] = node.weight - counts[index, node.label]
         if node.kind != LEAF:

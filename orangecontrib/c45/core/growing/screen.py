@@ -1,111 +1,208 @@
-"""Spares a large node most of the sorting of a continuous attribute, without changing the cut that it finds.
+"""Spares a node most of the sorting of a continuous attribute, without changing the cut that it finds.
 
-The codes are counted in bins. Information is concave in the class weights left of a cut, so no cut in a bin holds
-less than the corners do, at which each class of the bin lies wholly on one side. A bin that cannot hold the best cut
-is listed as one value, and only the cases of the few others are sorted.
+The codes are counted in bins. Adding cases to a side never lowers its information, so no cut in a bin holds less than
+the cases left and right of the bin do. Information is also concave in the class weights left of a cut, so none holds
+less than the corners do, at which each class of the bin lies wholly on one side. A bin that cannot hold the best cut is
+listed as one value, and only the cases of the few others are sorted. If no bin can hold an admissible cut, nothing is.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from ..guards import ABSOLUTE
-from ..runtime.jit import ZERO, helper, inlined
+from ..guards import ABSOLUTE, RELATIVE
+from ..runtime.jit import helper, inlined
+from .information import n_log_n
 from .sorting import bit_length, sort_by_digits
-from .splits import Rules, n_log_n
-from .tally import Tally
+from .splits import Rules, least_side
+from .tally import Sorter
 
-#: Screening pays where the cases outgrow the processor's cache, and the corners, 2 ** classes, are few.
-FEWEST_CASES, MOST_CLASSES = 2**15, 4
+#: Screening pays for so many cases of each class.
+FEWEST_CASES = 64
+_MOST_CLASSES, _MOST_BITS = 16, 12
+#: Up to here it is quicker to add up the marks of all the codes than to go by the keys.
+_MOST_MARKS_PER_KEY = 16
+#: A bin has 2 ** classes corners.
+_MOST_CLASSES_FOR_CORNERS = 4
+
+
+class Screen(NamedTuple):
+    bins: np.ndarray  # a line for each bin, with the weight of each class
+    n_distinct: np.ndarray  # the values in each bin
+    borders: np.ndarray  # [bin]: the weight left of the bin, the information there, and that of the rest
+    is_open: np.ndarray
+    seen: np.ndarray  # a mark for each code
+    by_class: np.ndarray
+
+
+def new_screen(n_codes: int) -> Screen:
+    n_bins = 2**_MOST_BITS + 3
+    bins, borders = np.empty(n_bins * _MOST_CLASSES), np.empty((n_bins, 3))
+    seen = np.empty(n_codes + 2, np.uint8)
+    return Screen(
+        bins, np.empty(n_bins, np.uint32), borders, np.empty(n_bins, np.uint8), seen, np.empty((2, _MOST_CLASSES))
+    )
+
+
+@inlined
+def is_worth_screening(n_cases: int, n_present: int) -> bool:
+    return n_present <= _MOST_CLASSES and n_cases >= FEWEST_CASES * n_present
 
 
 @helper
 def list_screened(
     cases: np.ndarray,
     keys: np.ndarray,
-    tally: Tally,
+    places: np.ndarray,
+    n_present: int,
+    screen: Screen,
+    sorter: Sorter,
     lowest: int,
     highest: int,
     unknown: int,
     has_repeats: bool,
-    by_class: np.ndarray,
     rules: Rules,
 ) -> tuple[int, int]:
-    """Lists entries for the cases' keys. Returns their number, and the number of cuts that they hide."""
-    entries, n_present = tally.entries, by_class.shape[1]
-    shift = max(0, bit_length(highest - lowest) - min(bit_length(len(cases)) // 2 + 2, 13))
+    """Lists entries for the keys. Returns their number, or -1 if no cut is admissible, and the cuts that they hide."""
+    entries, is_open, width = sorter.entries, screen.is_open, n_present
+    shift = max(0, bit_length(highest - lowest) - min((bit_length(len(cases)) + 2) // 2, _MOST_BITS))
     # The lowest value, often a zero that most cases share, has the first bin to itself, and unknown has the last.
-    origin, width = lowest - (1 << shift) + 1, n_present + 1
+    origin = lowest - (1 << shift) + 1
     last = ((highest - origin) >> shift) + 1
-    bins, seen = tally.histogram[: (last + 1) * width], tally.seen[: (((highest - lowest) >> 5) + 1) * has_repeats]
-    bins[:], seen[:] = 0, 0
+    bins, past = screen.bins[: (last + 1) * width], origin + (last << shift)
+    bins[:], screen.n_distinct[: last + 1] = 0, 0
+    if has_repeats:
+        _count_distinct(keys, screen, lowest, highest, shift)
     for position in range(len(cases)):
-        key, case = int(keys[position]), cases[position]
-        line = np.uint64(width * (last if key == unknown else (key - origin) >> shift))
-        bins[line + tally.places[case.label]] += case.weight
-        is_new = 1
-        if has_repeats:
-            word, bit = np.uint64((key - lowest) >> 5), (key - lowest) & 31
-            is_new -= int(seen[word]) >> bit & 1
-            seen[word] |= 1 << bit
-        bins[line + np.uint64(n_present)] += is_new  # the bin's distinct values
+        case, found = cases[position], np.uint64((_or_past(int(keys[position]), highest, past) - origin) >> shift)
+        bins[found * np.uint64(width) + places[case.label]] += case.weight
+        if not has_repeats:
+            screen.n_distinct[found] += 1
 
-    is_open = tally.buckets[: last + 1]
-    _open_promising(bins, is_open, by_class, rules)
-    size, hidden = 0, 0
+    hidden = _open_promising(screen, last, n_present, rules)
+    if hidden < 0:
+        return -1, 0
+    size = 0
     for index in range(last + 1):
-        if bins[index * width + n_present] and not is_open[index]:
-            hidden += int(bins[index * width + n_present]) - 1
+        if not is_open[index]:
             for label in range(n_present):
                 entry = entries[size]
-                entry.code = unknown if index == last else max(origin + (index << shift), lowest)
+                entry.code = highest + 1 if index == last else max(origin + (index << shift), lowest)
                 entry.label, entry.weight = label, bins[index * width + label]
                 size += int(entry.weight > 0)
     for position in range(len(cases)):
         key = int(keys[position])
-        if is_open[np.uint64((key - origin) >> shift)] and key != unknown:
+        if is_open[np.uint64((_or_past(key, highest, past) - origin) >> shift)]:
             entry, case = entries[size], cases[position]
-            entry.code, entry.label, entry.weight = key, tally.places[case.label], case.weight
+            entry.code, entry.label, entry.weight = key, places[case.label], case.weight
             size += 1
-    sort_by_digits(entries[:size], tally.spare, tally.inner_buckets, lowest, bit_length(highest - lowest))
+    sort_by_digits(entries[:size], sorter.spare, sorter.inner_buckets, lowest, bit_length(highest + 1 - lowest))
+    for entry in entries[max(size - n_present, 0) : size]:
+        entry.code = unknown if entry.code > highest else entry.code
     return size, hidden
 
 
 @inlined
-def _open_promising(bins: np.ndarray, is_open: np.ndarray, by_class: np.ndarray, rules: Rules) -> None:
-    """Opens the bins that may hold the best cut, and those near the ends, where not every cut is allowed."""
-    totals, left, n_present = by_class[1], by_class[2], by_class.shape[1]
-    width, n_bins, weight = n_present + 1, len(is_open) - 1, 0.0
-    for label in range(n_present):
-        totals[label] = 0
+def _or_past(key: int, highest: int, past: int) -> int:
+    """The key, or `past` for an unknown value. Arithmetic spares the processor a guess."""
+    return key + ((past - key) & ((highest - key) >> 63))
+
+
+@inlined
+def _count_distinct(keys: np.ndarray, screen: Screen, lowest: int, highest: int, shift: int) -> None:
+    seen = screen.seen[: highest - lowest + 2]
+    if len(seen) > _MOST_MARKS_PER_KEY * len(keys):
+        for key in keys:
+            seen[np.uint64(_or_past(int(key), highest, highest + 1) - lowest)] = 0
+        seen[-1] = 1
+        for key in keys:
+            offset = _or_past(int(key), highest, highest + 1) - lowest
+            screen.n_distinct[np.uint64((offset + (1 << shift) - 1) >> shift)] += 1 - int(seen[np.uint64(offset)])
+            seen[np.uint64(offset)] = 1
+        return
+    seen[:] = 0
+    for key in keys:
+        seen[np.uint64(_or_past(int(key), highest, highest + 1) - lowest)] = 1
+    screen.n_distinct[0], seen[-1] = 1, 0
+    for index in range(((len(seen) - 3) >> shift) + 1):
+        marks, count = seen[1 + (index << shift) :][: 1 << shift], np.uint32(0)
+        for position in range(len(marks)):
+            count = np.uint32(count + marks[position])
+        screen.n_distinct[index + 1] = count
+
+
+@inlined
+def _open_promising(screen: Screen, n_bins: int, n_present: int, rules: Rules) -> int:
+    """Opens the bins that may hold the best cut, and those in which only some cuts are allowed.
+
+    Returns the number of allowed cuts within the others, or -1 if no bin is promising.
+    """
+    bins, borders, n_distinct, width = screen.bins, screen.borders, screen.n_distinct, n_present
+    totals, left = screen.by_class[0, :n_present], screen.by_class[1, :n_present]
+    weight = _weigh_borders(screen, n_bins, totals, left, rules.logs)
+    least, slack = least_side(weight, rules), 10 * RELATIVE * weight
+
+    # A cut must beat the best border, and gain the price of being admissible.
+    target, n_cuts = np.inf, 0.0
+    for index in range(n_bins):
+        if min(borders[index, 0], weight - borders[index + 1, 0]) >= least + slack:
+            target, n_cuts = (
+                min(target, borders[index, 1] + borders[index, 2]),
+                n_cuts + n_distinct[index],
+            )
+    target = min(target, borders[0, 2] - math.log2(max(n_cuts, 1.0))) + 10 * ABSOLUTE * weight
+
+    left[:] = 0
+    hidden, is_any_promising = 0, False
+    for index in range(n_bins):
+        line, below, above = bins[index * width :], borders[index, 0], weight - borders[index + 1, 0]
+        is_inner = min(below, above) >= least + slack
+        is_outer = max(below, above) > weight - least + slack
+        is_promising = n_distinct[index] > 0 and not is_outer and borders[index, 1] + borders[index + 1, 2] <= target
+        if is_promising and n_present <= _MOST_CLASSES_FOR_CORNERS:
+            least_held = min(borders[index, 1] + borders[index, 2], borders[index + 1, 1] + borders[index + 1, 2])
+            for corner in range(1, (1 << n_present) - 1):
+                if least_held > target:
+                    least_held = min(least_held, _information(left, line, corner, totals, rules.logs))
+            is_promising = least_held <= target
+        is_any_promising |= is_promising
+        screen.is_open[index] = index > 0 and (is_promising or not (is_inner or is_outer))
+        if is_inner and not is_promising:
+            hidden += max(int(n_distinct[index]) - 1, 0)
+        for label in range(n_present):
+            left[label] += line[label]
+    screen.is_open[n_bins] = False
+    return hidden if is_any_promising else -1
+
+
+@inlined
+def _weigh_borders(screen: Screen, n_bins: int, totals: np.ndarray, left: np.ndarray, logs: np.ndarray) -> float:
+    """Fills in the borders and each class's total. Returns the weight of all the known values."""
+    bins, width, weight = screen.bins, len(totals), 0.0
+    for label in range(len(totals)):
+        total = 0.0
         for index in range(n_bins):
-            totals[label] += bins[index * width + label]
-        weight += totals[label]
-    margin, target, n_cuts = max(rules.min_cases, 25.0), np.inf, 0.0
-
-    # The first turn finds what a cut must beat: the best border, and the price of being admissible.
-    for turn in range(2):
-        left[:] = 0
-        below = 0.0
-        for index in range(n_bins):
-            line, own = bins[index * width :], 0.0
-            for label in range(n_present):
-                own += line[label]
-            is_inner, least = below >= margin and weight - below - own >= margin, np.inf
-            for corner in range(1 << n_present if turn else 1):
-                least = min(least, _information(left, line, corner, totals, rules.logs))
-            if turn:
-                is_open[index] = index > 0 and (not is_inner or least <= target + 10 * ABSOLUTE * weight)
-            elif is_inner:
-                target, n_cuts = min(target, least), n_cuts + line[n_present]
-            for label in range(n_present):
-                left[label] += line[label]
-            below += own
-        target = min(target, _information(left, bins, ZERO, totals, rules.logs) - math.log2(max(n_cuts, 1.0)))
-    is_open[n_bins] = False
+            total += bins[np.uint64(index * width + label)]
+        totals[label], left[label] = total, 0.0
+        weight += total
+    for index in range(n_bins + 1):
+        below, on_left, on_right = 0.0, 0.0, 0.0
+        for label in range(len(totals)):
+            below += left[label]
+            on_left -= n_log_n(left[label], logs)
+            on_right -= n_log_n(totals[label] - left[label], logs)
+            left[label] += bins[np.uint64(index * width + label)]
+        border = screen.borders[index]
+        border[0], border[1], border[2] = (
+            below,
+            on_left + n_log_n(below, logs),
+            on_right + n_log_n(weight - below, logs),
+        )
+    return weight
 
 
-@helper
+@inlined
 def _information(left: np.ndarray, line: np.ndarray, corner: int, totals: np.ndarray, logs: np.ndarray) -> float:
     """Of both sides, once the bin's classes that the corner's bits name have joined the left."""
     below, above, terms = 0.0, 0.0, 0.0

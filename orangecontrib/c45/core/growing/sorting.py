@@ -13,7 +13,7 @@ _CACHED_BITS, _STREAMED_BITS = 15, 8
 
 
 def new_buckets(n_entries: int) -> np.ndarray:
-    return np.empty(1 << min(n_entries.bit_length(), _CACHED_BITS), np.uint32)
+    return np.empty((1 << min(n_entries.bit_length(), _CACHED_BITS)) + 1, np.uint32)
 
 
 @inlined

@@ -1,10 +1,6 @@
-"""Scores an attribute's best test from its sorted entries, by the rules of C4.5 Release 8.
-
-Information is kept in bits × weight. A group with class weights n_i, N in all, holds N log N - Σ n_i log n_i.
-"""
+"""Scores an attribute's best test from its sorted entries, by the rules of C4.5 Release 8."""
 
 import math
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +8,7 @@ import numpy as np
 from ..guards import ABSOLUTE, at_most
 from ..runtime.jit import ZERO, helper, inlined, wide
 from ..tree import BINARY, MULTIWAY, THRESHOLD
+from .information import n_log_n
 
 _STRIDE = 32
 
@@ -25,7 +22,8 @@ SCORE = np.dtype(
             ("n_children", "i4"),
             ("low", "i4"),  # the code below the cut, or the value that a binary test singles out
             ("high", "i4"),  # the code above the cut
-            ("constant_at", "i8"),  # the depth on the current path at which one known value, or none, was left
+            ("spent_at", "i4"),  # the depth on the current path from which the attribute can have no test
+            ("varies", "i4"),  # whether it has more than one known value
         ],
     )
 )
@@ -53,29 +51,22 @@ class Known(NamedTuple):
     terms: np.ndarray  # likewise
 
 
-@cache
-def log_table() -> np.ndarray:
-    whole = np.arange(2**16, dtype=np.float64)
-    return whole * np.log2(np.maximum(whole, 1))
-
-
-@inlined
-def n_log_n(weight: float, logs: np.ndarray) -> float:
-    whole = np.uint64(max(int(weight), 0))
-    if whole < np.uint64(len(logs)) and np.int64(whole) == weight:
-        return logs[whole]
-    return weight * math.log2(weight) if weight > 0 else 0.0
-
-
 @inlined
 def set_score(
-    score: Any, kind: int, n_children: int, information: float, terms: float, known: Known, rules: Rules
+    score: Any, kind: int, n_children: int, gained: float, terms: float, known: float, weight: float, rules: Rules
 ) -> None:
-    """`information` is what the branches hold, and `terms` is Σ n log n over their weights."""
-    score.kind, score.n_children = kind, n_children
-    score.gain = (known.information - information) / known.node_weight
-    terms += n_log_n(known.node_weight - known.weight, rules.logs)
-    score.split_information = (n_log_n(known.node_weight, rules.logs) - terms) / known.node_weight
+    """`gained` is information, and `terms` is Σ n log n over the branches' weights, which add up to `known`."""
+    score.kind, score.n_children, score.gain = kind, n_children, gained / weight
+    terms += n_log_n(weight - known, rules.logs)
+    score.split_information = (n_log_n(weight, rules.logs) - terms) / weight
+
+
+@inlined
+def set_score_of(
+    known: Known, score: Any, kind: int, n_children: int, information: float, terms: float, rules: Rules
+) -> None:
+    """The same from the information that the branches hold."""
+    set_score(score, kind, n_children, known.information - information, terms, known.weight, known.node_weight, rules)
 
 
 @inlined
@@ -124,15 +115,21 @@ def score_threshold(known: Known, rules: Rules, score: Any) -> None:
 
     if best_position >= 0:
         sides = n_log_n(best_below, logs) + n_log_n(known.weight - best_below, logs)
-        set_score(score, wide(THRESHOLD), wide(2), best + price, sides, known, rules)
+        set_score_of(known, score, wide(THRESHOLD), wide(2), best + price, sides, rules)
         score.low, score.high = entries[best_position].code, entries[best_position + 1].code
+
+
+@inlined
+def least_side(known_weight: float, rules: Rules) -> float:
+    """The weight that a cut must leave on each side."""
+    least = 0.1 * known_weight / rules.n_classes
+    return rules.min_cases if at_most(least, rules.min_cases) else min(least, 25.0)
 
 
 @inlined
 def _allowed_cuts(known: Known, rules: Rules) -> tuple[int, int]:
     """The first and the last position that leave enough weight on both sides."""
-    entries, least = known.entries, 0.1 * known.weight / rules.n_classes
-    least = rules.min_cases if at_most(least, rules.min_cases) else min(least, 25.0)
+    entries, least = known.entries, least_side(known.weight, rules)
     first, below = 0, entries[0].weight
     while first + 1 < len(entries) and not at_most(least, below):
         first += 1
@@ -208,7 +205,7 @@ def score_multiway(known: Known, n_values: int, rules: Rules, score: Any) -> Non
             left[entry.label] = 0
         start = stop
     if sizable >= 2:
-        set_score(score, wide(MULTIWAY), wide(n_values), branch_terms - class_terms, branch_terms, known, rules)
+        set_score_of(known, score, wide(MULTIWAY), wide(n_values), branch_terms - class_terms, branch_terms, rules)
 
 
 @helper
@@ -226,10 +223,10 @@ def score_binary(known: Known, rules: Rules, score: Any) -> None:
             left[entry.label] = 0
         if at_most(rules.min_cases, weight) and at_most(rules.min_cases + weight, known.weight):
             sides = n_log_n(weight, logs) + n_log_n(known.weight - weight, logs)
-            set_score(score, wide(BINARY), wide(2), sides - class_terms, sides, known, rules)
+            set_score_of(known, score, wide(BINARY), wide(2), sides - class_terms, sides, rules)
             value = worth(score.gain, score.split_information, rules)
             if value > best + ABSOLUTE:
                 best, best_information, best_sides, score.low = value, sides - class_terms, sides, entries[start].code
         start = stop
     if best > -np.inf:
-        set_score(score, wide(BINARY), wide(2), best_information, best_sides, known, rules)
+        set_score_of(known, score, wide(BINARY), wide(2), best_information, best_sides, rules)

@@ -1,170 +1,147 @@
-"""Grows one subtree, depth first. The kernel can stop at any node and resume, so Python supplies its memory."""
+"""One thread's part of a growing tree. It supplies the kernel's memory, and can give waiting nodes to another."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ...common import limits
 from ..cases import CASE, copied, resized
-from ..guards import at_most
-from ..route import SPAN, Walk, add_class_weights, cases_at, divide, enter, heaviest_class, move_on
-from ..runtime.jit import FALSE, ZERO, inlined, kernel, wide
-from ..runtime.progress import BUDGET
-from ..tree import BINARY, NODE, SUBSETS, THRESHOLD, make_leaf
-from .choose import Buffers, Candidates, Problem, choose_attribute, new_buffers, score_attributes, threshold_of
+from ..cells import Cells
+from ..ordering import SPAN
+from ..tree import NODE
+from .nodes import CURSOR, FINISHED, FULL, SPLITTING, Growth, Sharing, grow_nodes
+from .pending import PENDING
+from .problem import Problem
+from .scoring import Buffers, Candidates, new_buffers
+from .splits import SCORE
+from .survey import new_survey
 
-# Why the kernel stopped, and how it is to go on at the same node.
-FINISHED, PAUSED, FULL, LARGE, MIDDLING = range(5)
-AFRESH, SCORED, SKIPPED, _SCORE_ONLY = range(4)
-
-_CURSOR = np.dtype((np.record, [("index", "i8"), ("n_nodes", "i8"), ("n_mapped", "i8")]))
-
-
-class Sizes(NamedTuple):
-    """The numbers of cases from which the kernel hands a node back to Python."""
-
-    middling: int
-    large: int
+ALONE = Sharing(np.zeros(1, np.int64), 0, 0)
 
 
-NEVER = Sizes(2**62, 2**62)
+class Cutting(NamedTuple):
+    """Waiting nodes, with all that another sprout needs to grow them."""
+
+    stack: np.ndarray
+    nodes: np.ndarray
+    spans: np.ndarray
+    arena: np.ndarray
+    scores: np.ndarray
+
+
+def root_cutting(problem: Problem, n_cases: int) -> Cutting:
+    spans, scores = np.array([(0, n_cases, n_cases, 0, 1, n_cases, 0)], SPAN), np.zeros(len(problem.n_values), SCORE)
+    scores["spent_at"] = problem.rules.max_depth
+    return Cutting(np.zeros(1, PENDING), np.zeros(1, NODE), spans, np.empty(0, CASE), scores)
 
 
 class Sprout:
-    def __init__(self, problem: Problem, values: np.ndarray, cases: np.ndarray, scores: np.ndarray, depth: int) -> None:
-        self.problem = problem
-        self.attributes = np.arange(len(scores))
-        self.candidates = Candidates(scores, np.empty(problem.map_starts[-1], np.int32))
-        self.buffers = new_buffers(problem, len(cases))
-        self._widest = int(problem.n_values.max(initial=2))
-        self._cursor = np.array([(0, 1, 0)], _CURSOR)
-        capacity = min(len(cases), 2**16 // problem.rules.n_classes) + self._widest + 1
-        self.counts = np.empty((capacity, problem.rules.n_classes))
-        # Scoring and dividing never overlap, so they share their buffers.
-        spare, branches = self.buffers.tally.entries.view(CASE), self.buffers.tally.keys.view(np.int32)
-        nodes, spans, maps = np.empty(capacity, NODE), np.empty(capacity, SPAN), np.empty(self._widest, np.int32)
-        nodes[0], spans[0] = 0, (0, len(cases), len(cases), 0, 1)
-        nodes[0].parent, nodes[0].depth = -1, depth
-        self.walk = Walk(values, nodes, maps, spans, cases, spare, branches, problem.rules.n_classes)
+    def __init__(self, problem: Problem, values: Cells, cases: np.ndarray) -> None:
+        self.problem, self._values = problem, values
+        nodes, spans, stack, arena = (np.empty(0, kind) for kind in (NODE, SPAN, PENDING, CASE))
+        counts, widest = np.empty((0, problem.rules.n_classes)), int(problem.n_values.max(initial=2))
+        current, cursor = np.zeros(2, PENDING), np.zeros(1, CURSOR)
+        self.growth = Growth(
+            nodes, counts, spans, np.empty(widest, np.int32), stack, current, cursor, cases, arena, widest
+        )
+        self.cursor = cursor[0]
+        self._n_planted = 0
+        self._surveyed_cases = self._buffered_cases = -1
+
+    def plant(self, cutting: Cutting) -> int:
+        """Takes the nodes on, once its own are grown. Returns the index that the first of them has here."""
+        first, size, sizes = (
+            int(self.cursor.n_nodes),
+            len(cutting.stack),
+            cutting.spans["stop"] - cutting.spans["start"],
+        )
+        n_cases = int(sizes.max())
+        self._make_room(first + size + min(n_cases, 2**18 // self.problem.rules.n_classes))
+        growth = self.growth = self.growth._replace(arena=cutting.arena)
+        growth.nodes[first:][:size], growth.spans[first:][:size] = cutting.nodes, cutting.spans
+        growth.stack[:size] = cutting.stack
+        growth.stack["node"][:size] = np.arange(first, first + size)
+        self._n_planted += size
+        self.cursor.n_nodes, self.cursor.n_pending, self.cursor.n_waiting_cases = first + size, size, sizes.sum()
+        self.candidates = Candidates(cutting.scores, np.empty(self.problem.map_starts[-1], np.int32))
+        if n_cases > self._surveyed_cases:
+            self.survey, self._surveyed_cases = new_survey(self.problem, n_cases), n_cases
+        self.buffers_for(n_cases)
+        return first
+
+    def buffers_for(self, n_cases: int) -> Buffers:
+        if n_cases > self._buffered_cases:
+            self._buffers, self._buffered_cases = new_buffers(self.problem, n_cases), n_cases
+        return self._buffers
+
+    def cut(self) -> Cutting:
+        """Gives up about half its cases, in the nodes that it would have come to last."""
+        growth, cursor = self.growth, self.cursor
+        waiting = growth.stack[: cursor.n_pending]
+        spans = growth.spans.take(waiting["node"])
+        totals = np.cumsum(spans["stop"] - spans["start"])
+        size = min(int(totals.searchsorted((totals[-1] + self.n_cases) // 2)) + 1, len(waiting))
+        stack, spans = copied(waiting[:size]), spans[:size]
+        waiting[: len(waiting) - size] = waiting[size:]
+        cursor.n_pending, cursor.n_waiting_cases = len(waiting) - size, totals[-1] - totals[size - 1]
+
+        # Only the part of the arena that these nodes need goes with them.
+        in_arena = stack["in_arena"] > 0
+        start, stop = (stack["start"][in_arena].min(), stack["stop"][in_arena].max()) if in_arena.any() else (0, 0)
+        stack["free"] = stop - start
+        if start:
+            for places in stack["start"], stack["stop"], spans["start"], spans["stop"]:
+                places[in_arena] -= start
+        arena, nodes = copied(growth.arena[start:stop]), growth.nodes.take(stack["node"])
+        return Cutting(stack, nodes, spans, arena, copied(self.candidates.scores))
 
     @property
-    def index(self) -> int:
-        return int(self._cursor[0].index)
+    def n_grown(self) -> int:
+        return int(self.cursor.n_nodes) - self._n_planted
 
     @property
-    def n_nodes(self) -> int:
-        return int(self._cursor[0].n_nodes)
+    def n_cases(self) -> int:
+        """At the current node."""
+        own = self.growth.current[1]
+        return int(own.stop - own.start)
 
-    def score(self, attributes: np.ndarray, buffers: Buffers) -> bool:
-        """Scores some attributes at the current node, as several threads may at once. False asks for another call."""
-        # A kernel of its own would compile all of the scoring a second time.
-        return self._run(attributes, buffers, NEVER, _SCORE_ONLY) == FINISHED
-
-    def _run(self, attributes: np.ndarray, buffers: Buffers, sizes: Sizes, resume: int) -> int:
-        arguments = attributes, self.candidates, buffers, self._cursor, sizes, resume, self._widest
-        return grow_nodes(self.problem, self.walk, self.counts, *arguments)
-
-    def grow(self, sizes: Sizes = NEVER, resume: int = AFRESH) -> int:
+    def grow(self, sharing: Sharing) -> int:
         """Grows for a moment, and returns why it stopped."""
-        reason = self._run(self.attributes, self.buffers, sizes, resume)
+        reason = self._run(self._buffers, sharing, False)
         if reason == FULL:
-            _, n_nodes, n_mapped = self._cursor[0].tolist()
-            walk = self.walk
-            refuse_large_tree(n_nodes, walk.n_classes)
-            capacity = min(2 * n_nodes, limits.MAX_COUNTS // walk.n_classes) + self._widest
-            self.counts = resized(self.counts, capacity, n_nodes)
-            self.walk = walk._replace(
-                nodes=resized(walk.nodes, capacity, n_nodes),
-                spans=resized(walk.spans, capacity, n_nodes),
-                branch_maps=resized(walk.branch_maps, 2 * n_mapped + self._widest, n_mapped),
-            )
+            n_nodes, needed, arena = int(self.cursor.n_nodes), int(self.cursor.arena_needed), self.growth.arena
+            refuse_large_tree(self.n_grown, self.problem.rules.n_classes)
+            if needed > len(arena):
+                self.growth = self.growth._replace(arena=resized(arena, 2 * needed, len(arena)))
+            else:
+                self._make_room(n_nodes + 1)
         return reason
 
-    def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Copies, because a view would keep the room for the widest test alive in each of thousands of subtrees."""
-        _, n_nodes, n_mapped = self._cursor[0].tolist()
-        return copied(self.walk.nodes[:n_nodes]), self.counts[:n_nodes].copy(), self.walk.branch_maps[:n_mapped].copy()
+    def score(self, buffers: Buffers) -> bool:
+        """Scores the attributes that the buffers' bookmark names, as several threads may. False asks for more calls."""
+        return self._run(buffers, ALONE, True) == FINISHED
+
+    def skip_scoring(self) -> None:
+        self.cursor.stage = SPLITTING
+
+    def _run(self, buffers: Buffers, sharing: Sharing, only_scores: bool) -> int:
+        # Scoring and dividing never overlap, so they share their buffers.
+        spare, branches = buffers.sorter.entries.view(CASE), buffers.batch.keys.view(np.int32)
+        arguments = self.survey, self.candidates, buffers, spare, branches, sharing, only_scores
+        return grow_nodes(self.problem, self._values, self.growth, *arguments)
+
+    def _make_room(self, n_nodes: int) -> None:
+        """For so many nodes, and for a test more."""
+        growth, used, n_mapped = self.growth, int(self.cursor.n_nodes), int(self.cursor.n_mapped)
+        if n_nodes + growth.widest > len(growth.nodes):
+            size = max(n_nodes, min(2 * used, limits.MAX_COUNTS // growth.counts.shape[1])) + growth.widest
+            nodes, counts, spans, stack = (resized(each, size, used) for each in (*growth[:3], growth.stack))
+            growth = growth._replace(nodes=nodes, counts=counts, spans=spans, stack=stack)
+        if n_mapped + growth.widest > len(growth.branch_maps):
+            growth = growth._replace(branch_maps=resized(growth.branch_maps, 2 * n_mapped + growth.widest, n_mapped))
+        self.growth = growth
 
 
 def refuse_large_tree(n_nodes: int, n_classes: int) -> None:
     what = "The tree is too large. Nodes × classes so far"
     limits.refuse_past(limits.MAX_COUNTS, n_nodes * n_classes, what, "Raise min_cases, or set max_depth.")
-
-
-@kernel
-def grow_nodes(
-    problem: Problem,
-    walk: Walk,
-    counts: np.ndarray,
-    attributes: np.ndarray,
-    candidates: Candidates,
-    buffers: Buffers,
-    cursors: np.ndarray,
-    sizes: Sizes,
-    resume: int,
-    widest: int,
-) -> int:
-    cursor, budget = cursors[0], BUDGET
-    while cursor.index >= 0:
-        index = cursor.index
-        cases, depth = cases_at(walk, index), walk.nodes[index].depth
-        must_score = resume == _SCORE_ONLY or buffers.bookmark[0].is_set != 0
-        if resume == AFRESH and not must_score:
-            if budget < 0:
-                return PAUSED
-            if cursor.n_nodes + widest > len(walk.nodes) or cursor.n_mapped + widest > len(walk.branch_maps):
-                return FULL
-            budget -= len(cases) * (1 + len(attributes)) + counts.shape[1]
-            must_score = _open(walk.nodes, index, cases, counts[index], problem)
-            if must_score and len(cases) >= sizes.middling:
-                return LARGE if len(cases) >= sizes.large else MIDDLING
-        if must_score:
-            if not score_attributes(problem, cases, counts[index], depth, attributes, candidates, buffers):
-                return PAUSED
-            if resume == _SCORE_ONLY:
-                return FINISHED
-            resume = SCORED
-        attribute = choose_attribute(problem, candidates.scores) if resume == SCORED else -1
-        if attribute >= 0:
-            _branch_out(problem, walk, cursor, attribute, candidates)
-            divide(walk, index, FALSE)
-            cursor.index = enter(walk, wide(walk.nodes[index].first_child))
-        else:
-            cursor.index = move_on(walk, index, ZERO)
-        resume = AFRESH
-    return FINISHED
-
-
-@inlined
-def _open(nodes: np.ndarray, index: int, cases: np.ndarray, counts: np.ndarray, problem: Problem) -> bool:
-    """Makes the node a leaf of its cases, and says whether a test should be sought."""
-    node = nodes[index]
-    make_leaf(node)
-    counts[:] = 0
-    add_class_weights(cases, counts)
-    weight, n_present = 0.0, 0
-    for count in counts:
-        weight += count
-        n_present += int(count > 0)
-    node.weight = weight
-    node.label = heaviest_class(counts, ZERO) if n_present else nodes[node.parent].label
-    return n_present > 1 and at_most(2 * problem.rules.min_cases, weight) and node.depth < problem.rules.max_depth
-
-
-@inlined
-def _branch_out(problem: Problem, walk: Walk, cursor: Any, attribute: int, candidates: Candidates) -> None:
-    node, score = walk.nodes[cursor.index], candidates.scores[attribute]
-    node.kind, node.attribute, node.n_values = score.kind, attribute, max(problem.n_values[attribute], 0)
-    if score.kind == THRESHOLD:
-        node.threshold = threshold_of(score, attribute, problem.codes, walk.values)
-    elif score.kind == BINARY:
-        node.threshold = score.low
-    elif score.kind == SUBSETS:
-        node.map_start = cursor.n_mapped
-        for value in range(node.n_values):
-            walk.branch_maps[node.map_start + value] = candidates.branch_maps[problem.map_starts[attribute] + value]
-        cursor.n_mapped += node.n_values
-    node.first_child, node.n_children = cursor.n_nodes, score.n_children
-    cursor.n_nodes += score.n_children
-    for child in walk.nodes[node.first_child : cursor.n_nodes]:
-        child.parent, child.depth = cursor.index, node.depth + 1

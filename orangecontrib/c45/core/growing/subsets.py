@@ -8,7 +8,8 @@ from ..guards import ABSOLUTE, at_most
 from ..runtime.jit import ZERO, helper, inlined, wide
 from ..runtime.progress import BUDGET
 from ..tree import LEAF, SUBSETS
-from .splits import Known, Rules, add_up_value, n_log_n, set_score, worth
+from .information import n_log_n
+from .splits import Known, Rules, add_up_value, set_score_of, worth
 
 #: A block's values form a chain from `first` to `last`, through the array that will become the branch map.
 BLOCK = np.dtype((np.record, [("weight", "f8"), ("class_terms", "f8"), ("first", "i4"), ("last", "i4")]))
@@ -159,7 +160,7 @@ def _score_partition(blocks: np.ndarray, counts: np.ndarray, known: Known, rules
         weight += block.weight
     # The values that take no part count towards neither the branches nor the whole.
     left_out = n_log_n(known.node_weight, rules.logs) - n_log_n(known.node_weight - known.weight + weight, rules.logs)
-    set_score(score, wide(SUBSETS), len(blocks), branch_terms - class_terms, branch_terms + left_out, known, rules)
+    set_score_of(known, score, wide(SUBSETS), len(blocks), branch_terms - class_terms, branch_terms + left_out, rules)
     return worth(score.gain, score.split_information, rules) if _count_sizable(blocks, 1.0) >= 2 else -1.0
 
 

@@ -1,7 +1,7 @@
 """Lists a node's cases for one attribute as entries (code, class, weight) in the order of the codes.
 
 Where values are few, a histogram merges equal entries. Where they are many, the codes are gathered as keys and sorted.
-One pass over the rows serves many attributes. Classes go by their place among those present at the node.
+One pass over the rows serves a batch of attributes.
 """
 
 from typing import NamedTuple
@@ -21,120 +21,111 @@ from .sorting import (
     sort_by_insertion,
 )
 
-HISTOGRAM_CELLS = 2**17
 #: The attributes whose keys are gathered in one pass, since fetching a scattered row costs more than reading it.
-KEY_LINES = 8
+KEY_LINES = 32
 
 
-class Tally(NamedTuple):
+class Batch(NamedTuple):
+    counted: np.ndarray  # the attributes in the histogram
+    firsts: np.ndarray  # where each one's cells start in a class's line
+    keyed: np.ndarray
+    keys: np.ndarray  # a line for each keyed attribute, as long as the node has cases
+
+
+class Sorter(NamedTuple):
     entries: np.ndarray
     spare: np.ndarray
-    keys: np.ndarray  # a line for each attribute, as long as the node has cases
-    keyed: np.ndarray  # the attribute of each line
-    seen: np.ndarray  # a bit for each code
     buckets: np.ndarray
     inner_buckets: np.ndarray
-    histogram: np.ndarray
-    batch: np.ndarray  # the attributes in the histogram
-    offsets: np.ndarray  # where each one's cells start in a class's line of the histogram
-    places: np.ndarray  # of each class
 
 
-def new_tally(n_cases: int, n_attributes: int, n_classes: int, n_codes: int) -> Tally:
-    return Tally(
-        entries=np.empty(n_cases + 1, ENTRY),
-        spare=np.empty(n_cases, ENTRY),
-        # A node that holds most of a large table reads its rows in sequence, and so needs few lines.
-        keys=np.empty(max(2 * n_cases, min(KEY_LINES * n_cases, 2**20)), np.uint32),
-        keyed=np.empty(KEY_LINES, np.uint32),
-        seen=np.empty(n_codes // 32 + 1, np.uint32),
-        buckets=new_buckets(n_cases),
-        inner_buckets=new_buckets(n_cases),
-        histogram=np.empty(min(HISTOGRAM_CELLS, most_cells(n_cases) * n_attributes)),
-        batch=np.empty(n_attributes, np.uint32),
-        offsets=np.empty(n_attributes + 1, np.uint32),
-        places=np.empty(n_classes, np.uint32),
-    )
+def new_batch(n_cases: int, n_attributes: int) -> Batch:
+    # A node that holds most of a large table reads its rows in sequence, and so needs few lines.
+    keys = np.empty(max(3 * n_cases, min(KEY_LINES * n_cases, 2**20)), np.uint32)
+    counted, firsts, keyed = np.empty((3, n_attributes), np.uint32)
+    return Batch(counted, firsts, keyed, keys)
 
 
-def most_cells(n_cases: int) -> int:
-    """The size up to which an attribute's histogram is quicker than sorting."""
-    return min(6 * n_cases + 16, HISTOGRAM_CELLS)
+def new_sorter(n_entries: int) -> Sorter:
+    entries, spare = np.empty((2, n_entries + 1), ENTRY)
+    return Sorter(entries, spare, new_buckets(n_entries), new_buckets(n_entries))
 
 
-compiled_most_cells = inlined(most_cells)
-
-
-@inlined
-def read_rows(cases: np.ndarray, matrix: np.ndarray, tally: Tally, n_batch: int, n_keyed: int, n_present: int) -> None:
-    """Fills the histogram and gathers the keys."""
-    batch, keyed, offsets = tally.batch[:n_batch], tally.keyed[:n_keyed], tally.offsets
-    width, first, last = np.int64(offsets[n_batch]), matrix.shape[1], 0
-    for cell in range(width * n_present):
-        tally.histogram[cell] = 0
-    for attributes in (batch, keyed):
+@helper
+def read_rows(
+    cases: np.ndarray, sign: float, matrix: np.ndarray, batch: Batch, histogram: np.ndarray, lines: np.ndarray
+) -> None:
+    """Adds the cases to the histogram, or with a sign of -1 takes them out, and gathers the keys."""
+    counted, firsts, keyed, keys = batch
+    first, last = matrix.shape[1], 0
+    for attributes in (counted, keyed):
         if len(attributes):
             first, last = min(first, int(attributes[0])), max(last, int(attributes[-1]))
-    ahead = 4 + 160 // (last - first + 1)
+    if first > last:
+        return
+    ahead = 4 + 256 // (last - first + 8)
     for index in range(len(cases)):
-        case, coming = cases[index], matrix[cases[min(index + ahead, len(cases) - 1)].row]
+        case, coming = cases[index], matrix[cases[np.uint64(min(index + ahead, len(cases) - 1))].row]
         for column in range(first, last, 16):
             prefetch(coming, column)
         prefetch(coming, last)
-        row, line, weight = matrix[case.row], tally.histogram[tally.places[case.label] * width :], case.weight
-        for position in range(len(batch)):
-            line[offsets[position] + row[batch[position]]] += weight
+        row, line, weight = matrix[case.row], histogram[lines[case.label] :], sign * case.weight
+        for position in range(len(counted)):
+            line[firsts[position] + row[counted[position]]] += weight
         for position in range(len(keyed)):
-            tally.keys[np.uint64(position * len(cases) + index)] = row[keyed[position]]
+            keys[np.uint64(position * len(cases) + index)] = row[keyed[position]]
 
 
 @inlined
-def list_histogram(tally: Tally, position: int, n_batch: int, n_present: int) -> int:
-    """Lists the entries of the batch's attribute at `position`, and returns their number."""
-    start, width = tally.offsets[position], np.uint64(tally.offsets[n_batch])
+def list_histogram(cells: np.ndarray, n_codes: int, lines: np.ndarray, entries: np.ndarray) -> int:
+    """Lists the entries of the attribute with which `cells` starts, and returns their number."""
     size = 0
-    for code in range(tally.offsets[position + 1] - start):
-        cell = np.uint64(start + code)
-        for label in range(n_present):
-            entry, weight = tally.entries[np.uint64(size)], tally.histogram[cell]
+    for code in range(n_codes):
+        for label in range(len(lines)):
+            entry, weight = entries[np.uint64(size)], cells[np.uint64(lines[label] + code)]
             entry.code, entry.label, entry.weight = code, label, weight
             size += int(weight > 0)
-            cell += width
     return size
 
 
 @inlined
-def range_of(keys: np.ndarray) -> tuple[int, int]:
-    lowest, highest = 2**32, 0
+def range_of(keys: np.ndarray, unknown: int) -> tuple[int, int]:
+    """The lowest key, and the highest of a known value, or the lowest again if none is known."""
+    lowest, highest = np.int32(unknown), np.int32(0)
     for position in range(len(keys)):
-        lowest, highest = min(lowest, int(keys[position])), max(highest, int(keys[position]))
-    return lowest, highest
+        key = np.int32(keys[position])
+        lowest, highest = min(lowest, key), max(highest, np.int32(key & (np.int32(key - unknown) >> 31)))
+    return int(lowest), int(max(lowest, highest))
 
 
 @helper
-def list_sorted(cases: np.ndarray, keys: np.ndarray, tally: Tally, lowest: int, highest: int) -> int:
+def list_sorted(
+    cases: np.ndarray, keys: np.ndarray, places: np.ndarray, sorter: Sorter, lowest: int, highest: int
+) -> int:
     """Lists an entry for each case: into buckets by the leading bits of its key, and then each bucket sorted."""
-    entries = tally.entries[: len(cases)]
+    entries = sorter.entries[: len(cases)]
     shift = max(0, bit_length(highest - lowest) - digit_bits(len(cases)))
+    last = ((highest - lowest) >> shift) + 1  # the bucket of unknown values
 
-    ends = tally.buckets[: ((highest - lowest) >> shift) + 1]
+    ends = sorter.buckets[: last + 1]
     ends[:] = 0
     for key in keys:
-        ends[np.uint64((key - lowest) >> shift)] += 1
-    fullest = counts_to_starts(ends)
+        ends[np.uint64(last if key > highest else (key - lowest) >> shift)] += 1
+    fullest = counts_to_starts(ends[:last])
+    ends[last] = len(cases) - ends[last]
     for position in range(len(cases)):
-        key, label, weight = keys[position], tally.places[cases[position].label], cases[position].weight
-        bucket = np.uint64((key - lowest) >> shift)
+        key, label, weight = keys[position], places[cases[position].label], cases[position].weight
+        bucket = np.uint64(last if key > highest else (key - lowest) >> shift)
         place = ends[bucket]
         ends[bucket] = place + 1
         entries[place].code, entries[place].label, entries[place].weight = key, label, weight
         prefetch(entries, place + 8)
     if shift and fullest > FEW:
         start = 0
-        for end in ends:
+        for end in ends[:last]:
             if end - start > FEW:
-                sort_by_digits(entries[start:end], tally.spare, tally.inner_buckets, lowest, shift)
+                sort_by_digits(entries[start:end], sorter.spare, sorter.inner_buckets, lowest, shift)
             start = int(end)
     if shift:
-        sort_by_insertion(entries)
+        sort_by_insertion(entries[: ends[last - 1]])
     return len(entries)

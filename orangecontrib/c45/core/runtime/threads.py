@@ -2,8 +2,10 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
+
+import numpy as np
 
 from .progress import Progress
 
@@ -16,19 +18,22 @@ class Team:
     def __init__(self, size: int, progress: Progress) -> None:
         self.size = size
         self.done = 0.0
+        #: How many more threads could be at work. It is an array so that a running kernel can watch it.
+        self.idle = np.array([size - 1], np.int64)
         self._progress = progress
         self._caller = threading.get_ident()
         self._reported = 0.0
         self._stopped = False
-        self._helpers: ThreadPoolExecutor | None = None
+        self._counting = threading.Lock()
+        self._helpers = ThreadPoolExecutor(size, "c45")
+        self._handed_over: list[Future[None]] = []
 
     def __enter__(self) -> "Team":
         return self
 
     def __exit__(self, *_: Any) -> None:
         self._stopped = True
-        if self._helpers:
-            self._helpers.shutdown()
+        self._helpers.shutdown(cancel_futures=True)
 
     def check_in(self) -> None:
         """Reports progress from the caller's thread, and ends a helper once the fit is cancelled."""
@@ -39,7 +44,7 @@ class Team:
             raise CancelledError
 
     def run(self, work: Callable[[Job, int], None], jobs: Sequence[Job], members: int | None = None) -> None:
-        """Calls `work(job, member)` for each job. A member's number lets it keep buffers of its own."""
+        """Calls `work(job, member)` for each job, here and in idle threads. A member can keep buffers by its number."""
         waiting = iter(jobs)
 
         def take_jobs(member: int) -> None:
@@ -47,13 +52,46 @@ class Team:
                 work(job, member)
                 self.check_in()
 
-        members = min(members or self.size, self.size, len(jobs))
-        if members < 2:
-            return take_jobs(0)
-        self._helpers = self._helpers or ThreadPoolExecutor(self.size - 1, "c45")
-        futures = [self._helpers.submit(take_jobs, member) for member in range(1, members)]
+        members = min(members or self.size, 1 + int(self.idle[0]), len(jobs))
+        futures = [self._start(take_jobs, member) for member in range(1, members)]
         take_jobs(0)
-        while wait(futures, timeout=0.1).not_done:
-            self.check_in()
         for future in futures:
-            future.result()
+            if future.cancel():  # Another member has claimed the idle thread first.
+                self._count_idle(1)
+            else:
+                self._wait([future])
+
+    def hand_over(self, work: Callable[..., None], *arguments: Any) -> None:
+        """Leaves work to the next idle thread. That work may hand over more."""
+        self._handed_over.append(self._start(work, *arguments))
+
+    def lead(self, work: Callable[..., None], *arguments: Any) -> None:
+        """Has a helper work in the caller's place, and waits for it and for all that is handed over."""
+        self._count_idle(1)
+        self.hand_over(work, *arguments)
+        n_finished = 0
+        while futures := self._handed_over[n_finished:]:
+            self._wait(futures)
+            n_finished += len(futures)
+        self._handed_over.clear()
+        self._count_idle(-1)
+
+    def _start(self, work: Callable[..., None], *arguments: Any) -> Future[None]:
+        def work_and_rest() -> None:
+            work(*arguments)
+            self._count_idle(1)
+
+        self._count_idle(-1)
+        return self._helpers.submit(work_and_rest)
+
+    def _count_idle(self, change: int) -> None:
+        with self._counting:
+            self.idle[0] += change
+
+    def _wait(self, futures: list[Future[None]]) -> None:
+        while futures:
+            finished, unfinished = wait(futures, 0.1, FIRST_EXCEPTION)
+            for future in finished:
+                future.result()
+            futures = list(unfinished)
+            self.check_in()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..route import copy_cases
+from ..ordering import copy_cases
 from ..runtime.jit import ZERO, helper, inlined, kernel, wide
 from ..runtime.prefetch import prefetch
 from .loss import charge, fill_case_costs, weigh

@@ -50,7 +50,8 @@ class Coding(NamedTuple):
 
 
 def pose(sample: Sample, min_cases: int, max_depth: int | None, team: Team) -> tuple[Problem, Coding]:
-    matrix, sizes, examples, example_starts = rank_code(sample, team)
+    cells, sizes, examples, example_starts, *_ = rank_code(sample, team)
+    matrix = cells.dense
     is_subset, category_starts = sample.n_values != CONTINUOUS, np.append(0, np.cumsum(sample.n_values.clip(0)))
     category_codes = np.empty(category_starts[-1], np.uint32)
     has_unknown = np.zeros(len(sizes), bool)

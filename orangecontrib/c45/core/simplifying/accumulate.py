@@ -3,17 +3,23 @@
 import numpy as np
 
 from ..guards import at_most
-from ..route import add_class_weights, cases_at, copy_cases, divide, enter, move_on
-from ..runtime.jit import helper, inlined, wide
+from ..route import add_class_weights, cases_at, divide, enter, move_on
+from ..runtime.jit import ZERO, inlined, wide
 from ..tree import LEAF
 from .counting import label_for
+from .sending import forget_ends, hand_over, send_down
 from .work import FINISHED, NO_FAILURE, NO_LABEL, SEVERAL_LABELS, Estimate, Judge, Work
 
+#: A trial that may stop early looks at its sum after so many cases, and then whenever they have doubled.
+_FIRST_SENT = 32
+#: What an estimate that never falls may fall all the same, where two pieces of its formula meet.
+_DOUBT = 0.01
 
-@helper
+
+@inlined
 def accumulate(work: Work, index: int, child: int, bound: float, judge: Judge, estimate: Estimate) -> float:
     """`child->acc(c)` for the cases c of its parent, or infinity if that is sure to exceed the bound."""
-    nodes, trial, cursor, counts = work.walk.nodes, work.trial, work.cursor[0], work.new_counts
+    nodes, cursor, counts = work.walk.nodes, work.cursor[0], work.new_counts
     if nodes[child].kind == LEAF:  # All the cases would end here, and the parent has counted them.
         cursor.visits += 1
         for label in range(len(counts)):
@@ -21,42 +27,48 @@ def accumulate(work: Work, index: int, child: int, bound: float, judge: Judge, e
         value = _trial_leaf_estimate(work, child, judge, estimate)  # 2.3-4
         return np.inf if judge.abandons_lost_trials and not at_most(value, bound) else value
 
-    # The child's own cases would end where they are now, unless new cases shift the shares of unknown values.
-    own_cases_stay = not work.summaries[child].divides_cases and not work.walk.spans[child].unknown
-    _hand_over(work, index, child, own_cases_stay)
-    total, at = 0.0, child  # 2.5
-    while at != FINISHED:
-        node, cases = nodes[at], cases_at(trial, at)
-        cursor.visits += 1
-        cursor.effort += len(cases) + len(counts)
-        if own_cases_stay and not len(cases):  # Nothing new gets here, so the subtree's estimate stands.
-            total += work.summaries[at].estimate
-            cursor.visits += work.summaries[at].n_nodes - 1
-        elif node.kind != LEAF:
-            total += judge.charges[node.origin]
-            divide(trial, at, own_cases_stay)  # 2.6-8
-            at = enter(trial, wide(node.first_child))  # 2.9
-            continue
-        else:
-            for label in range(len(counts)):
-                counts[label] = work.counts[at, label] if own_cases_stay else 0.0
-            add_class_weights(cases, counts)
-            total += _trial_leaf_estimate(work, at, judge, estimate)  # 2.3-4
-        if judge.abandons_lost_trials and not at_most(total, bound):
-            return np.inf
-        at = move_on(trial, at, child)  # 2.10
-    return total  # 2.12
+    cursor.visits += work.summaries[child].n_nodes
+    n_others = work.walk.spans[index].stop - work.walk.spans[index].start - work.walk.spans[child].known
+    may_stop_early = judge.abandons_lost_trials and judge.never_falls and not work.summaries[child].divides_cases
+    n_sent, n_ends, total = ZERO, ZERO, 0.0
+    while True:
+        stop = min(2 * n_sent + _FIRST_SENT, n_others) if may_stop_early else n_others
+        n_sent, n_ends = send_down(work, index, child, n_sent, stop, n_ends)
+        doubt = _DOUBT * n_ends * (n_sent < n_others)
+        total = _sum_at_ends(work, index, child, n_ends, bound + doubt, judge, estimate)
+        if total == np.inf or n_sent >= n_others:
+            forget_ends(work, n_ends)
+            return total
 
 
 @inlined
-def _hand_over(work: Work, index: int, child: int, own_cases_stay: bool) -> None:
-    """Starts the trial with the parent's cases, less the child's own if those stay."""
-    whole, own, cases = work.walk.spans[index], work.walk.spans[child], work.walk.cases
-    gap_start, gap_stop = (own.start, own.stop) if own_cases_stay else (whole.stop, whole.stop)
-    before, after = cases[whole.start : gap_start], cases[gap_stop : whole.stop]
-    copy_cases(before, work.trial.cases)
-    copy_cases(after, work.trial.cases[len(before) :])
-    work.trial.spans[child].start, work.trial.spans[child].stop = 0, len(before) + len(after)
+def _sum_at_ends(
+    work: Work, index: int, child: int, n_ends: int, bound: float, judge: Judge, estimate: Estimate
+) -> float:
+    """The child's estimate, of which only the parts under the ends are taken again."""
+    nodes, trial, counts, total = work.walk.nodes, work.trial, work.new_counts, work.summaries[child].estimate  # 2.5
+    for end in work.ends[:n_ends]:
+        total -= work.summaries[end.node].estimate
+    for end in work.ends[:n_ends]:
+        top = wide(end.node)
+        hand_over(work, index, child, end)
+        at = top
+        while at != FINISHED:
+            node, cases = nodes[at], cases_at(trial, at)
+            work.cursor[0].effort += len(cases) + len(counts)
+            if node.kind != LEAF:
+                total += judge.charges[node.origin]
+                divide(trial, at)  # 2.6-8
+                at = enter(trial, wide(node.first_child))  # 2.9
+                continue
+            for label in range(len(counts)):
+                counts[label] = work.counts[at, label] if at == top else 0.0
+            add_class_weights(cases, counts)
+            total += _trial_leaf_estimate(work, at, judge, estimate)  # 2.3-4
+            if judge.abandons_lost_trials and not at_most(total, bound):
+                return np.inf
+            at = move_on(trial, at, top)  # 2.10
+    return total  # 2.12
 
 
 @inlined

@@ -6,12 +6,13 @@ children have returned. What a call returns is kept in `work.summaries`.
 
 import numpy as np
 
+from ..route import cases_at
 from ..runtime.jit import ZERO, kernel, wide
 from ..tree import LEAF, make_leaf
 from .accumulate import accumulate, leaf_estimate, summarise_children, summarise_leaf
 from .counting import count_cases, relabel
 from .decisions import GRAFT, NO_CHILD, PRUNE, Alternatives, Log, decide, has_room
-from .grafting import candidates, is_better, replace_with_child
+from .grafting import candidates, is_better, keep_placed, replace_with_child
 from .work import JUST_CALLED, Estimate, Judge, Policy, Work, call_children, has_turn, return_from
 
 
@@ -29,11 +30,13 @@ def simplify_bottom_up(work: Work, policy: Policy, judge: Judge, estimate: Estim
                     cursor.index, cursor.moment = return_from(walk, index, ZERO)
                 else:
                     cursor.index, cursor.moment = call_children(walk, index)  # 3.8-15
+                    walk.spans[index].placed = len(cases_at(walk, index))
                 continue
 
         as_leaf = leaf_estimate(work.counts[index], wide(node.label), work, judge, estimate)  # 3.4
         if node.kind == LEAF:  # 3.5
             summarise_leaf(work, index, as_leaf)  # 3.6
+            walk.spans[index].placed = len(cases_at(walk, index))
         else:
             as_is = summarise_children(work, index, judge)  # 3.7, 3.12
 
@@ -45,6 +48,7 @@ def simplify_bottom_up(work: Work, policy: Policy, judge: Judge, estimate: Estim
 
             action = decide(work, index, Alternatives(as_leaf, as_is, grafted, best), policy, log)
             if action == GRAFT:  # 3.20-21
+                keep_placed(work, index, best)
                 replace_with_child(work, index, best)  # 3.22
                 cursor.moment = JUST_CALLED  # 3.23
                 continue

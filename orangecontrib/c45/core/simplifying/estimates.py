@@ -50,6 +50,11 @@ def error_based(counts: np.ndarray, label: int, parameters: np.ndarray) -> float
     return wrong + (extra if wrong >= 0.9999 else extra_at_none + wrong * (extra - extra_at_none))
 
 
+def never_falls(estimate: Any, parameters: Any) -> bool:
+    """Whether adding cases to a leaf never lowers its estimate. Below the table's confidences, one error can."""
+    return estimate is errors or (estimate is error_based and bool(parameters[0] >= math.log(_CONFIDENCES[1])))
+
+
 def minimum_error_parameters(m: float, sample: Sample) -> np.ndarray:
     return np.append(m * sample.class_weights() / sample.weight(), m)
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..guards import at_most
+from ..ordering import copy_cases
 from ..runtime.jit import inlined, wide
 from .decisions import NO_CHILD
 from .work import NOT_COUNTED, Work
@@ -29,6 +30,20 @@ def is_better(work: Work, child: int, value: float, best: int, best_value: float
     """The lower estimate wins, then the smaller subtree, and then the earlier child."""
     is_smaller = best == NO_CHILD or work.summaries[child].n_nodes < work.summaries[best].n_nodes
     return not at_most(best_value, value) or (is_smaller and at_most(value, best_value))
+
+
+@inlined
+def keep_placed(work: Work, index: int, child: int) -> None:
+    """A short cut: the child's cases go to the front as they are, so that only its siblings' need to be sent down."""
+    whole, own, cases = work.walk.spans[index], work.walk.spans[child], work.walk.cases
+    whole.placed = 0 if own.unknown else own.placed
+    if whole.placed and own.start > whole.start:
+        before = work.walk.spare[: own.start - whole.start]
+        copy_cases(cases[whole.start : own.start], before)
+        copy_cases(cases[own.start : own.stop], cases[whole.start :])
+        copy_cases(before, cases[whole.start + own.known :])
+    for label in range(work.counts.shape[1]):
+        work.counts[index, label] = work.counts[child, label]
 
 
 @inlined

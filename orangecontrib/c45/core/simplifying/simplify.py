@@ -11,6 +11,7 @@ from ..runtime.progress import Progress
 from ..tree import Tree
 from .bottom_up import simplify_bottom_up
 from .decisions import DECISION, Log, Record
+from .estimates import never_falls
 from .grafting import GRAFTINGS
 from .narrowing import finished_tree
 from .top_down import simplify_top_down
@@ -38,7 +39,8 @@ def simplify(
     tree: Tree, growing: Sample, pruning: Sample | None, plan: Plan, progress: Progress
 ) -> tuple[Tree, Record | None]:
     """Estimates are taken on the pruning cases if there are any. Labels and shares come from the growing cases."""
-    work, n_classes = new_work(tree, growing, pruning, plan.costs), growing.n_classes
+    layout = None if plan.top_down or pruning is not None else growing.take_layout(tree.nodes)
+    work, n_classes = new_work(tree, growing, pruning, plan.costs, layout), growing.n_classes
     charges = np.zeros(len(tree.nodes))
     if plan.charges is not None:
         charges[tree.nodes["origin"]] = plan.charges
@@ -49,6 +51,7 @@ def simplify(
         on_pruning_cases=pruning is not None,
         relabels_in_trials=pruning is None and not plan.top_down,
         abandons_lost_trials=not plan.record and not is_users,
+        never_falls=plan.costs is None and never_falls(plan.estimate, plan.parameters),
     )
     policy = Policy(
         GRAFTINGS.index(plan.grafting),

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..route import divide, enter, move_on
-from ..runtime.jit import FALSE, ZERO, inlined, kernel, wide
+from ..runtime.jit import ZERO, inlined, kernel, wide
 from ..tree import LEAF, make_leaf
 from .accumulate import accumulate, leaf_estimate, summarise_children, summarise_leaf
 from .counting import count_cases, relabel
@@ -41,7 +41,7 @@ def simplify_top_down(work: Work, policy: Policy, judge: Judge, estimate: Estima
         as_leaf = leaf_estimate(work.counts[index], wide(node.label), work, judge, estimate) + 0.5  # 4.3
         as_is = _correct(summary.estimate, summary.leaves, node.weight)  # 4.6
 
-        divide(walk, index, FALSE)  # 4.22, for all the children at once
+        divide(walk, index)  # 4.22, for all the children at once
         cursor.effort += walk.spans[index].stop - walk.spans[index].start
         best, grafted = wide(NO_CHILD), np.inf
         for child in candidates(walk.nodes, index, policy.grafting):  # 4.8

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..cases import CASE, Sample, as_values, copied
-from ..route import SPAN, Walk, divide, enter, leave
-from ..runtime.jit import FALSE, inlined, wide
+from ..cases import CASE, Layout, Sample, as_values, copied
+from ..cells import cells_of
+from ..ordering import SPAN
+from ..route import Walk, divide, enter, leave
+from ..runtime.jit import inlined, wide
 from ..runtime.progress import BUDGET, Progress
 from ..tree import Tree, is_last_child
 
@@ -51,9 +53,17 @@ SUMMARY = np.dtype(
 )
 
 
+#: A node at which cases stop while a graft is tried. They form a chain through `Walk.branches`.
+END = np.dtype((np.record, [("node", "i4"), ("last_case", "i4"), ("start", "i4")]))
+NO_END = -1
+
+
 class Work(NamedTuple):
     walk: Walk
     trial: Walk  # over the same nodes with a copy of the cases, for trying a graft
+    ends: np.ndarray
+    end_of: np.ndarray  # each node's place among the ends
+    block: np.ndarray  # three lines, for the rows that are on their way there
     counts: np.ndarray  # [node, class], with the pruning cases' classes after the growing cases'
     summaries: np.ndarray
     cursor: np.ndarray  # of one record
@@ -74,6 +84,8 @@ class Judge(NamedTuple):
     relabels_in_trials: bool
     #: A short cut: a trial stops once its sum is sure to lose. It needs estimates of 0 or more.
     abandons_lost_trials: bool
+    #: Whether adding cases never lowers a leaf's estimate. A trial can then be lost before all its cases are in.
+    never_falls: bool
 
 
 class Policy(NamedTuple):
@@ -88,9 +100,11 @@ class Policy(NamedTuple):
     drops_unanimous_tests: bool
 
 
-def new_work(tree: Tree, growing: Sample, pruning: Sample | None, costs: np.ndarray | None) -> Work:
+def new_work(
+    tree: Tree, growing: Sample, pruning: Sample | None, costs: np.ndarray | None, layout: Layout | None = None
+) -> Work:
     """A copy of the tree with all the cases at its root. The paper's two sets, c and t, travel as one."""
-    values, cases, width = growing.values, growing.cases(), growing.n_classes
+    values, cases, width = growing.values, layout.cases if layout else growing.cases(), growing.n_classes
     if pruning is not None:
         held = pruning.cases()
         held["label"] += width
@@ -99,15 +113,19 @@ def new_work(tree: Tree, growing: Sample, pruning: Sample | None, costs: np.ndar
             values = as_values(np.concatenate([values, pruning.values]))
         cases, width = np.concatenate([cases.view(np.uint8), held.view(np.uint8)]).view(CASE), 2 * width
     n_nodes, n_cases = len(tree.nodes), len(cases)
-    spans, spare, branches = np.empty(n_nodes, SPAN), np.empty(n_cases, CASE), np.empty(n_cases, np.int32)
-    spans[0] = 0, n_cases, n_cases, 0, 1
-    walk = Walk(values, copied(tree.nodes), tree.branch_maps.copy(), spans, cases, spare, branches, growing.n_classes)
-    trial = walk._replace(spans=np.empty(n_nodes, SPAN), cases=np.empty(n_cases, CASE))
-    summaries = np.empty(n_nodes, SUMMARY)
+    spans, counts = (
+        (layout.spans, tree.counts.copy()) if layout else (np.empty(n_nodes, SPAN), np.empty((n_nodes, width)))
+    )
+    spans[0] = 0, n_cases, n_cases, 0, 1, n_cases if layout else 0, 0
+    spare, branches, nodes = np.empty(n_cases, CASE), np.empty((2, n_cases), np.int32), copied(tree.nodes)
+    walk = Walk(cells_of(values), nodes, tree.branch_maps.copy(), spans, cases, spare, branches[0], growing.n_classes)
+    trial = walk._replace(spans=np.empty(n_nodes, SPAN), cases=np.empty(n_cases, CASE), branches=branches[1])
+    ends, end_of = np.empty(n_nodes, END), np.full(n_nodes, NO_END, np.int32)
+    block, summaries = np.empty((3, 64), np.uint32), np.empty(n_nodes, SUMMARY)
     summaries["n_cases"] = NOT_COUNTED
     cursor = np.array([(0, JUST_CALLED, 0, 0, NO_FAILURE)], CURSOR)
     costs = np.empty((0, 0)) if costs is None else np.vstack([costs, costs.sum(axis=0)])
-    return Work(walk, trial, np.empty((n_nodes, width)), summaries, cursor, costs, *np.empty((3, width)))
+    return Work(walk, trial, ends, end_of, block, counts, summaries, cursor, costs, *np.empty((3, width)))
 
 
 def turns(work: Work, progress: Progress) -> Iterator[None]:
@@ -129,7 +147,7 @@ def has_turn(work: Work) -> bool:
 @inlined
 def call_children(walk: Walk, index: int) -> tuple[int, int]:
     """The start of the paper's loop over the children: `select` for the first, and the call on it."""
-    divide(walk, index, FALSE)
+    divide(walk, index)
     return enter(walk, wide(walk.nodes[index].first_child)), JUST_CALLED
 
 

@@ -1,0 +1,44 @@
+"""A matrix as the kernels read it. One type serves dense and sparse tables, so that nothing is compiled twice."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .runtime.jit import inlined
+from .runtime.prefetch import prefetch
+
+
+class Cells(NamedTuple):
+    dense: np.ndarray  # [row, column]. It has no rows if the matrix is sparse.
+    starts: np.ndarray  # of each row's stored cells, and where the last row's end. Empty if the matrix is dense.
+    columns: np.ndarray  # of the stored cells, in order within each row
+    stored: np.ndarray
+    blanks: np.ndarray  # what each column holds where nothing is stored
+
+
+def cells_of(matrix: np.ndarray) -> Cells:
+    nothing = matrix.reshape(-1)[:0]
+    return Cells(matrix, np.empty(0, np.int64), np.empty(0, np.uint32), nothing, nothing)
+
+
+@inlined
+def is_sparse(cells: Cells) -> bool:
+    return len(cells.starts) > 0
+
+
+@inlined
+def cell(cells: Cells, row: int, column: int) -> Any:
+    if not is_sparse(cells):
+        return cells.dense[np.uint64(row), np.uint64(column)]
+    first, size = cells.starts[row], cells.starts[row + 1] - cells.starts[row]
+    while size > 1:
+        half = size >> 1
+        first += half * int(cells.columns[np.uint64(first + half)] <= column)
+        size -= half
+    return cells.stored[first] if size and cells.columns[first] == column else cells.blanks[column]
+
+
+@inlined
+def prefetch_cell(cells: Cells, row: int, column: int) -> None:
+    if not is_sparse(cells):
+        prefetch(cells.dense[np.uint64(row)], column)

@@ -1,0 +1,242 @@
+"""Scores the attributes that a node's survey lists, or some of them, since several threads may share the work."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..cases import CONTINUOUS
+from ..cells import is_sparse
+from ..guards import at_most
+from ..runtime.jit import ZERO, inlined
+from ..runtime.progress import BUDGET
+from ..tree import BINARY, LEAF, MULTIWAY, SUBSETS
+from . import histograms
+from .histograms import Histogram, Sums, list_codes, new_sums
+from .information import n_log_n
+from .problem import Problem
+from .screen import Screen, is_worth_screening, list_screened, new_screen
+from .splits import Known, score_binary, score_multiway, score_threshold
+from .stored import list_stored
+from .subsets import Blocks, new_blocks, score_subsets
+from .survey import CACHED_CELLS, KEYED, Survey
+from .tally import KEY_LINES, Batch, Sorter, list_histogram, list_sorted, new_batch, new_sorter, range_of, read_rows
+
+#: The entries of an attribute that varies, but is known to have no admissible test.
+_HOPELESS = -1
+
+BOOKMARK = np.dtype(
+    (
+        np.record,
+        [
+            ("position", "i8"),  # of the next attribute to score, among those listed
+            ("stop", "i8"),
+            ("n_read", "i8"),  # the position up to which the rows have been read
+            ("line", "i8"),  # of the next keyed attribute's keys
+            ("n_entries", "i8"),  # of an attribute whose search for subsets has paused, and otherwise 0
+        ],
+    )
+)
+
+
+class Candidates(NamedTuple):
+    """Each attribute's best test at the current node."""
+
+    scores: np.ndarray
+    branch_maps: np.ndarray
+
+
+class Buffers(NamedTuple):
+    """One thread's room to score in."""
+
+    batch: Batch
+    sorter: Sorter
+    screen: Screen
+    sums: Sums
+    by_class: np.ndarray
+    bookmark: np.ndarray  # of one record
+    #: None unless subsets are sought. Numba then leaves their search out, and compiles in less time.
+    blocks: Blocks | None
+
+
+class NodeCases(NamedTuple):
+    own: np.ndarray
+    #: An heir's siblings' cases, which lie before and after its own.
+    before: np.ndarray
+    after: np.ndarray
+
+
+def new_buffers(problem: Problem, n_cases: int) -> Buffers:
+    n_classes, blocks = problem.rules.n_classes, None
+    if problem.rules.discrete_kind == SUBSETS:
+        blocks = new_blocks(int(problem.n_values.max(initial=0)), n_classes)
+    batch, screen = new_batch(n_cases, len(problem.n_values)), new_screen(int(problem.codes.sizes.max(initial=0)))
+    sums = new_sums(CACHED_CELLS)
+    return Buffers(batch, new_sorter(n_cases), screen, sums, np.empty((3, n_classes)), np.zeros(1, BOOKMARK), blocks)
+
+
+@inlined
+def score_attributes(
+    problem: Problem, cases: NodeCases, depth: int, survey: Survey, candidates: Candidates, buffers: Buffers
+) -> bool:
+    """Scores those that the bookmark names. False if it has paused, and the same call then goes on from there."""
+    mark, effort = buffers.bookmark[0], 0
+    while mark.position < mark.stop:
+        if mark.position == mark.n_read and not is_sparse(problem.codes.matrix):
+            if effort > BUDGET:
+                return False
+            effort += _read_batch(problem, cases, survey, buffers)
+        attribute, n_entries, hidden_cuts = int(survey.listed[mark.position]), mark.n_entries, ZERO
+        if not n_entries:
+            candidates.scores[attribute].kind = LEAF
+            if _score_counted(problem, attribute, depth, survey, buffers, candidates.scores[attribute]):
+                mark.position += 1
+                continue
+            n_entries, hidden_cuts = _list_entries(problem, cases.own, attribute, survey, buffers)
+        if n_entries == _HOPELESS:
+            candidates.scores[attribute].varies = True
+        else:
+            known = _known(
+                buffers.sorter.entries[:n_entries], hidden_cuts, problem, attribute, survey, buffers.by_class
+            )
+            if not _score(known, problem, attribute, depth, candidates, buffers.blocks):
+                mark.n_entries = n_entries
+                return False
+        mark.position, mark.n_entries = mark.position + 1, 0
+    return True
+
+
+@inlined
+def _read_batch(problem: Problem, cases: NodeCases, survey: Survey, buffers: Buffers) -> int:
+    """A batch is as many attributes as the cache holds cells for, and a few that need sorting. Returns the effort."""
+    facts, mark, n_cases = survey.facts[0], buffers.bookmark[0], len(cases.own)
+    counted, firsts, keyed, keys = buffers.batch
+    most_keyed, most_counted = min(KEY_LINES, len(keys) // n_cases), 8 + 16 * BUDGET // n_cases
+    n_counted, n_keyed, n_cells = 0, 0, 0
+    while mark.n_read < mark.stop and n_keyed < most_keyed and n_counted < most_counted:
+        attribute, first = survey.listed[mark.n_read], survey.firsts[mark.n_read]
+        if first == KEYED:
+            keyed[n_keyed] = attribute
+            n_keyed += 1
+        else:
+            size = problem.codes.sizes[attribute] + 1
+            if (n_cells + size) * facts.n_present > CACHED_CELLS and n_cells:
+                break
+            counted[n_counted], firsts[n_counted] = attribute, first
+            n_counted, n_cells = n_counted + 1, n_cells + size
+        mark.n_read += 1
+    mark.line = 0
+
+    matrix, histogram = problem.codes.matrix.dense, survey.histogram
+    if facts.inherits:
+        for dropped in (cases.before, cases.after):
+            read_rows(
+                dropped, -1.0, matrix, Batch(counted[:n_counted], firsts, keyed[:0], keys), histogram, survey.lines
+            )
+        n_counted = 0
+    elif n_counted:
+        for line in survey.present_lines[: facts.n_present]:
+            histogram[line + firsts[0] : line + firsts[0] + n_cells] = 0
+    read_rows(
+        cases.own, 1.0, matrix, Batch(counted[:n_counted], firsts, keyed[:n_keyed], keys), histogram, survey.lines
+    )
+    return n_cases * (n_counted + 8 * n_keyed) + n_cells * facts.n_present
+
+
+@inlined
+def _score_counted(problem: Problem, attribute: int, depth: int, survey: Survey, buffers: Buffers, score: Any) -> bool:
+    """False if the attribute is not in the histogram, or its kind of test needs entries."""
+    facts, rules, n_values = survey.facts[0], problem.rules, problem.n_values[attribute]
+    first = survey.firsts[buffers.bookmark[0].position]
+    if first == KEYED or is_sparse(problem.codes.matrix) or (n_values > 2 and rules.discrete_kind != MULTIWAY):
+        return False
+    lines, n_codes = survey.present_lines[: facts.n_present], problem.codes.sizes[attribute]
+    histogram = Histogram(survey.histogram[first:], lines, n_codes, facts.weight, facts.is_in_table != 0)
+    size, weight = list_codes(histogram, buffers.sums)
+    score.varies = size > 1
+    if size > 1 and n_values == CONTINUOUS:
+        histograms.score_threshold(histogram, buffers.sums, size, weight, rules, score)
+        return True
+    if size > 1:
+        histograms.score_multiway(histogram, buffers.sums, size, weight, rules, score)
+    if score.kind == LEAF:
+        score.spent_at = depth
+    return True
+
+
+@inlined
+def _list_entries(
+    problem: Problem, cases: np.ndarray, attribute: int, survey: Survey, buffers: Buffers
+) -> tuple[int, int]:
+    """Returns their number, and that of the allowed cuts which they hide."""
+    codes, mark, sorter, n_present = problem.codes, buffers.bookmark[0], buffers.sorter, survey.facts[0].n_present
+    first, unknown = survey.firsts[mark.position], codes.sizes[attribute]
+    if is_sparse(codes.matrix):
+        own, weight = survey.stored.entries[first : survey.firsts[mark.position + 1]], 0.0
+        for entry in own:
+            weight += entry.weight
+        key_start, zero = int(codes.key_starts[attribute]), int(codes.matrix.blanks[attribute])
+        # Every test has a branch without the zeros.
+        if not at_most(problem.rules.min_cases, weight) and own[0].code - key_start != unknown:
+            return _HOPELESS, 0
+        present = survey.present[:n_present]
+        return list_stored(own, key_start, zero, survey.stored.n_cases, present, buffers.by_class, sorter.entries), 0
+    if first != KEYED:
+        return list_histogram(
+            survey.histogram[first:], unknown + 1, survey.present_lines[:n_present], sorter.entries
+        ), 0
+
+    keys = buffers.batch.keys[mark.line * len(cases) :][: len(cases)]
+    mark.line += 1
+    lowest, highest = range_of(keys, unknown)
+    if lowest == highest:
+        return 0, 0
+    if problem.n_values[attribute] == CONTINUOUS and is_worth_screening(len(cases), n_present):
+        places, screen, has_repeats = survey.places, buffers.screen, codes.has_repeats[attribute]
+        return list_screened(
+            cases, keys, places, n_present, screen, sorter, lowest, highest, unknown, has_repeats, problem.rules
+        )
+    return list_sorted(cases, keys, survey.places, sorter, lowest, highest), 0
+
+
+@inlined
+def _known(
+    entries: np.ndarray, hidden_cuts: int, problem: Problem, attribute: int, survey: Survey, by_class: np.ndarray
+) -> Known:
+    facts, unknown = survey.facts[0], problem.codes.sizes[attribute]
+    counts, weight, information, size = survey.present[: facts.n_present], facts.weight, facts.information, len(entries)
+    if size and entries[size - 1].code == unknown:
+        counts = by_class[0, : facts.n_present]
+        for label in range(len(counts)):
+            counts[label] = survey.present[label]
+        while size and entries[size - 1].code == unknown:
+            size -= 1
+            counts[entries[size].label] -= entries[size].weight
+        weight, terms = 0.0, 0.0
+        for count in counts:
+            weight += count
+            terms += n_log_n(count, problem.rules.logs)
+        information = n_log_n(weight, problem.rules.logs) - terms
+    left, class_terms = by_class[1, : len(counts)], by_class[2, : len(counts)]
+    return Known(entries[:size], hidden_cuts, counts, weight, information, facts.weight, left, class_terms)
+
+
+@inlined
+def _score(
+    known: Known, problem: Problem, attribute: int, depth: int, candidates: Candidates, blocks: Blocks | None
+) -> bool:
+    score, rules, n_values = candidates.scores[attribute], problem.rules, problem.n_values[attribute]
+    score.varies = len(known.entries) > 0 and known.entries[0].code != known.entries[-1].code
+    if not score.varies or not at_most(2 * rules.min_cases, known.weight):
+        score.spent_at = depth
+    elif n_values == CONTINUOUS:
+        score_threshold(known, rules, score)
+    elif rules.discrete_kind == MULTIWAY or n_values < 3:
+        score_multiway(known, n_values, rules, score)
+        if score.kind == LEAF:  # It lacks two branches of enough cases, and further down they only lose cases.
+            score.spent_at = depth
+    elif rules.discrete_kind == BINARY:
+        score_binary(known, rules, score)
+    elif blocks is not None:
+        branch_map = candidates.branch_maps[problem.map_starts[attribute] :][:n_values]
+        return score_subsets(known, rules, blocks, branch_map, score)
+    return True

@@ -1,0 +1,133 @@
+"""Plans the scoring of a node: which attributes are left, and which of them are counted in a histogram.
+
+A node's largest child, its heir, can keep the node's histogram and take its siblings' cases out of it. A tree that
+parts a few cases from the rest at each level then reads each case about twice, and not once for each level.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..cells import is_sparse
+from ..runtime.jit import ZERO, inlined
+from .information import n_log_n
+from .problem import Problem
+from .sorting import ENTRY, new_buckets
+from .stored import Stored, sort_stored
+
+#: In place of an attribute's first cell: its codes are gathered as keys, and sorted.
+KEYED = -1
+#: So many cells of a histogram fit the processor's cache.
+CACHED_CELLS = 2**17
+_MOST_CELLS = 2**22
+
+_FACTS = np.dtype(
+    (
+        np.record,
+        [
+            ("n_listed", "i8"),
+            ("n_present", "i8"),  # the classes that the node's cases have
+            ("weight", "f8"),
+            ("information", "f8"),
+            ("is_in_table", "i8"),  # whether every sum of their weights is a whole number that `Rules.logs` has
+            ("effort", "i8"),  # of scoring, roughly in cells read
+            ("inherits", "i8"),
+            ("planned_for", "i8"),  # the number of cases for which the histogram was laid out
+        ],
+    )
+)
+
+
+class Survey(NamedTuple):
+    """Classes go by their place among those present at the node."""
+
+    facts: np.ndarray  # of one record
+    listed: np.ndarray  # the attributes to score, in order
+    firsts: np.ndarray  # where each listed attribute starts in a line of the histogram, or among the stored entries
+    histogram: np.ndarray  # a line for each class
+    lines: np.ndarray  # where each class's line starts
+    present_lines: np.ndarray  # the same by place
+    places: np.ndarray  # of each class
+    labels: np.ndarray  # the class in each place
+    present: np.ndarray  # and its weight
+    stored: Stored
+
+
+def new_survey(problem: Problem, n_cases: int) -> Survey:
+    n_classes, width, matrix = problem.rules.n_classes, len(problem.n_values), problem.codes.matrix
+    cells = np.minimum((problem.codes.sizes + 1) * n_classes, most_cells(n_cases)).sum()
+    n_stored = min(len(matrix.stored), n_cases * int(np.diff(matrix.starts).max(initial=0)))
+    entries, spare = np.empty((2, n_stored), ENTRY)
+    return Survey(
+        facts=np.zeros(1, _FACTS),
+        listed=np.empty(width, np.uint32),
+        firsts=np.empty(width + 1, np.int64),
+        histogram=np.empty(0 if len(matrix.starts) else min(cells, _MOST_CELLS)),
+        lines=np.empty(n_classes, np.uint32),
+        present_lines=np.empty(n_classes, np.uint32),
+        places=np.empty(n_classes, np.uint32),
+        labels=np.empty(n_classes, np.uint32),
+        present=np.empty(n_classes),
+        stored=Stored(entries, spare, new_buckets(n_stored), np.empty(n_classes, np.int64)),
+    )
+
+
+def most_cells(n_cases: int) -> int:
+    """The size up to which an attribute's histogram is quicker than sorting."""
+    return min(6 * n_cases + 16, CACHED_CELLS)
+
+
+compiled_most_cells = inlined(most_cells)
+
+
+@inlined
+def survey_node(
+    problem: Problem,
+    cases: np.ndarray,
+    counts: np.ndarray,
+    are_whole: bool,
+    depth: int,
+    n_dropped: int,
+    scores: np.ndarray,
+    survey: Survey,
+) -> None:
+    """`n_dropped` is the number of cases of an heir's siblings, and negative for any other node."""
+    facts, logs = survey.facts[0], problem.rules.logs
+    n_present, weight, terms = ZERO, 0.0, 0.0
+    for label in range(len(counts)):
+        survey.places[label], survey.present[n_present], survey.labels[n_present] = n_present, counts[label], label
+        n_present += int(counts[label] > 0)
+    for count in survey.present[:n_present]:
+        weight += count
+        terms += n_log_n(count, logs)
+    facts.is_in_table = are_whole and weight < len(logs)
+    facts.n_present, facts.weight, facts.information = n_present, weight, n_log_n(weight, logs) - terms
+    if is_sparse(problem.codes.matrix):
+        facts.n_listed = sort_stored(cases, problem.codes, survey.places, survey.stored, survey.listed, survey.firsts)
+        facts.inherits, facts.effort = False, 8 * survey.firsts[facts.n_listed]
+        return
+
+    # Once most of the cases have gone, other attributes are better counted than before.
+    inherits = n_dropped >= 0 and 8 * len(cases) > facts.planned_for
+    n_listed, width, effort = ZERO, ZERO, ZERO
+    for position in range(facts.n_listed if inherits else len(scores)):
+        attribute = int(survey.listed[position]) if inherits else position
+        if scores[attribute].spent_at < depth:
+            continue
+        scores[attribute].spent_at = problem.rules.max_depth
+        size, first = problem.codes.sizes[attribute] + 1, KEYED
+        if inherits:
+            first = survey.firsts[position]
+        elif size * n_present <= min(compiled_most_cells(len(cases)), len(survey.histogram) - width * n_present):
+            first = width
+            width += size
+        survey.listed[n_listed], survey.firsts[n_listed] = attribute, first
+        n_listed += 1
+        effort += 8 * len(cases) if first == KEYED else 3 * size * n_present + (n_dropped if inherits else len(cases))
+    facts.n_listed, facts.inherits, facts.effort = n_listed, inherits, effort
+    if not inherits:
+        facts.planned_for = len(cases)
+    for place in range(n_present):
+        if not inherits:
+            survey.lines[survey.labels[place]] = place * width
+        survey.present_lines[place] = survey.lines[survey.labels[place]]
