@@ -19,7 +19,7 @@ class Split(NamedTuple):
 class Twin:
     def __init__(self, problem, sample):
         self.sizes, self.is_subset, self.min_cases = problem.sizes, problem.is_subset, problem.min_cases
-        codes = map(tuple, problem.codes[sample.rows].tolist())
+        codes = map(tuple, problem.codes.dense[sample.rows].tolist())
         self.cases = tuple(zip(codes, sample.labels.tolist(), sample.weights.tolist(), strict=True))
 
     def read(self, sketch, index=0):

@@ -1,15 +1,19 @@
 """What every scikit-learn classifier here shares. It makes a table of X and y, and hands that to Orange's learner."""
 
+import math
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
+import scipy.sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_consistent_length, validation
 
+from ..common import limits
 from ..common.telling import tell
 from ..core.runtime.progress import ignore
+from ..core.sparse import Matrix
 from ..data.door import frame_values
 from ..data.frames import as_matrix, checked_weights, encode_classes, refuse_infinity, training_table
 from ..fitting.costs import renumbering_doubt
@@ -82,7 +86,7 @@ class BaseClassifier(Explanations, ClassifierMixin, BaseEstimator):
         """The labels as `predict` gives them, if they are numbers or truth values."""
         return self.classes_.tolist() if self.classes_.dtype.kind in "biuf" else list(super()._answers)
 
-    def _explained_values(self, data: Any) -> np.ndarray:
+    def _explained_values(self, data: Any) -> Matrix:
         return self._fitted._explained_values(self._values(data))
 
     def _check_columns(self, X: Any, matrix: Any, reset: bool) -> None:
@@ -93,13 +97,16 @@ class BaseClassifier(Explanations, ClassifierMixin, BaseEstimator):
         else:
             self._validate_data(X, reset=reset, cast_to_ndarray=False)
 
-    def _values(self, X: Any) -> np.ndarray:
+    def _values(self, X: Any) -> Any:
         matrix = as_matrix(X, self)
         self._check_columns(X, matrix, reset=False)
         schema = self.model_._schema
         attributes = schema.domain.attributes
         if isinstance(matrix, pd.DataFrame) or schema.domain.has_discrete_attributes():
             # scikit-learn has refused other names, and has warned if there are none.
+            if scipy.sparse.issparse(matrix):  # Its numbers must be matched with the names of categories.
+                limits.refuse_past(limits.MAX_CELLS, math.prod(matrix.shape), "Too many cells (rows × columns)")
+                matrix = matrix.toarray()
             frame = pd.DataFrame(matrix).set_axis([each.name for each in attributes], axis=1)
             matrix = frame_values(frame, schema, takes_codes=False)
         return refuse_infinity(matrix, attributes)

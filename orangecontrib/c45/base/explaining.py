@@ -10,6 +10,7 @@ import scipy.sparse
 from ..common import limits
 from ..core.runtime.progress import ignore
 from ..core.shapley import shapley_values
+from ..core.sparse import Matrix
 from ..core.tracing import visits_of
 from .exporting import Exports
 
@@ -17,7 +18,7 @@ from .exporting import Exports
 class Explanations(Exports):
     """A model takes a table, a DataFrame or an array, and an estimator what its `predict` takes."""
 
-    def _explained_values(self, data: Any) -> np.ndarray:
+    def _explained_values(self, data: Any) -> Matrix:
         raise NotImplementedError
 
     def apply(self, data: Any) -> np.ndarray:

@@ -12,6 +12,7 @@ from Orange.util import dummy_callback
 from ..common import limits, telling
 from ..common.versions import UnreadableModel, check_version, reading_stored
 from ..common.wording import listed
+from ..core.sparse import Matrix
 from ..data.door import Rows, admit, admit_unlabelled
 from ..data.matching import Schema
 from ..exports import json_format
@@ -33,7 +34,7 @@ class BaseModel(Model):
         self._fit = fit
         self.instances = instances
 
-    def _predict(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _predict(self, values: Matrix) -> tuple[np.ndarray, np.ndarray]:
         """Labels and probabilities for values in the model's own columns."""
         raise NotImplementedError
 
@@ -50,10 +51,10 @@ class BaseModel(Model):
         """The columns that predicting reads or, with `all_stored`, that anything in the stored state tests."""
         raise NotImplementedError
 
-    def _apply(self, values: np.ndarray) -> np.ndarray:
+    def _apply(self, values: Matrix) -> np.ndarray:
         raise NotImplementedError
 
-    def _reasons(self, values: np.ndarray, labels: np.ndarray) -> list[str]:
+    def _reasons(self, values: Matrix, labels: np.ndarray) -> list[str]:
         raise NotImplementedError
 
     def _class_weights(self) -> np.ndarray:
@@ -114,11 +115,11 @@ class BaseModel(Model):
     def predict(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
         return self._checked_predict(admit_unlabelled(X, self._schema))
 
-    def _explained_values(self, data: Any) -> np.ndarray:
+    def _explained_values(self, data: Any) -> Matrix:
         data = Table.from_list(data.domain, [data]) if isinstance(data, Instance) else data
         return self._admit(data).values if isinstance(data, Table) else admit_unlabelled(data, self._schema)
 
-    def _checked_predict(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _checked_predict(self, values: Matrix) -> tuple[np.ndarray, np.ndarray]:
         n_classes = len(self.domain.class_var.values)
         limits.refuse_past(limits.MAX_CELLS, len(values) * n_classes, "Too many rows × classes", "Predict in parts.")
         labels, probabilities = self._predict(values)

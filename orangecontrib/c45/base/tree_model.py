@@ -7,6 +7,7 @@ import scipy.special
 from Orange.base import TreeModel
 from Orange.data import Table
 
+from ..core.sparse import Matrix
 from ..core.tree import THRESHOLD, Tree
 from ..exports import notebook, reasons
 from ..exports.inputs import Input, tested_inputs
@@ -50,10 +51,10 @@ class BaseTreeModel(Viewable, BaseModel, TreeExports, TreeExplanations, TreeMode
         tests = np.concatenate([tree.nodes[["attribute", "n_values"]][tree.nodes["n_children"] > 0] for tree in trees])
         return tested_inputs(tests["attribute"], tests["n_values"], self.domain)
 
-    def _apply(self, values: np.ndarray) -> np.ndarray:
+    def _apply(self, values: Matrix) -> np.ndarray:
         return reasons.leaves_of_rows(self.named_tree, values)
 
-    def _reasons(self, values: np.ndarray, labels: np.ndarray) -> list[str]:
+    def _reasons(self, values: Matrix, labels: np.ndarray) -> list[str]:
         return reasons.tree_reasons(self.named_tree, values, labels)
 
     def node_count(self) -> int:
@@ -75,7 +76,7 @@ class BaseTreeModel(Viewable, BaseModel, TreeExports, TreeExplanations, TreeMode
         lengths = self.named_tree.predictor.path_lengths(self._admit(data).values)
         return float(np.average(lengths, weights=data.W.ravel() if data.has_weights() else None))
 
-    def _predict(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _predict(self, values: Matrix) -> tuple[np.ndarray, np.ndarray]:
         return self.named_tree.predictor.predict(values)
 
     def _tests(self) -> tuple[np.ndarray, np.ndarray]:

@@ -8,6 +8,8 @@ MAX_ROWS = 20_000_000
 MAX_CELLS = 205_000_000
 #: The same while growing, where a cell counts as 4/3 in a column of so many distinct numbers that it is sorted whole.
 MAX_RANKED_CELLS = 230_000_000
+#: The cells of a sparse table that are not zero, and its columns. Its zeros take no memory.
+MAX_STORED_CELLS, MAX_SPARSE_COLUMNS = 25_000_000, 1_100_000
 #: Nodes × classes, and a column's categories × classes. Simplifying holds up to six copies of the class weights.
 MAX_COUNTS = 60_000_000
 MAX_CLASSES = 10_000

@@ -3,11 +3,12 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .runtime.jit import inlined
+from .sparse import Matrix, Sparse
 
 #: Stands for a continuous attribute where a discrete one has its number of values.
 CONTINUOUS = -1
@@ -22,8 +23,12 @@ def category_of(value: float, n_values: int) -> int:
     return int(value) if 0 <= value < n_values else n_values
 
 
-def as_values(matrix: np.ndarray) -> np.ndarray:
+def as_values(matrix: Matrix) -> Any:
     """The one type, layout and writability that the kernels are compiled for. Copies only if it must."""
+    if isinstance(matrix, Sparse):
+        return (
+            matrix.holding(matrix.cells.stored, matrix.cells.blanks) if matrix.cells.stored.flags.writeable else matrix
+        )
     values = np.require(matrix, np.float64, ["C", "A", "E"]).view()
     values.flags.writeable = False
     return values
@@ -53,7 +58,7 @@ class Layout(NamedTuple):
 class Sample:
     """Some rows of `values`, where NaN is unknown and a category is its index."""
 
-    values: np.ndarray
+    values: Matrix
     n_values: np.ndarray
     n_classes: int
     names: tuple[str, ...]

@@ -16,18 +16,13 @@ class Cells(NamedTuple):
     blanks: np.ndarray  # what each column holds where nothing is stored
 
 
-def cells_of(matrix: np.ndarray) -> Cells:
-    nothing = matrix.reshape(-1)[:0]
-    return Cells(matrix, np.empty(0, np.int64), np.empty(0, np.uint32), nothing, nothing)
-
-
 @inlined
 def is_sparse(cells: Cells) -> bool:
     return len(cells.starts) > 0
 
 
 @inlined
-def cell(cells: Cells, row: int, column: int) -> Any:
+def cell(cells: Cells, row: int, column: Any) -> Any:
     if not is_sparse(cells):
         return cells.dense[np.uint64(row), np.uint64(column)]
     first, size = cells.starts[row], cells.starts[row + 1] - cells.starts[row]
@@ -39,6 +34,12 @@ def cell(cells: Cells, row: int, column: int) -> Any:
 
 
 @inlined
-def prefetch_cell(cells: Cells, row: int, column: int) -> None:
+def stored_in(cells: Cells, row: int) -> Any:
+    """The positions of a sparse row's stored cells."""
+    return range(np.uint64(cells.starts[row]), np.uint64(cells.starts[row + 1]))
+
+
+@inlined
+def prefetch_cell(cells: Cells, row: int, column: Any) -> None:
     if not is_sparse(cells):
         prefetch(cells.dense[np.uint64(row)], column)

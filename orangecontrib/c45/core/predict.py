@@ -6,9 +6,11 @@ import numpy as np
 
 from .answers import Answers
 from .cases import as_values
+from .cells import Cells, cell
 from .guards import ABSOLUTE
 from .route import branch_of
 from .runtime.jit import kernel
+from .sparse import Matrix, cells_of
 from .tree import LEAF, Tree
 
 _ROWS_PER_BLOCK = 64
@@ -18,7 +20,7 @@ class Predictor:
     def __init__(self, tree: Tree, answers: Answers) -> None:
         self._tree, self._answers = tree, answers
 
-    def predict(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def predict(self, values: Matrix) -> tuple[np.ndarray, np.ndarray]:
         """Labels and probabilities. A case that reaches one leaf gets its label, any other the best class."""
         answers = self._answers
         ends, probabilities = self._mix(values, answers.probabilities)
@@ -31,15 +33,15 @@ class Predictor:
             labels[divided] = np.argmax(votes >= votes.max(axis=1, keepdims=True) - ABSOLUTE, axis=1)
         return labels, probabilities
 
-    def leaves(self, values: np.ndarray) -> np.ndarray:
+    def leaves(self, values: Matrix) -> np.ndarray:
         """The index of each case's leaf, or -1 if it has several."""
         return self._mix(values, np.empty((len(self._tree.nodes), 0)))[0]
 
-    def path_lengths(self, values: np.ndarray) -> np.ndarray:
+    def path_lengths(self, values: Matrix) -> np.ndarray:
         """The mean number of nodes on each case's paths."""
         return self._mix(values, self._tree.nodes["depth"].reshape(-1, 1) + 1.0)[1][:, 0]
 
-    def reaches(self, values: np.ndarray, indices: Iterable[int]) -> np.ndarray:
+    def reaches(self, values: Matrix, indices: Iterable[int]) -> np.ndarray:
         """Whether any part of each case reaches one of the nodes."""
         marks = np.zeros((len(self._tree.nodes), 1))
         marks[list(indices)] = 1
@@ -51,34 +53,37 @@ class Predictor:
         size = len(self._tree.nodes)
         queue, parts = np.empty(size, np.int64), np.empty(size)
         start, nothing = np.zeros(1, np.int64), np.empty((size, 0))
-        reached = _spread(self._tree, row.reshape(1, -1), start, start.copy(), nothing, nothing, queue, parts)
+        reached = _spread(
+            self._tree, cells_of(as_values(row.reshape(1, -1))), start, start.copy(), nothing, nothing, queue, parts
+        )
         return np.bincount(queue[:reached], parts[:reached], size)
 
-    def _mix(self, values: np.ndarray, table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _mix(self, values: Matrix, table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each case's one leaf, or -1 if it has several, and the table's lines for its leaves, weighted."""
         ends, stopped = np.empty(len(values), np.int64), np.empty(len(values), np.int64)
-        n_stopped = _descend(self._tree, values, ends, stopped, np.empty(_ROWS_PER_BLOCK, np.uint32))
+        cells = cells_of(values)
+        n_stopped = _descend(self._tree, cells, ends, stopped, np.empty(_ROWS_PER_BLOCK, np.uint32))
         mixed = table.take(ends, axis=0)
         if n_stopped:
             queue, parts = np.empty(len(table), np.int64), np.empty(len(table))
-            _spread(self._tree, values, stopped[:n_stopped], ends, table, mixed, queue, parts)
+            _spread(self._tree, cells, stopped[:n_stopped], ends, table, mixed, queue, parts)
         return ends, mixed
 
 
 @kernel
-def _descend(tree: Tree, values: np.ndarray, ends: np.ndarray, stopped: np.ndarray, moving: np.ndarray) -> int:
+def _descend(tree: Tree, values: Cells, ends: np.ndarray, stopped: np.ndarray, moving: np.ndarray) -> int:
     """Takes each row down to a leaf or to an unknown value. Lists the latter in `stopped`, and counts them."""
     nodes, n_stopped = tree.nodes, 0
-    for start in range(0, len(values), len(moving)):
+    for start in range(0, len(ends), len(moving)):
         # A block of rows moves a level at a time, so that the processor can overlap their steps.
-        n_moving = min(len(moving), len(values) - start)
+        n_moving = min(len(moving), len(ends) - start)
         for position in range(n_moving):
             moving[position], ends[start + position] = start + position, 0
         while n_moving and nodes[0].kind != LEAF:
             block, n_moving = moving[:n_moving], 0
             for row in block:
                 node = nodes[np.uint64(ends[row])]
-                branch = branch_of(node, values[row, np.uint32(node.attribute)], tree.branch_maps)
+                branch = branch_of(node, cell(values, row, np.uint32(node.attribute)), tree.branch_maps)
                 if branch < 0:
                     branch = node.unknown_way - 1
                     if branch < 0:
@@ -94,7 +99,7 @@ def _descend(tree: Tree, values: np.ndarray, ends: np.ndarray, stopped: np.ndarr
 @kernel
 def _spread(
     tree: Tree,
-    values: np.ndarray,
+    values: Cells,
     rows: np.ndarray,
     ends: np.ndarray,
     table: np.ndarray,
@@ -118,7 +123,7 @@ def _spread(
                 for column in range(table.shape[1]):
                     mixed[row, column] += part * table[index, column]
                 continue
-            branch = branch_of(node, values[row, node.attribute], tree.branch_maps)
+            branch = branch_of(node, cell(values, row, node.attribute), tree.branch_maps)
             branch = branch if branch >= 0 else node.unknown_way - 1
             if branch >= 0:
                 queue[size], parts[size] = node.first_child + branch, part

@@ -7,8 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .cases import CONTINUOUS, category_of
+from .cells import Cells, cell
 from .runtime.jit import inlined, kernel
 from .runtime.progress import BUDGET
+from .sparse import Matrix, cells_of
 
 TEST = np.dtype(
     (
@@ -63,13 +65,13 @@ class RuleList(NamedTuple):
             for above, at_most, column, size, start in self.tests[self.starts[rule] : self.starts[rule + 1]].tolist()
         ]
 
-    def deciders(self, values: np.ndarray, rows: np.ndarray | None = None, first: np.ndarray | int = 0) -> np.ndarray:
+    def deciders(self, values: Matrix, rows: np.ndarray | None = None, first: np.ndarray | int = 0) -> np.ndarray:
         """For each row, the first rule that matches it, from its `first` rule on."""
         rows = np.arange(len(values), dtype=np.uint32) if rows is None else np.array(rows, np.uint32)
         found = np.minimum(np.broadcast_to(first, len(rows)), self.n_rules, dtype=np.int64)
         step = BUDGET // len(self.starts)
         for start in range(0, len(rows), step):
-            _find_deciders(self, values, rows[start : start + step], found[start : start + step])
+            _find_deciders(self, cells_of(values), rows[start : start + step], found[start : start + step])
         return found
 
 
@@ -80,19 +82,19 @@ def smoothed_shares(counts: np.ndarray, strength: float | None) -> np.ndarray:
 
 
 @kernel
-def _find_deciders(rules: RuleList, values: np.ndarray, rows: np.ndarray, found: np.ndarray) -> None:
+def _find_deciders(rules: RuleList, values: Cells, rows: np.ndarray, found: np.ndarray) -> None:
     for position in range(len(rows)):
-        line, rule = values[rows[position]], found[position]
-        while not _matches(rules, rule, line):
+        rule = found[position]
+        while not _matches(rules, rule, values, rows[position]):
             rule += 1
         found[position] = rule
 
 
 @inlined
-def _matches(rules: RuleList, rule: int, line: np.ndarray) -> bool:
+def _matches(rules: RuleList, rule: int, values: Cells, row: int) -> bool:
     for index in range(rules.starts[rule], rules.starts[rule + 1]):
         test = rules.tests[index]
-        value = line[test.column]
+        value = cell(values, row, test.column)
         if test.n_values == CONTINUOUS:
             if np.isnan(value) | (value <= test.above) | (value > test.at_most):
                 return False

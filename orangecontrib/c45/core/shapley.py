@@ -14,9 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .cases import as_values
 from .route import branch_of
 from .runtime.jit import inlined, kernel
 from .runtime.progress import BUDGET, Progress
+from .sparse import Matrix, dense
 from .tracing import share_of
 from .tree import Tree
 
@@ -35,7 +37,7 @@ class _Paths(NamedTuple):
 
 
 def shapley_values(
-    tree: Tree, probabilities: np.ndarray, values: np.ndarray, progress: Progress
+    tree: Tree, probabilities: np.ndarray, values: Matrix, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     """The probabilities with every column left out, and [row, column, class] what each column adds."""
     nodes, size = tree.nodes, len(tree.nodes)
@@ -48,7 +50,8 @@ def shapley_values(
     step = 4 * BUDGET // (probabilities.size * len(points)) + 1
     for start in range(0, len(values), step):
         rows = slice(start, start + step)
-        _add_values(tree, probabilities, values[rows], (points + 1) / 2, weights / 2, paths, found[rows])
+        some = as_values(dense(values[rows]))
+        _add_values(tree, probabilities, some, (points + 1) / 2, weights / 2, paths, found[rows])
         progress(min(start + step, len(values)) / len(values))
     is_leaf = nodes["n_children"] == 0
     return nodes["weight"][is_leaf] @ probabilities[is_leaf] / nodes["weight"][0], found

@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .cells import Cells, cell
 from .route import branch_of
 from .runtime.jit import inlined, kernel
+from .sparse import Matrix, cells_of
 from .tree import Tree
 
 _VISITS_AT_ONCE = 1_000_000
@@ -22,12 +24,12 @@ class Ends(NamedTuple):
     counts: np.ndarray
 
 
-def visits_of(tree: Tree, values: np.ndarray, rows: np.ndarray) -> Iterator[np.ndarray]:
+def visits_of(tree: Tree, values: Matrix, rows: np.ndarray) -> Iterator[np.ndarray]:
     """Arrays of VISIT, each for some whole rows, in their order. `is_unknown` is about the node's own test."""
     rows, done = np.array(rows, np.int64), 0
     while done < len(rows):
         visits = np.empty(min(_VISITS_AT_ONCE, len(rows) * len(tree.nodes)) + len(tree.nodes), VISIT)
-        n_rows, size = _trace(tree, values, rows[done:], visits)
+        n_rows, size = _trace(tree, cells_of(values), rows[done:], visits)
         done += n_rows
         yield visits[:size]
 
@@ -48,7 +50,7 @@ def share_of(nodes: np.ndarray, node: Any, branch: int, child: int) -> float:
 
 
 @kernel
-def _trace(tree: Tree, values: np.ndarray, rows: np.ndarray, visits: np.ndarray) -> tuple[int, int]:
+def _trace(tree: Tree, values: Cells, rows: np.ndarray, visits: np.ndarray) -> tuple[int, int]:
     """Goes on while there is room for a row that reaches every node. Counts the rows and the visits."""
     nodes, n_rows, size = tree.nodes, 0, 0
     while n_rows < len(rows) and size + len(nodes) <= len(visits):
@@ -57,7 +59,8 @@ def _trace(tree: Tree, values: np.ndarray, rows: np.ndarray, visits: np.ndarray)
         while position < size:
             visit = visits[position]
             node, visit.row, position = nodes[visit.node], rows[n_rows], position + 1
-            branch = branch_of(node, values[visit.row, node.attribute], tree.branch_maps) if node.n_children else 0
+            value = cell(values, visit.row, node.attribute) if node.n_children else 0.0
+            branch = branch_of(node, value, tree.branch_maps) if node.n_children else 0
             visit.is_unknown = branch < 0
             for child in range(node.first_child, node.first_child + node.n_children):
                 share = share_of(nodes, node, branch, child)

@@ -12,7 +12,8 @@ from Orange.data import Table
 from ..common.telling import tell
 from ..common.wording import listed
 from ..core.cases import Sample
-from .encoding import dense_values, encode
+from ..core.sparse import Matrix
+from .encoding import checked_values, encode
 from .matching import Matcher, Schema
 
 
@@ -28,7 +29,7 @@ class Rows:
     problems: list[str] = field(default_factory=list)
 
     @cached_property
-    def values(self) -> np.ndarray:
+    def values(self) -> Matrix:
         """Of every row, labelled or not."""
         return _values(self.table.X, self.schema)
 
@@ -50,7 +51,7 @@ def admit(data: Any, schema: Schema | None = None, role: str = "data", reads_cla
     return Rows(table, role, schema, matcher.problems)
 
 
-def admit_unlabelled(X: Any, schema: Schema) -> np.ndarray:
+def admit_unlabelled(X: Any, schema: Schema) -> Matrix:
     """The values to predict for. A frame's columns go by name, and an array's by position."""
     width = len(schema.domain.attributes)
     if isinstance(X, pd.DataFrame) and (X.shape[1] == width or any(isinstance(name, str) for name in X.columns)):
@@ -69,10 +70,10 @@ def frame_values(frame: pd.DataFrame, schema: Schema, takes_codes: bool) -> np.n
     return values
 
 
-def _values(X: Any, schema: Schema | None) -> np.ndarray:
+def _values(X: Any, schema: Schema | None) -> Matrix:
     if schema is None:
-        return dense_values(X)
-    values, uncertain = schema.rounding.undo(dense_values(X))
+        return checked_values(X)
+    values, uncertain = schema.rounding.undo(checked_values(X))
     if uncertain:
         tell(
             f"Values of {listed([schema.domain.attributes[column].name for column in uncertain])} seem to be in single "

@@ -9,6 +9,10 @@ from Orange.data import Domain, Table
 
 from ..common import limits
 from ..core.cases import CONTINUOUS, Sample, as_values
+from ..core.sparse import Matrix, Sparse
+
+#: A sparse matrix is quicker made dense if it has so few cells, or stores more than one in so many.
+_FEW_CELLS, _SPARSE = 2**18, 8
 
 
 def class_problem(domain: Domain) -> str | None:
@@ -28,13 +32,30 @@ def value_counts(domain: Domain) -> np.ndarray:
     )
 
 
-def dense_values(matrix: Any) -> np.ndarray:
-    limits.refuse_past(limits.MAX_ROWS, matrix.shape[0], "Too many rows")
-    limits.refuse_past(limits.MAX_CELLS, matrix.shape[0] * matrix.shape[1], "Too many cells (rows × columns)")
+def checked_values(matrix: Any) -> Matrix:
+    """An array or one of SciPy's sparse matrices, in the core's form."""
+    if stays_sparse(matrix):
+        rows = scipy.sparse.csr_matrix(matrix, dtype=np.float64, copy=True)
+        rows.sum_duplicates()
+        rows.eliminate_zeros()
+        return Sparse.of(np.diff(rows.indptr), rows.indices, rows.data, np.zeros(rows.shape[1]))
     return as_values(matrix.toarray(order="C") if scipy.sparse.issparse(matrix) else matrix)
 
 
-def encode(data: Table, role: str = "data", values_of: Callable[[Any], np.ndarray] = dense_values) -> Sample:
+def stays_sparse(matrix: Any) -> bool:
+    """Refuses a matrix that is too large in the form that suits it."""
+    n_rows, n_columns = matrix.shape
+    limits.refuse_past(limits.MAX_ROWS, n_rows, "Too many rows")
+    size = n_rows * n_columns
+    if scipy.sparse.issparse(matrix) and (size > limits.MAX_CELLS or size > max(_FEW_CELLS, _SPARSE * matrix.nnz)):
+        limits.refuse_past(limits.MAX_STORED_CELLS, matrix.nnz, "Too many cells that are not zero")
+        limits.refuse_past(limits.MAX_SPARSE_COLUMNS, n_columns, "Too many columns")
+        return True
+    limits.refuse_past(limits.MAX_CELLS, size, "Too many cells (rows × columns)")
+    return False
+
+
+def encode(data: Table, role: str = "data", values_of: Callable[[Any], Matrix] = checked_values) -> Sample:
     """The rows of known class and positive weight. Weights whose mean is below 1 are scaled to mean 1."""
     domain = data.domain
     if problem := class_problem(domain):
@@ -50,7 +71,7 @@ def encode(data: Table, role: str = "data", values_of: Callable[[Any], np.ndarra
         )
     values = values_of(data.X)
 
-    labels = dense_values(data.Y.reshape(-1, 1))[:, 0]
+    labels = checked_values(data.Y.reshape(-1, 1))[:, 0]
     usable = (labels >= 0) & (labels < n_classes)
     if not usable.any():
         raise ValueError(f"The {role} has no labelled rows: '{domain.class_var.name}' is unknown in every row.")

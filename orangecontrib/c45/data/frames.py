@@ -17,11 +17,11 @@ from ..common.telling import tell
 from ..common.wording import listed
 from .conversions import as_numbers
 from .diagnoses import share_of_numbers
-from .encoding import dense_values
+from .encoding import checked_values, stays_sparse
 
 
-def as_matrix(X: Any, estimator: Any) -> pd.DataFrame | np.ndarray:
-    """A checked DataFrame, or an array of floats if all is numbers."""
+def as_matrix(X: Any, estimator: Any) -> Any:
+    """A checked DataFrame or, if all is numbers, an array of floats or a sparse matrix."""
     if isinstance(X, list | tuple):
         # NumPy would turn the numbers beside a text into texts.
         X = np.array(X, object) if np.asarray(X).dtype.kind in "US" else X
@@ -33,7 +33,9 @@ def as_matrix(X: Any, estimator: Any) -> pd.DataFrame | np.ndarray:
     # scikit-learn 1.6 renamed the keyword.
     finite = "ensure_all_finite" if "ensure_all_finite" in signature(check_array).parameters else "force_all_finite"
     X = check_array(X, accept_sparse="csr", dtype=None, estimator=estimator, input_name="X", **{finite: False})
-    return dense_values(X) if scipy.sparse.issparse(X) or X.dtype.kind in "biuf" else pd.DataFrame(X)
+    if scipy.sparse.issparse(X) and stays_sparse(X):
+        return scipy.sparse.csr_matrix(X, dtype=np.float64)
+    return checked_values(X) if scipy.sparse.issparse(X) or X.dtype.kind in "biuf" else pd.DataFrame(X)
 
 
 def _variable_and_values(name: str, column: pd.Series) -> tuple[Variable, np.ndarray]:
@@ -56,15 +58,16 @@ def _variable_and_values(name: str, column: pd.Series) -> tuple[Variable, np.nda
     return variable, as_numbers(column, variable)
 
 
-def refuse_infinity(values: np.ndarray, variables: Sequence[Variable]) -> np.ndarray:
-    if np.isinf(values).any():
-        name = variables[np.isinf(values).any(axis=0).argmax()].name
+def refuse_infinity(values: Any, variables: Sequence[Variable]) -> Any:
+    is_sparse = scipy.sparse.issparse(values)
+    if (is_infinite := np.isinf(values.data if is_sparse else values)).any():
+        name = variables[values.indices[is_infinite].min() if is_sparse else is_infinite.any(axis=0).argmax()].name
         raise ValueError(f"Input X contains infinity in column '{name}'. Use NaN for an unknown value.")
     return values
 
 
 def training_table(
-    matrix: pd.DataFrame | np.ndarray,
+    matrix: Any,
     header: Sequence[str],
     target: Any,
     classes: np.ndarray,
@@ -72,7 +75,7 @@ def training_table(
     weights: np.ndarray | None,
 ) -> Table:
     names = distinct_names((name or f"x{at}" for at, name in enumerate(header)), "The header of X")
-    if isinstance(matrix, np.ndarray):
+    if not isinstance(matrix, pd.DataFrame):
         variables, values = [ContinuousVariable(name) for name in names], matrix
     else:
         variables, values = [], np.empty(matrix.shape)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.cases import as_values
+from ..core.sparse import Matrix
 
 #: A column counts as rounded if single precision holds the values in so many rows, spread over the table.
 _ROWS_PROBED = 64
@@ -38,7 +39,7 @@ class Rounding:
         exact = thresholds == _single(thresholds)
         self._was_trained_rounded = ~np.isin(self._probed, columns[~exact])
 
-    def undo(self, values: np.ndarray) -> tuple[np.ndarray, list[int]]:
+    def undo(self, values: Matrix) -> tuple[Matrix, list[int]]:
         """The values, copied if any changes, and the columns in which a value's side stays uncertain."""
         if not len(self._probed) or not len(values):
             return values, []

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..core.cases import Sample
+from ..core.sparse import Matrix, Sparse
 
 _FEWEST_CASES = 20
 #: The share of a class's cases that may have a twin beyond those that its columns explain.
@@ -30,18 +31,29 @@ def twins_warning(sample: Sample) -> str | None:
 
 def _fingerprints(sample: Sample) -> np.ndarray:
     """Equal for equal rows, and all but surely different for others."""
-    prints = sample.labels.astype(np.uint64)
-    for column in sample.values.T:
-        prints ^= column[sample.rows].view(np.uint64)
-        prints *= np.uint64(0x9E3779B97F4A7C15)
-        prints ^= prints >> np.uint64(32)
+    prints, values = sample.labels.astype(np.uint64), sample.values
+    if isinstance(values, Sparse):
+        cells, sums = values.cells, np.zeros(len(values), np.uint64)
+        np.add.at(
+            sums, values.owners, _mixed(_mixed(cells.columns + np.uint64(1)) ^ _mixed(cells.stored.view(np.uint64)))
+        )
+        return prints + sums[sample.rows]
+    for column in values.T:
+        prints = _mixed(prints ^ column[sample.rows].view(np.uint64))
     return prints
 
 
-def _share_explained(values: np.ndarray, rows: np.ndarray, copies: np.ndarray) -> float:
+def _mixed(bits: np.ndarray) -> np.ndarray:
+    bits = bits.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    return bits ^ bits >> np.uint64(32)
+
+
+def _share_explained(values: Matrix, rows: np.ndarray, copies: np.ndarray) -> float:
     """Of the cases that would have a twin if their columns were independent."""
-    chances = np.ones(len(rows))
-    for column in values.T:
-        _, codes = np.unique(column[rows], return_inverse=True)
-        chances *= np.bincount(codes, copies)[codes] / copies.sum()
-    return float(np.average(-np.expm1(-copies.sum() * chances), weights=copies))
+    chances, cases = np.ones(len(rows)), copies.sum()
+    for column in np.unique(values[rows].cells.columns) if isinstance(values, Sparse) else range(values.shape[1]):
+        _, codes = np.unique(values[rows, column], return_inverse=True)
+        chances *= np.bincount(codes, copies)[codes] / cases
+        if cases * chances.max() < 1e-6:  # More columns could only lower it.
+            break
+    return float(np.average(-np.expm1(-cases * chances), weights=copies))

@@ -169,5 +169,5 @@ def _holds_out(model: C45Model, training: Table) -> bool:
 
 
 def _error(model: C45Model, sample: Sample) -> float:
-    wrong = model.predict(sample.values)[0][sample.rows] != sample.labels
+    wrong = model._checked_predict(sample.values)[0][sample.rows] != sample.labels
     return float(np.average(wrong, weights=sample.weights))

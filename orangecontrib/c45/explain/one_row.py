@@ -33,7 +33,7 @@ class OneRow(NamedTuple):
         steps = steps_of(rows.model._named, rows.values[row])
         if not isinstance(rows.model, BaseTreeModel):
             return cls(rows, row, steps)
-        base, contributions = rows.model.contributions(rows.values[[row]], progress_callback=progress)
+        base, contributions = rows.model.contributions(rows.values[row][None], progress_callback=progress)
         return cls(rows, row, steps, base, contributions[0])
 
     def bars(self, label: int, most: int) -> list[Bar]:

@@ -8,6 +8,7 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVari
 from Orange.data.util import get_unique_names
 
 from ..base.model import BaseModel
+from ..core.sparse import Matrix
 from ..exports.wording import cell_text, class_colors
 from ..named_rules import NamedRules
 
@@ -20,7 +21,7 @@ class ExplainedRows:
     model: BaseModel
     data: Table
     #: In the model's own columns.
-    values: np.ndarray
+    values: Matrix
     labels: np.ndarray
     probabilities: np.ndarray
     #: A leaf's number as in `to_frame()`, or a rule's as people read it.

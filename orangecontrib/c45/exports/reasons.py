@@ -10,6 +10,7 @@ from ..clauses import Clause, merged
 from ..common.wording import as_operand, counted, joined, one_line
 from ..core import tracing
 from ..core.rule_list import RuleList
+from ..core.sparse import Matrix, Sparse
 from ..named_rules import NamedRules, Rule
 from ..nodes import NamedTree, Node
 
@@ -17,7 +18,7 @@ from ..nodes import NamedTree, Node
 _MOST_NAMED = 5
 
 
-def leaves_of_rows(tree: NamedTree, values: np.ndarray) -> np.ndarray:
+def leaves_of_rows(tree: NamedTree, values: Matrix) -> np.ndarray:
     """The number of each row's leaf, or of the leaf that gets most of a divided row."""
     leaves = tree.predictor.leaves(values)
     for visits in tracing.visits_of(tree.tree, values, np.flatnonzero(leaves < 0)):
@@ -25,7 +26,7 @@ def leaves_of_rows(tree: NamedTree, values: np.ndarray) -> np.ndarray:
     return tree.numbers[leaves]
 
 
-def tree_reasons(tree: NamedTree, values: np.ndarray, labels: np.ndarray) -> list[str]:
+def tree_reasons(tree: NamedTree, values: Matrix, labels: np.ndarray) -> list[str]:
     @cache
     def reason(leaf: int, label: int, unknown: tuple[int, ...], n_leaves: int, percent: int) -> str:
         node = tree.nodes[tree.numbers[leaf]]
@@ -108,7 +109,7 @@ def _chosen(label_reason: str | None) -> list[str]:
     return [f"It is not the most probable class, and was chosen {label_reason}."] if label_reason else []
 
 
-def rule_reasons(listed: NamedRules, values: np.ndarray, deciders: np.ndarray) -> list[str]:
+def rule_reasons(listed: NamedRules, values: Matrix, deciders: np.ndarray) -> list[str]:
     plain = [_by_rule(listed, rule) for rule in listed.rules]
     reasons = [plain[decider] for decider in deciders.tolist()]
     for row, blocked in blocked_rules(listed, values, deciders).items():
@@ -128,10 +129,13 @@ def _by_rule(listed: NamedRules, rule: Rule) -> str:
     return " ".join([f"{_predicted(listed, rule.label)} {cause}.", cases, *_chosen(rule.label_reason)])
 
 
-def blocked_rules(listed: NamedRules, values: np.ndarray, deciders: np.ndarray) -> dict[int, dict[int, list[int]]]:
+def blocked_rules(listed: NamedRules, values: Matrix, deciders: np.ndarray) -> dict[int, dict[int, list[int]]]:
     """By row and by the place of a rule before its own: the unknown columns that alone keep that rule from matching."""
     found: dict[int, dict[int, list[int]]] = {}
-    rows = np.flatnonzero(np.isnan(values).any(axis=1))
+    if isinstance(values, Sparse):
+        rows = np.unique(values.owners[np.isnan(values.cells.stored)])
+    else:
+        rows = np.flatnonzero(np.isnan(values).any(axis=1))
     for place in range(listed.rule_list.n_rules):
         rows, tests = rows[deciders[rows] > place], listed.rule_list.tests_of(place)
         left = rows

@@ -27,6 +27,7 @@ from ..core.searching.problem import Problem
 from ..core.searching.teaching import taught
 from ..core.simplifying import estimates
 from ..core.simplifying.simplify import Plan, simplify
+from ..core.sparse import cells_of
 from ..core.tree import NODE, frozen_tree
 
 _LONGEST_WAIT = 120
@@ -59,7 +60,7 @@ def compile_search() -> None:
     """Makes each move on a table of two rows, which is posed by hand because ranking is the other process's part."""
     sample, codes = _sample_of([0, 1], [0, 1]), np.array([[1], [2]], np.uint32)
     problem = Problem(
-        codes, np.array([2], np.int64), np.zeros(1, bool), np.array([0, 3], np.int64), np.zeros(2), 1.0, 1
+        cells_of(codes), np.array([2], np.int64), np.zeros(1, bool), np.array([0, 3], np.int64), np.zeros(2), 1.0, 1
     )
     climber = Climber(problem, sample, lambda: None)
     climber.grow(1)

@@ -1,16 +1,21 @@
 """Stratified, seeded divisions of a sample. A row with a whole-number weight is dealt out as that many cases."""
 
+import itertools
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.cases import Sample
+from ..core.sparse import Matrix, Sparse, dense
 
 #: Cases are shuffled one by one up to either of these. Past both, each row's cases are shared out in proportion.
 _MOST_DEALT, _MOST_PER_ROW = 1_000_000, 3
+#: The limit of release 0.1.0, whose stored models must still know their tables.
+_MOST_CELLS_EVER_DENSE = 10**9
+_CELLS_AT_ONCE = 2**18
 
 
 class HoldOut(NamedTuple):
@@ -41,9 +46,17 @@ class HoldOut(NamedTuple):
 
 def _checksum(sample: Sample, deals_counts: bool) -> int:
     checksum = int(deals_counts)
-    for array in (sample.values, sample.rows, sample.labels, sample.weights):
+    for array in itertools.chain(_parts_of(sample.values), (sample.rows, sample.labels, sample.weights)):
         checksum = zlib.crc32(array.ravel().data, checksum)
     return checksum
+
+
+def _parts_of(values: Matrix) -> Iterable[np.ndarray]:
+    """A sparse table has the checksum of its dense form, unless it is too large ever to have had one."""
+    if isinstance(values, Sparse) and values.size > _MOST_CELLS_EVER_DENSE:
+        return values.cells
+    step = max(_CELLS_AT_ONCE // (values.shape[1] or 1), 1)
+    return (dense(values[start : start + step]) for start in range(0, len(values), step))
 
 
 def parted(sample: Sample, held: np.ndarray) -> tuple[Sample, Sample]:

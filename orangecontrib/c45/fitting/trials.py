@@ -11,6 +11,7 @@ from ..core.cases import Sample
 from ..core.predict import Predictor
 from ..core.runtime.progress import Progress
 from ..core.runtime.threads import Team
+from ..core.sparse import Matrix
 from ..core.tree import Tree
 from .holdout import fold_weights, held_weights, parted
 
@@ -23,7 +24,7 @@ _LARGE_SAMPLE = 50_000
 _SMALL_SAMPLE, _REPEATS = 2_000, 3
 
 
-def trial_of(tree: Tree, answers: Answers, testing: Sample, values: np.ndarray) -> Trial:
+def trial_of(tree: Tree, answers: Answers, testing: Sample, values: Matrix) -> Trial:
     """`values` are those of the testing cases alone."""
     labels, probabilities = Predictor(tree, answers).predict(values)
     return Trial(testing.labels, labels.astype(np.intp), probabilities, testing.weights)

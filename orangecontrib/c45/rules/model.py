@@ -10,6 +10,7 @@ from ..base.explaining import Explanations
 from ..base.exporting import RuleExports
 from ..base.model import BaseModel
 from ..core.rule_list import smoothed_shares
+from ..core.sparse import Matrix
 from ..exports import reasons, rule_list
 from ..exports.inputs import Input, tested_inputs
 from ..fitting.reasons import one_answer, why_searched_labels
@@ -52,14 +53,14 @@ class C45RulesModel(BaseModel, RuleExports, Explanations):
             fit.rules, self.domain, fit.labels, fit.counts, probabilities, why_searched_labels(fit.options)
         )
 
-    def _apply(self, values: np.ndarray) -> np.ndarray:
+    def _apply(self, values: Matrix) -> np.ndarray:
         return self._fit.rules.deciders(values)
 
-    def _predict(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _predict(self, values: Matrix) -> tuple[np.ndarray, np.ndarray]:
         deciders = self._apply(values)
         return self._fit.labels.astype(np.float64)[deciders], self._named.probabilities.take(deciders, axis=0)
 
-    def _reasons(self, values: np.ndarray, labels: np.ndarray) -> list[str]:
+    def _reasons(self, values: Matrix, labels: np.ndarray) -> list[str]:
         return reasons.rule_reasons(self._named, values, self._apply(values))
 
     def _tests(self) -> tuple[np.ndarray, np.ndarray]:

@@ -11,6 +11,7 @@ from ..core.runtime.progress import Progress
 from ..core.runtime.threads import Team
 from ..core.searching.problem import merged, pose
 from ..core.searching.teaching import is_worth_teaching
+from ..core.sparse import cells_per_row
 from ..core.tree import Tree
 from ..fitting.class_weights import Stakes, weighted
 from ..fitting.holdout import parted
@@ -29,7 +30,7 @@ _CASES_TESTED = 3_000
 
 
 def train(sample: Sample, options: RulesOptions, threads: int, progress: Progress) -> Fit:
-    what, cells = "Too many rows × columns for a rule list", len(sample) * max(len(sample.n_values), 30)
+    what, cells = "Too many rows × columns for a rule list", len(sample) * max(cells_per_row(sample.values), 30)
     limits.refuse_past(MAX_CELLS, cells, f"{what}, counting at least 30 columns", "Use a sample of the rows.")
     with Team(threads, progress) as team:
         return _Training(sample, options, team).run()

@@ -15,7 +15,7 @@ from Orange.data import Table
 
 from ..base.tree_model import BaseTreeModel
 from ..common import measures as quality
-from ..data.encoding import dense_values
+from ..data.encoding import checked_values
 from ..rules.model import C45RulesModel
 
 MEASURES = ("error", "nodes", "leaves", "weighted_depth", "grow_seconds", "simplify_seconds")
@@ -66,7 +66,7 @@ def measure(model: Model, test: Table, costs: np.ndarray | None) -> dict[str, An
 
 def _quality(model: Model, test: Table, weights: np.ndarray, costs: np.ndarray | None) -> dict[str, Any]:
     classes = test.domain.class_var.values
-    actual = dense_values(test.Y.reshape(-1, 1))[:, 0].astype(np.intp)
+    actual = checked_values(test.Y.reshape(-1, 1))[:, 0].astype(np.intp)
     values, probabilities = model(test, Model.ValueProbs)
     trial = quality.Trial(actual, np.ravel(values), np.asarray(probabilities, float), weights, costs)
     if np.isnan(trial.predicted).any():  # No answer is an error, but has neither a cost nor a cell.
@@ -90,7 +90,8 @@ def _size(model: Model, test: Table, weights: np.ndarray | None) -> dict[str, fl
         leaves, depth = model.rule_count() + 1, np.average(model.apply(test) + 1, weights=weights)
         nodes = leaves + model.condition_count()
     elif isinstance(model, Orange.tree.TreeModel):
-        lengths = [_path_length(model.root, row) for row in dense_values(model.data_to_model_domain(test).X)]
+        rows = checked_values(model.data_to_model_domain(test).X)
+        lengths = [_path_length(model.root, rows[at]) for at in range(len(rows))]
         nodes, leaves, depth = model.node_count(), model.leaf_count(), np.average(lengths, weights=weights)
     elif hasattr(getattr(model, "skl_model", None), "tree_"):
         tree = model.skl_model

@@ -9,10 +9,11 @@ import numpy as np
 
 from ...common import limits
 from ..cases import CONTINUOUS, Sample, category_of
-from ..cells import Cells, cells_of
+from ..cells import Cells
 from ..runtime.jit import ZERO, inlined, kernel
 from ..runtime.prefetch import prefetch
 from ..runtime.threads import Team
+from ..sparse import Sparse, cells_of
 from .sorting import ENTRY, FEW, bit_length, new_buckets, sort_by_digits, sort_by_insertion
 
 _MOST_HASHED = 2**14
@@ -41,6 +42,8 @@ class _Distinct(NamedTuple):
 
 def rank_code(sample: Sample, team: Team) -> Codes:
     values, rows, n_values = sample.values, sample.rows, sample.n_values
+    if isinstance(values, Sparse):
+        return _rank_stored(sample, values)
     width, matrix = len(n_values), np.empty(values.shape, np.uint32)
     n_parts = min(team.size, 1 + len(rows) * width // (2 * _CELLS_PER_JOB), len(rows))
     parts = [rows[len(rows) * part // n_parts : len(rows) * (part + 1) // n_parts] for part in range(n_parts)]
@@ -70,7 +73,7 @@ def rank_code(sample: Sample, team: Team) -> Codes:
         entries, spare = buffers
         infinite = _rank(values, columns, chosen_rows, bounds, entries, spare, new_buckets(len(entries)), codes)
         if infinite >= 0:
-            raise ValueError(f"The column '{sample.names[infinite]}' holds an infinite value. Replace or remove it.")
+            _refuse_infinity(sample.names[infinite])
 
     if len(hashed):
         # Ranking a value's first row leaves the rank in the matrix, from where it is handed to the other rows.
@@ -87,6 +90,39 @@ def rank_code(sample: Sample, team: Team) -> Codes:
     buffers = [np.empty((2, len(rows)), ENTRY) for _ in range(min(team.size, lean_team(width), len(jobs)))]
     team.run(lambda job, own: rank(job, rows, np.full((len(job), 2), (0, len(rows))), buffers[own]), jobs, len(buffers))
     return codes
+
+
+def _rank_stored(sample: Sample, values: Sparse) -> Codes:
+    """Ranks all the columns in one sort. A column's blank counts as a value only if one of the rows has it."""
+    cells, width, is_discrete = values.cells, values.shape[1], sample.n_values != CONTINUOUS
+    at = values.positions(sample.rows)
+    blank = np.flatnonzero(np.bincount(cells.columns[at], minlength=width) < len(sample))
+    columns, found = np.append(cells.columns[at], blank), np.append(cells.stored[at], cells.blanks[blank])
+    if len(infinite := columns[np.isinf(found) & ~is_discrete[columns]]):
+        _refuse_infinity(sample.names[infinite.min()])
+    order = np.lexsort((found, columns))
+    columns, found = columns[order], found[order]
+    is_known, is_new = ~np.isnan(found), np.ones(len(found), bool)
+    is_new[1:] = (columns[1:] != columns[:-1]) | (found[1:] != found[:-1])
+    is_new &= is_known
+    sizes = np.bincount(columns[is_new], minlength=width)
+    starts = np.cumsum(sizes) - sizes
+    examples = np.append(values.owners[at], np.full(len(blank), len(values), np.uint32))[order[is_new]]
+
+    ranks, n_values = np.empty(len(found), np.uint32), sample.n_values[columns]
+    categories = np.where((found >= 0) & (found < n_values), found, n_values)
+    ranks[order] = np.where(n_values == CONTINUOUS, np.cumsum(is_new) - is_known - starts[columns], categories)
+    stored, blanks = np.zeros(len(cells.stored), np.uint32), np.zeros(width, np.uint32)
+    stored[at], blanks[blank] = ranks[: len(at)], ranks[len(at) :]
+    sizes = np.where(is_discrete, sample.n_values, sizes).astype(np.int64)
+    limits.refuse_past(limits.MAX_COUNTS, sizes.sum(), "Too many categories and distinct numbers in all the columns")
+    key_starts = (np.cumsum(sizes + 1) - sizes - 1).astype(np.uint32)
+    keys = key_starts, np.repeat(np.arange(width, dtype=np.uint32), sizes + 1)
+    return Codes(values.holding(stored, blanks).cells, sizes, examples, starts, np.ones(width, bool), *keys)
+
+
+def _refuse_infinity(name: str) -> None:
+    raise ValueError(f"The column '{name}' holds an infinite value. Replace or remove it.")
 
 
 def lean_team(n_attributes: int) -> int:

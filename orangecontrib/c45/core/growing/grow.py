@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..cases import Layout, Sample
-from ..cells import cells_of
 from ..guards import at_most
 from ..runtime.jit import kernel
 from ..runtime.progress import Progress
 from ..runtime.threads import Team
+from ..sparse import cells_of, cells_per_row
 from ..tree import LEAF, Tree, frozen_tree, make_leaf, reachable
 from .choose import find_thresholds
 from .codes import lean_team
@@ -76,8 +76,7 @@ class _Grower:
     def __init__(self, sample: Sample, cases: np.ndarray, problem: Problem, team: Team) -> None:
         self.cases, self.problem, self.team = cases, problem, team
         self.values, self.weight = cells_of(sample.values), sample.weight()
-        stored = len(self.values.stored) // len(sample.values)
-        self.width = max(stored if len(self.values.starts) else len(sample.n_values), 1)
+        self.width = max(cells_per_row(sample.values), 1)
         self.sharing = Sharing(team.idle, _SMALLEST_SHARED_NODE, max(_SMALLEST_CUTTING // self.width, 1))
         self.sprouts: dict[int, Sprout] = {}  # by thread
         self.plantings: list[_Planting] = []

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..cells import stored_in
 from ..runtime.jit import ZERO, helper
 from .codes import Codes
 from .sorting import bit_length, sort_by_digits
@@ -30,13 +31,10 @@ def sort_stored(
     for case in cases:
         place, weight = places[case.label], case.weight
         stored.n_cases[place] += 1
-        for at in range(np.uint64(matrix.starts[case.row]), np.uint64(matrix.starts[case.row + 1])):
+        for at in stored_in(matrix, case.row):
             entry = stored.entries[np.uint64(size)]
-            entry.code, entry.label, entry.weight = (
-                codes.key_starts[matrix.columns[at]] + matrix.stored[at],
-                place,
-                weight,
-            )
+            entry.code = codes.key_starts[matrix.columns[at]] + matrix.stored[at]
+            entry.label, entry.weight = place, weight
             size += 1
     if size:
         sort_by_digits(stored.entries[:size], stored.spare, stored.buckets, ZERO, bit_length(len(codes.key_columns)))

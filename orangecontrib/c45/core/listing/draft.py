@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..cases import Sample
+from ..cells import Cells, cell, is_sparse
 from ..runtime.jit import inlined, kernel, wide
 from ..searching.problem import Problem
+from ..sparse import ByColumn, Sparse, cells_of, matrix_of
 
 MAX_CONDITIONS = 16
 
@@ -23,7 +25,11 @@ STATE = np.dtype((np.record, [("n_rules", "i8"), ("default", "i8")]))
 
 
 class Cases(NamedTuple):
-    codes: np.ndarray  # [column, case]
+    #: [column, case]. A sparse table has one line here, into which `line_of` spreads a column.
+    codes: np.ndarray
+    #: These two are empty unless the table is sparse.
+    by_case: Cells
+    by_column: ByColumn
     labels: np.ndarray
     weights: np.ndarray
     sizes: np.ndarray  # each column's greatest code
@@ -46,11 +52,19 @@ class Draft(NamedTuple):
 
 
 def cases_of(sample: Sample, problem: Problem, costs: np.ndarray | None) -> Cases:
-    codes = np.empty((len(problem.sizes), len(sample)), np.uint32)
-    for start in range(0, len(sample), 4096):  # In parts, which spares a second copy of the table.
-        codes[:, start : start + 4096] = problem.codes[sample.rows[start : start + 4096]].T
+    matrix = matrix_of(problem.codes)
+    if isinstance(matrix, Sparse):
+        codes, own = np.empty((1, len(sample)), np.uint32), matrix[sample.rows]
+        by_case, by_column = own.cells, own.by_column
+    else:
+        codes, by_case = np.empty((len(problem.sizes), len(sample)), np.uint32), cells_of(matrix[:0])
+        by_column = ByColumn(by_case.starts, by_case.columns, by_case.starts)
+        for start in range(0, len(sample), 4096):  # In parts, which spares a second copy of the table.
+            codes[:, start : start + 4096] = matrix[sample.rows[start : start + 4096]].T
     return Cases(
         codes,
+        by_case,
+        by_column,
         sample.labels.astype(np.int32),
         np.array(sample.weights),
         problem.sizes,
@@ -75,6 +89,23 @@ def new_draft(cases: Cases, max_rules: int) -> Draft:
 
 
 @inlined
+def code_of(cases: Cases, column: int, case: int) -> int:
+    return cell(cases.by_case, case, column) if is_sparse(cases.by_case) else cases.codes[column, case]
+
+
+@inlined
+def line_of(cases: Cases, column: int) -> int:
+    """The line of `cases.codes` that holds a column until the next call."""
+    if not is_sparse(cases.by_case):
+        return column
+    line, (starts, rows, positions) = cases.codes[0], cases.by_column
+    line[:] = cases.by_case.blanks[column]
+    for at in range(starts[column], starts[column + 1]):
+        line[rows[at]] = cases.by_case.stored[positions[at]]
+    return 0
+
+
+@inlined
 def loss_of(cases: Cases, case: int, label: int) -> float:
     actual = cases.labels[case]
     return cases.weights[case] * (cases.costs[actual, label] if len(cases.costs) else np.float64(actual != label))
@@ -94,7 +125,7 @@ def is_within(condition: Any, code: int) -> bool:
 def _matches(cases: Cases, draft: Draft, slot: int, case: int) -> bool:
     for position in range(draft.rules[slot].n_conditions):
         condition = draft.conditions[slot, position]
-        code = wide(cases.codes[condition.column, case])
+        code = wide(code_of(cases, condition.column, case))
         if not is_within(condition, code):
             return False
         if cases.is_subset[condition.column] and not is_member(draft.members[slot, position], code):

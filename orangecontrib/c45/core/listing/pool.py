@@ -1,6 +1,6 @@
 """The candidate rules: the path to every node of several different trees."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +9,9 @@ from ..cases import CONTINUOUS, Sample, as_values
 from ..runtime.jit import helper, kernel, wide
 from ..runtime.progress import Progress
 from ..searching.problem import UNKNOWN
+from ..sparse import Sparse, matrix_of
 from ..tree import NODE, THRESHOLD, Tree, frozen_tree
-from .draft import Cases, Draft, best_place
+from .draft import Cases, Draft, best_place, code_of
 from .settling import CATEGORY, COMPARISON, cheapest_class
 
 #: Grows and prunes a tree, by gain ratio or else by gain.
@@ -52,7 +53,7 @@ class Pool(NamedTuple):
 
 def grow_trees(cases: Cases, n_classes: int, grow: Grower, seed: int, check_in: Callable[[], None]) -> Trees:
     """The first is C4.5's own binary tree. The others differ in their rows, their columns and their criterion."""
-    random, (width, size), trees = np.random.RandomState(seed), cases.codes.shape, []
+    random, width, size, trees = np.random.RandomState(seed), len(cases.sizes), len(cases.labels), []
     for number in range(_TREES):
         chosen, columns = np.arange(min(size, _ROWS_OF_FIRST)), np.arange(width)
         if number:
@@ -67,7 +68,7 @@ def grow_trees(cases: Cases, n_classes: int, grow: Grower, seed: int, check_in: 
 def _tests_of_being_known(cases: Cases, n_classes: int) -> Trees:
     """C4.5 never asks whether a value is known, which may tell the class. These stumps do, on the likeliest columns."""
     sizes, purities = np.bincount(cases.labels, cases.weights, n_classes), {}
-    for column, codes in enumerate(cases.codes):
+    for column, codes in _columns_with_gaps(cases):
         if codes.any() and not codes.all():
             known = np.bincount(cases.labels, cases.weights * (codes != UNKNOWN), n_classes)
             purities[column] = sum(part @ part / (part.sum() or 1) for part in (known, sizes - known))
@@ -75,6 +76,15 @@ def _tests_of_being_known(cases: Cases, n_classes: int) -> Trees:
     stump[["kind", "threshold", "first_child", "n_children"]][0] = THRESHOLD, -1, 1, 2
     tree = frozen_tree(stump, np.empty((3, 0)), np.empty(0))
     return [(tree, np.array([column])) for column in sorted(purities, key=purities.__getitem__)[-_STUMPS:]]
+
+
+def _columns_with_gaps(cases: Cases) -> Iterable[tuple[int, np.ndarray]]:
+    """The codes of at least those columns that have unknown values."""
+    if not isinstance(matrix := matrix_of(cases.by_case), Sparse):
+        return enumerate(cases.codes)
+    _, _, columns, stored, blanks = matrix.cells
+    chosen = np.union1d(columns[stored == UNKNOWN], np.flatnonzero(blanks == UNKNOWN))
+    return ((column, matrix[:, column]) for column in chosen.tolist())
 
 
 def fill_pool(cases: Cases, n_classes: int, trees: Trees, check_in: Callable[[], None]) -> Pool:
@@ -99,13 +109,20 @@ def fill_pool(cases: Cases, n_classes: int, trees: Trees, check_in: Callable[[],
 
 def _as_sample(cases: Cases, chosen: np.ndarray, columns: np.ndarray, n_classes: int) -> Sample:
     """With the codes for values, from 0, so that a tree's thresholds are codes too."""
-    values = np.empty((len(chosen), len(columns)))
-    for position, column in enumerate(columns.tolist()):
-        codes = cases.codes[column, chosen]
-        values[:, position] = np.where(codes == UNKNOWN, np.nan, codes - 1.0)
+    if isinstance(matrix := matrix_of(cases.by_case), Sparse):
+        part = matrix[chosen].narrowed(columns)
+        values = part.holding(_from_zero(part.cells.stored), _from_zero(part.cells.blanks))
+    else:
+        values = np.empty((len(chosen), len(columns)))
+        for position, column in enumerate(columns.tolist()):
+            values[:, position] = _from_zero(cases.codes[column, chosen])
     n_values = np.where(cases.is_subset, cases.sizes, CONTINUOUS)[columns].astype(np.int32)
     rows, labels = np.arange(len(chosen), dtype=np.uint32), cases.labels[chosen].astype(np.uint16)
     return Sample(as_values(values), n_values, n_classes, ("",) * len(columns), rows, labels, cases.weights[chosen])
+
+
+def _from_zero(codes: np.ndarray) -> np.ndarray:
+    return np.where(codes == UNKNOWN, np.nan, codes - 1.0)
 
 
 @kernel
@@ -126,7 +143,7 @@ def _route(
             child.parent, child.depth, child.column = index, candidate.depth + 1, column
             child.code, child.is_first, child.start = node.threshold + 1, branch == 0, start
             for position in range(child.start, candidate.stop):
-                code = cases.codes[column, rows[position]]
+                code = code_of(cases, column, rows[position])
                 is_first = code <= child.code if node.kind == THRESHOLD else code == child.code
                 is_taken = (code != UNKNOWN) & (is_first == (branch == 0))
                 rows[position], rows[start] = rows[start], rows[position]

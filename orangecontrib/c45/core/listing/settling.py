@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..cells import is_sparse, stored_in
 from ..runtime.jit import helper, inlined, kernel, wide
-from .draft import MAX_CONDITIONS, Cases, Draft, best_place, copy_condition, is_member, loss_of
+from .draft import MAX_CONDITIONS, Cases, Draft, best_place, copy_condition, is_member, line_of, loss_of
 
 #: Lengths, where a rule itself counts 1: of a comparison, and of each further category that a condition lists.
 COMPARISON, CATEGORY = 0.5, 0.25
@@ -31,13 +32,16 @@ class Room(NamedTuple):
     bins: np.ndarray
     by_place: np.ndarray
     by_class: np.ndarray
+    #: For each column of a sparse table: the positive and the negative stakes of the cases that store a cell in it.
+    stored_stakes: np.ndarray
 
 
 def new_room(cases: Cases, draft: Draft, n_classes: int) -> Room:
     size = len(cases.labels)
     covered, near, decided = (np.empty(size, np.uint32) for _ in range(3))
     bins, by_place = np.empty(cases.sizes.max(initial=0) + 2), np.empty(len(draft.order))
-    return Room(np.empty(size, np.uint16), covered, near, decided, np.empty(size), bins, by_place, np.empty(n_classes))
+    sums = by_place, np.empty(n_classes), np.empty((len(cases.by_case.blanks), 2))
+    return Room(np.empty(size, np.uint16), covered, near, decided, np.empty(size), bins, *sums)
 
 
 @kernel
@@ -87,7 +91,8 @@ def _mark(cases: Cases, draft: Draft, room: Room, hand: int) -> tuple[int, int]:
     misses[:] = 0
     for position in range(draft.rules[hand].n_conditions):
         condition, members, miss = draft.conditions[hand, position], draft.members[hand, position], _MISS + position
-        codes, low, span = cases.codes[condition.column], condition.low, np.uint32(condition.high - condition.low)
+        codes = cases.codes[line_of(cases, wide(condition.column))]
+        low, span = condition.low, np.uint32(condition.high - condition.low)
         if not cases.is_subset[condition.column]:
             for case in range(len(misses)):
                 misses[case] += np.uint16(miss) if np.uint32(codes[case] - low) > span else np.uint16(0)
@@ -145,7 +150,14 @@ def _change_condition(
     for stake in room.stakes[:n_decided]:
         total += stake
     most, changed, drops, free = 1e-9 * (1 + abs(total)), -1, False, wide(rule.n_conditions)
+    if is_sparse(cases.by_case):
+        _sum_stored(cases, room, hand, draft, n_decided)
     for column in range(len(cases.sizes)):
+        if is_sparse(cases.by_case):
+            # At best a condition that keeps the zeros sheds every loss, and one that does not keeps every gain.
+            hope = max(-room.stored_stakes[column, 1], room.stored_stakes[column, 0] - total) - price * COMPARISON
+            if hope < most + 1e-10:
+                continue
         position = 0
         while position < free and draft.conditions[hand, position].column != column:
             position += 1
@@ -154,7 +166,7 @@ def _change_condition(
             continue
         while is_new and not cases.is_subset[column] and size >> shift > _BINS:
             shift += 1
-        bins, codes = room.bins[: ((size - 1) >> shift) + 2], cases.codes[column]
+        bins, codes = room.bins[: ((size - 1) >> shift) + 2], cases.codes[line_of(cases, column)]
         bins[:] = 0
         for index in range(n_decided):
             bins[np.uint64(((wide(codes[room.decided[index]]) - 1) >> shift) + 1)] += room.stakes[index]
@@ -180,6 +192,18 @@ def _change_condition(
     rule.n_conditions += (changed == free) - drops
     copy_condition(draft, hand, free - 1 if drops else MAX_CONDITIONS, hand, changed)
     return True
+
+
+@inlined
+def _sum_stored(cases: Cases, room: Room, hand: int, draft: Draft, n_decided: int) -> None:
+    codes, sums = cases.by_case, room.stored_stakes
+    sums[:] = 0
+    for index in range(n_decided):
+        stake = room.stakes[index]
+        for at in stored_in(codes, room.decided[index]):
+            sums[codes.columns[at], np.uint64(stake < 0)] += stake
+    for position in range(draft.rules[hand].n_conditions):  # Other cases count too where the rule has a condition.
+        sums[draft.conditions[hand, position].column, 0] = np.inf
 
 
 @inlined

@@ -4,107 +4,38 @@ To grow, a case adds its weight to its class. To refit, there is one sum, and a 
 left than on the right.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ..runtime.jit import helper, inlined, wide
-from ..runtime.prefetch import prefetch
 from .draft import HIGH, LOW, Draft, is_enough
 from .loss import charge, leaf_cost, weigh
 from .problem import BINS, UNKNOWN, Problem
+from .tallying import Tally, tally_closer, tally_columns
 
 #: With several classes, categories are ordered by their share of each of so many, the heaviest first.
 _ORDERS = 4
-#: A closer look divides each of the two bins beside the cut into 2 to this power.
-_ZOOM = 4
-
-
-class Tally(NamedTuple):
-    entries: np.ndarray  # cases, whose `label` is the sum that they add their `weight` to
-    #: The range of the columns that may be tested.
-    first: int
-    stop: int
-    #: By column. A code's bin is (code + offset) >> shift, and bin 0 holds the unknown.
-    offsets: np.ndarray
-    shifts: np.ndarray
-    histogram: np.ndarray  # [bin, sum], flat
-    totals: np.ndarray  # of each sum
-    left: np.ndarray  # the same, for the bins so far
-    order: np.ndarray  # room for a column's bins
-    keys: np.ndarray
 
 
 @helper
 def choose_test(problem: Problem, draft: Draft, tally: Tally, index: int, n_entries: int, width: int) -> float:
     """Puts the best test in the draft's last node. Returns its cost with its charge, or infinity if there is none."""
     entries, starts, histogram = tally.entries[:n_entries], problem.bin_starts, tally.histogram
-    _frame_columns(problem, draft, tally, index)
-    _tally_all(problem, tally, entries, width)
+    n_listed = tally_columns(problem, draft, tally, index, entries, width)
     weight, as_leaf = weigh(draft.counts[index])
-    least, position, test = np.inf, tally.first, draft.nodes[-1]
+    least, position, test = np.inf, 0, draft.nodes[-1]
     while True:
-        if position < tally.stop:
-            column = position
+        if position < n_listed:
+            column = wide(tally.listed[position])
             bins = histogram[starts[column] * width : starts[column + 1] * width]
         elif least < np.inf and tally.shifts[test.column]:
             column, bins = wide(test.column), histogram[: BINS * width]
-            _tally_closer(problem, tally, entries, width, column, wide(test.cut), bins)
+            tally_closer(problem, tally, entries, width, column, wide(test.cut), bins)
         else:
             return least
         least = _try_column(problem, draft, tally, column, bins, width, weight, as_leaf, least)
+        if len(tally.costs):
+            tally.costs[column], least = least, np.inf
         position += 1
-
-
-@inlined
-def _frame_columns(problem: Problem, draft: Draft, tally: Tally, index: int) -> None:
-    """Spreads each numeric column's bins over the codes that the tests above let through."""
-    lows, highs, nodes = tally.offsets, tally.shifts, draft.nodes
-    for column in range(tally.first, tally.stop):
-        lows[column], highs[column] = 1, problem.sizes[column]
-    while index:
-        parent = wide(nodes[index].parent)
-        test = nodes[parent]
-        if test.cut and draft.sides[parent, LOW] == index - test.first_child:
-            highs[test.column] = min(highs[test.column], test.cut)
-        elif test.cut:
-            lows[test.column] = max(lows[test.column], test.cut + 1)
-        index = parent
-    for column in range(tally.first, tally.stop):
-        shift = 0
-        while (highs[column] - lows[column]) >> shift >= BINS and not problem.is_subset[column]:
-            shift += 1
-        tally.offsets[column], tally.shifts[column] = (1 << shift) - lows[column], shift
-
-
-@inlined
-def _tally_all(problem: Problem, tally: Tally, entries: np.ndarray, width: int) -> None:
-    codes, starts, offsets, shifts = problem.codes, problem.bin_starts, tally.offsets, tally.shifts
-    histogram, totals, first, stop = tally.histogram, tally.totals, np.uint64(tally.first), np.uint64(tally.stop)
-    histogram[starts[first] * width : starts[stop] * width], totals[:width] = 0, 0
-    for position in range(len(entries)):
-        prefetch(codes[entries[min(position + 8, len(entries) - 1)].row], 0)
-        line, slot, amount = codes[entries[position].row], entries[position].label, entries[position].weight
-        totals[slot] += amount
-        for column in range(first, stop):
-            found = max((wide(line[column]) + offsets[column]) >> (shifts[column] & 63), 0)
-            histogram[np.uint64((starts[column] + found) * width + slot)] += amount
-
-
-@inlined
-def _tally_closer(
-    problem: Problem, tally: Tally, entries: np.ndarray, width: int, column: int, cut: int, bins: np.ndarray
-) -> None:
-    """Tallies one column in finer bins around a cut. The first and the last bin take all that lies outside."""
-    shift = max(tally.shifts[column] - _ZOOM, 0)
-    offset = (2 << shift) - (cut + 1 - (1 << tally.shifts[column]))
-    tally.offsets[column], tally.shifts[column], codes = offset, shift, problem.codes[:, column]
-    bins[:] = 0
-    for position in range(len(entries)):
-        prefetch(codes, entries[min(position + 16, len(entries) - 1)].row)
-        code = wide(codes[entries[position].row])
-        found = min(max((code + offset) >> shift, 1), BINS - 1) * (code != UNKNOWN)
-        bins[np.uint64(found * width + entries[position].label)] += entries[position].weight
 
 
 @inlined

@@ -8,9 +8,9 @@ import numpy as np
 from ...common import limits
 from ..cases import CASE, Sample, resized
 from . import moves
-from .choosing import Tally
 from .draft import HIGH, NODE, Draft, deal_all, list_nodes
 from .problem import BINS, Problem
+from .tallying import Tally
 
 #: A test with more leaves below it is left as it is. They have been fitted to it, so no move there would gain.
 _MOST_BELOW = 64
@@ -55,6 +55,8 @@ class Climber:
             entries=spare,  # The two are never needed at once.
             first=0,
             stop=n_columns,
+            listed=np.empty(n_columns, np.uint32),
+            is_stored=np.zeros(n_columns, bool),
             offsets=np.empty(n_columns, np.int64),
             shifts=np.empty(n_columns, np.int64),
             histogram=np.empty(max(problem.bin_starts[-1], BINS) * n_classes),
@@ -62,6 +64,7 @@ class Climber:
             left=np.empty(n_classes),
             order=np.empty(most_bins, np.int64),
             keys=np.empty(most_bins),
+            costs=np.empty(0),
         )
         own_leaves, other_leaves = np.empty((2, n_cases), np.uint32)
         self._trying = moves.Trying(table, own_leaves, other_leaves, np.empty(n_classes, np.uint32))
@@ -112,6 +115,12 @@ class Climber:
         self._examine(leaves, self._tally._replace(first=column, stop=column + 1))
         nodes["is_stale"][leaf] = True  # Other columns have not been tried.
         return self._split(leaves[nodes["price"][leaves] < np.inf])
+
+    def costs_at_root(self) -> np.ndarray:
+        """Roughly, of each column's best test, in a single leaf that has just been loaded."""
+        costs = np.full(len(self.problem.sizes), np.inf)
+        self._examine(np.zeros(1, np.uint32), self._tally._replace(costs=costs))
+        return costs
 
     def grow_below(self, test: int) -> None:
         """Splits both of a test's leaves, if they can be."""

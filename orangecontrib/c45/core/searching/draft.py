@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..cells import Cells, cell, prefetch_cell
 from ..ordering import copy_cases
 from ..runtime.jit import ZERO, helper, inlined, kernel, wide
-from ..runtime.prefetch import prefetch
 from .loss import charge, fill_case_costs, weigh
 from .problem import UNKNOWN, Problem
 
@@ -64,11 +64,11 @@ def outcome_of(code: int, cut: int) -> Any:
 
 
 @inlined
-def leaf_of(nodes: np.ndarray, sides: np.ndarray, codes: np.ndarray, row: int, top: int) -> Any:
+def leaf_of(nodes: np.ndarray, sides: np.ndarray, codes: Cells, row: int, top: int) -> Any:
     index = np.uint32(top)
     while nodes[index].first_child:
         node = nodes[index]
-        index = np.uint32(node.first_child + sides[index, outcome_of(codes[row, node.column], node.cut)])
+        index = np.uint32(node.first_child + sides[index, outcome_of(cell(codes, row, node.column), node.cut)])
     return index
 
 
@@ -130,16 +130,16 @@ def deal(problem: Problem, draft: Draft, top: int) -> None:
 def _divide(problem: Problem, draft: Draft, index: int) -> int:
     """Orders a test's cases by side. Returns a side that is too light, or -1."""
     node, sides, seen, spare = draft.nodes[index], draft.sides[index], draft.seen, draft.spare
-    cases, codes, cut = draft.cases[node.start : node.stop], problem.codes[:, node.column], node.cut
+    cases, codes, column, cut = draft.cases[node.start : node.stop], problem.codes, node.column, node.cut
     outcomes = HIGH + 1 if cut else problem.sizes[node.column] + 1
     seen[:outcomes] = False
     n_left, n_right, total, right = 0, 0, 0.0, 0.0
     # As an unsigned number, the distance from the cut is huge on its other side.
     below = above = np.uint32(2**32 - 1)
     for position in range(len(cases)):
-        prefetch(codes, cases[min(position + 16, len(cases) - 1)].row)
+        prefetch_cell(codes, cases[min(position + 16, len(cases) - 1)].row, column)
         row, label, weight = cases[position].row, cases[position].label, cases[position].weight
-        code = codes[row]
+        code = cell(codes, row, column)
         below = min(below, np.uint32((wide(cut) - code) & 0xFFFFFFFF))
         above = min(above, np.uint32((wide(code) - cut - 1) & 0xFFFFFFFF))
         outcome = outcome_of(code, cut)

@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..cells import cell, prefetch_cell
 from ..guards import at_most
 from ..runtime.jit import helper, inlined, kernel, wide
-from ..runtime.prefetch import prefetch
 from ..runtime.progress import BUDGET
-from .choosing import Tally, choose_test
+from .choosing import choose_test
 from .draft import Draft, copy_node, deal, is_enough, leaf_of, list_below, outcome_of
 from .loss import charge, weigh
 from .problem import Problem
+from .tallying import Tally
 
 #: A test's `move` is this, or the child to graft in its place.
 PRUNE = -1
@@ -84,7 +85,7 @@ def _send_down_other_side(problem: Problem, draft: Draft, tally: Tally, trying: 
             continue
         side = wide(nodes[leaf].start >= nodes[first].stop)
         for position in range(np.uint64(nodes[leaf].start), np.uint64(nodes[leaf].stop)):
-            prefetch(codes[draft.cases[min(wide(position) + 8, len(draft.cases) - 1)].row], 0)
+            prefetch_cell(codes, draft.cases[min(wide(position) + 8, len(draft.cases) - 1)].row, np.uint32(0))
             case, entry = draft.cases[position], tally.entries[np.uint64(n_entries)]
             other = leaf_of(nodes, sides, codes, case.row, first + 1 - side)
             trying.own_leaves[position], trying.other_leaves[position] = leaf, other
@@ -114,11 +115,11 @@ def _price_shrinking(problem: Problem, draft: Draft, trying: Trying, index: int)
 def _refit_if_better(problem: Problem, draft: Draft, trying: Trying, index: int) -> None:
     node, test, tried = draft.nodes[index], draft.nodes[-1], len(draft.nodes) - 1
     size, middle = _start_trying(draft, trying, index), draft.nodes[node.first_child].stop
-    codes, sides = problem.codes[:, test.column], draft.sides[tried]
+    codes, column, sides = problem.codes, test.column, draft.sides[tried]
     for position in range(np.uint64(node.start), np.uint64(node.stop)):
-        prefetch(codes, draft.cases[min(wide(position) + 16, len(draft.cases) - 1)].row)
+        prefetch_cell(codes, draft.cases[min(wide(position) + 16, len(draft.cases) - 1)].row, column)
         case = draft.cases[position]
-        if sides[outcome_of(codes[case.row], test.cut)] != (position >= middle):
+        if sides[outcome_of(cell(codes, case.row, column), test.cut)] != (position >= middle):
             trying.counts[trying.own_leaves[position], case.label] -= case.weight
             trying.counts[trying.other_leaves[position], case.label] += case.weight
     if not at_most(node.loss, _tried_loss(problem, draft, trying, size, tried) + 1e-9):

@@ -2,15 +2,17 @@
 
 import math
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...common import limits
 from ..cases import CONTINUOUS, Sample
+from ..cells import Cells, cell, is_sparse, stored_in
 from ..growing.codes import rank_code
-from ..runtime.jit import kernel
+from ..runtime.jit import inlined, kernel, wide
 from ..runtime.threads import Team
+from ..sparse import Matrix, matrix_of
 
 #: The code of an unknown value. The known ones count from 1.
 UNKNOWN = 0
@@ -20,10 +22,12 @@ BINS = 64
 MAX_CATEGORIES = 4_000
 #: In a column of more categories than this, those of a single case count as unknown. They could only be memorised.
 _FEW_CATEGORIES = 16
+#: So many columns go into a fingerprint one after another. The others are summed, which lets a sparse row skip zeros.
+_CHAINED = 256
 
 
 class Problem(NamedTuple):
-    codes: np.ndarray  # [row, column]
+    codes: Cells
     sizes: np.ndarray  # each column's greatest code
     is_subset: np.ndarray  # whether a column holds categories
     bin_starts: np.ndarray  # where each column's bins start in a histogram, and where the last one's end
@@ -35,7 +39,7 @@ class Problem(NamedTuple):
 class Coding(NamedTuple):
     """The way back from codes to values."""
 
-    values: np.ndarray
+    values: Matrix
     n_values: np.ndarray
     examples: np.ndarray
     example_starts: np.ndarray
@@ -51,15 +55,16 @@ class Coding(NamedTuple):
 
 def pose(sample: Sample, min_cases: int, max_depth: int | None, team: Team) -> tuple[Problem, Coding]:
     cells, sizes, examples, example_starts, *_ = rank_code(sample, team)
-    matrix = cells.dense
+    matrix = matrix_of(cells)
     is_subset, category_starts = sample.n_values != CONTINUOUS, np.append(0, np.cumsum(sample.n_values.clip(0)))
     category_codes = np.empty(category_starts[-1], np.uint32)
     has_unknown = np.zeros(len(sizes), bool)
-    _count_from_one(matrix, sample.rows, sizes, has_unknown)
+    _count_from_one(cells, sample.rows, sizes, has_unknown)
     for column in np.flatnonzero(is_subset).tolist():
         found = matrix[sample.rows, column]
         renumbered = _kept_categories(np.bincount(found, sample.weights, sizes[column] + 1))
         matrix[sample.rows, column], sizes[column] = renumbered[found], renumbered.max()
+        cells.blanks[column : column + 1] = renumbered[cells.blanks[column : column + 1]]
         category_codes[category_starts[column] : category_starts[column + 1]] = renumbered[1:]
         has_unknown[column] = not renumbered[found].all()
     bin_starts = np.append(0, np.cumsum(1 + np.where(is_subset, sizes, np.minimum(sizes, BINS))))
@@ -67,7 +72,7 @@ def pose(sample: Sample, min_cases: int, max_depth: int | None, team: Team) -> t
     limits.refuse_past(limits.MAX_COUNTS, bin_starts[-1] * sample.n_classes, what, "Use fewer columns, or C4.5.")
     log_factorials = np.array([math.lgamma(count + 1) for count in range(sizes[is_subset].max(initial=0) + 2)])
     depth = min(2**31 - 1 if max_depth is None else max_depth, 2**31 - 1)
-    problem = Problem(matrix, sizes, is_subset, bin_starts, log_factorials, float(min_cases), depth)
+    problem = Problem(cells, sizes, is_subset, bin_starts, log_factorials, float(min_cases), depth)
     numbers = sample.values, sample.n_values, examples, example_starts
     return problem, Coding(*numbers, category_codes, category_starts, has_unknown)
 
@@ -92,19 +97,52 @@ def merged(sample: Sample, problem: Problem) -> Sample:
 
 
 @kernel
-def _count_from_one(matrix: np.ndarray, rows: np.ndarray, sizes: np.ndarray, has_unknown: np.ndarray) -> None:
+def _count_from_one(codes: Cells, rows: np.ndarray, sizes: np.ndarray, has_unknown: np.ndarray) -> None:
+    for column in range(len(codes.blanks)):
+        _move_up(codes.blanks, column, sizes[column])
     for row in rows:
-        for column in range(len(sizes)):
-            matrix[row, column] = matrix[row, column] + 1 if matrix[row, column] < sizes[column] else UNKNOWN
-            has_unknown[column] |= matrix[row, column] == UNKNOWN
+        if is_sparse(codes):
+            for at in stored_in(codes, row):
+                has_unknown[codes.columns[at]] |= _move_up(codes.stored, at, sizes[codes.columns[at]])
+        else:
+            for column in range(len(sizes)):
+                has_unknown[column] |= _move_up(codes.dense[row], column, sizes[column])
+
+
+@inlined
+def _move_up(line: np.ndarray, at: int, size: int) -> bool:
+    """Says whether the code is that of an unknown value."""
+    line[at] = line[at] + 1 if line[at] < size else UNKNOWN
+    return line[at] == UNKNOWN
 
 
 @kernel
-def _fingerprint(codes: np.ndarray, rows: np.ndarray, labels: np.ndarray, prints: np.ndarray) -> None:
+def _fingerprint(codes: Cells, rows: np.ndarray, labels: np.ndarray, prints: np.ndarray) -> None:
     """Of 20 million different rows, two share a fingerprint in one table of 100,000."""
+    width, of_blanks = codes.dense.shape[1], np.uint64(0)
+    for column in range(_CHAINED, len(codes.blanks)):
+        of_blanks += _print_of(column, codes.blanks[column])
     for position in range(len(rows)):
-        mixed = np.uint64(labels[position]) + np.uint64(1)
-        for code in codes[rows[position]]:
-            mixed *= np.uint64(0x9E3779B97F4A7C15)
-            mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93) + np.uint64(code)
-        prints[position] = mixed * np.uint64(0x9E3779B97F4A7C15)
+        row, mixed = rows[position], np.uint64(labels[position]) + np.uint64(1)
+        for column in range(min(width, _CHAINED)):
+            mixed = _stirred(mixed) + np.uint64(cell(codes, row, column))
+        if is_sparse(codes):
+            for at in stored_in(codes, row):
+                column = wide(codes.columns[at])
+                if column >= _CHAINED:
+                    mixed += _print_of(column, codes.stored[at]) - _print_of(column, codes.blanks[column])
+        else:
+            for column in range(_CHAINED, width):
+                mixed += _print_of(column, codes.dense[row, column])
+        prints[position] = (mixed + of_blanks) * np.uint64(0x9E3779B97F4A7C15)
+
+
+@inlined
+def _print_of(column: int, code: int) -> Any:
+    return _stirred(_stirred(np.uint64(column)) + np.uint64(code))
+
+
+@inlined
+def _stirred(bits: Any) -> Any:
+    bits *= np.uint64(0x9E3779B97F4A7C15)
+    return (bits ^ (bits >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..cases import Sample
+from ..sparse import matrix_of
 from ..tree import THRESHOLD, Tree
 from .climber import Climber, Sketch, blank
 from .draft import HIGH
@@ -15,6 +16,8 @@ from .problem import UNKNOWN, Coding, Problem
 
 #: The root's tests are ranked on at most so many rows. They get a further level until so many cells have been read.
 _MOST_ROWS, _MOST_CELLS = 2_000, 30_000_000
+#: A first, rough look at the columns keeps so many times as many as get that further level.
+_SHORTLIST = 4
 
 
 def two_levels(problem: Problem, sample: Sample, cuts: int, check_in: Callable[[], None]) -> list[Sketch]:
@@ -24,15 +27,15 @@ def two_levels(problem: Problem, sample: Sample, cuts: int, check_in: Callable[[
     """
     sample = sample.where(np.arange(len(sample)) < _MOST_ROWS)
     climber, leaf, stumps = Climber(problem, sample, check_in), blank(problem, 1), []
-    spaced = np.sort(problem.codes[sample.rows], axis=0)[np.arange(1, cuts + 1) * (len(sample) - 1) // (cuts + 1)]
-    for column in range(len(problem.sizes)):
+    n_kept, codes = max(_MOST_CELLS // (len(sample) * len(problem.sizes) + 1), 8), matrix_of(problem.codes)
+    for column in np.argsort(climber.costs_at_root().round(9), kind="stable")[: _SHORTLIST * n_kept].tolist():
         climber.load(leaf)
         if climber.grow_on(0, column):
             stumps.append((climber.loss, column, climber.sketch()))
-    trees = []
-    for _, column, stump in sorted(stumps)[: max(_MOST_CELLS // (len(sample) * len(problem.sizes) + 1), 8)]:
-        own = stump.nodes["cut"][0]
-        for cut in [own, *(sorted({*spaced[:, column]} - {UNKNOWN, own}) if own else ())]:
+    trees, places = [], np.arange(1, cuts + 1) * (len(sample) - 1) // (cuts + 1)
+    for _, column, stump in sorted(stumps)[:n_kept]:
+        own, spaced = stump.nodes["cut"][0], np.sort(codes[sample.rows, column])[places]
+        for cut in [own, *(sorted({*spaced} - {UNKNOWN, own}) if own else ())]:
             stump.nodes["cut"][0] = cut
             climber.load(stump)
             if climber.leaves > 1:

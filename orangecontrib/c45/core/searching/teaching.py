@@ -12,6 +12,7 @@ import numpy as np
 
 from ..cases import Sample
 from ..runtime.jit import ZERO, helper, inlined, kernel, wide
+from ..sparse import cells_of, dense, matrix_of
 from .problem import UNKNOWN, Problem
 
 #: So many cases are invented. Together they count for so many real ones, so they fade as a table grows.
@@ -52,7 +53,7 @@ def taught(
     sample: Sample, problem: Problem, seed: int, check_in: Callable[[], None], n_invented: int = _INVENTED
 ) -> tuple[Sample, Problem]:
     """The real and the invented cases together. Each class keeps its total weight."""
-    random, known, weight = np.random.RandomState(seed), problem.codes[sample.rows], sample.weight()
+    random, known, weight = np.random.RandomState(seed), dense(matrix_of(problem.codes)[sample.rows]), sample.weight()
     n_real, width = known.shape
     sources = np.searchsorted(np.cumsum(sample.weights), (np.arange(n_invented) + 0.5) * weight / n_invented)
     codes = np.vstack([known, known[sources]])
@@ -89,7 +90,7 @@ def taught(
         labels=np.append(sample.labels, labels).astype(np.uint16),
         weights=np.append(own, lent),
     )
-    return together, problem._replace(codes=codes)
+    return together, problem._replace(codes=cells_of(codes))
 
 
 @kernel

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..cases import CASE, Layout, Sample, as_values, copied
-from ..cells import cells_of
 from ..ordering import SPAN
 from ..route import Walk, divide, enter, leave
 from ..runtime.jit import inlined, wide
 from ..runtime.progress import BUDGET, Progress
+from ..sparse import cells_of, stacked
 from ..tree import Tree, is_last_child
 
 #: The paper's `error_est`: a leaf's estimate from its class weights, its label and the method's parameters.
@@ -110,7 +110,7 @@ def new_work(
         held["label"] += width
         if pruning.values is not values:
             held["row"] += len(values)
-            values = as_values(np.concatenate([values, pruning.values]))
+            values = as_values(stacked(values, pruning.values))
         cases, width = np.concatenate([cases.view(np.uint8), held.view(np.uint8)]).view(CASE), 2 * width
     n_nodes, n_cases = len(tree.nodes), len(cases)
     spans, counts = (
