@@ -6,19 +6,27 @@ import numpy as np
 
 from .answers import Answers
 from .cases import as_values
-from .cells import Cells, cell
+from .cells import Cells, cell, is_sparse
 from .guards import ABSOLUTE
 from .route import branch_of
-from .runtime.jit import kernel
+from .runtime.jit import helper, kernel
+from .runtime.prefetch import prefetch
 from .sparse import Matrix, cells_of
-from .tree import LEAF, Tree
+from .tree import LEAF, MULTIWAY, THRESHOLD, Tree
 
-_ROWS_PER_BLOCK = 64
+_ROWS_PER_BLOCK = 256
+
+#: A node in few bytes, and in a form that needs no guess between the two commonest kinds of test.
+#: With x = value × scale, the branch is int(x) + (value > threshold) if 0 <= x < limit. All else takes the long way.
+_STEP = np.dtype(
+    (np.record, [("threshold", "f8"), ("scale", "f4"), ("limit", "f4"), ("column", "u4"), ("first_child", "u4")])
+)
 
 
 class Predictor:
     def __init__(self, tree: Tree, answers: Answers) -> None:
-        self._tree, self._answers = tree, answers
+        self._tree, self._answers, self._steps = tree, answers, np.zeros(len(tree.nodes), _STEP)
+        _fill_steps(tree.nodes, self._steps)
 
     def predict(self, values: Matrix) -> tuple[np.ndarray, np.ndarray]:
         """Labels and probabilities. A case that reaches one leaf gets its label, any other the best class."""
@@ -60,9 +68,8 @@ class Predictor:
 
     def _mix(self, values: Matrix, table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each case's one leaf, or -1 if it has several, and the table's lines for its leaves, weighted."""
-        ends, stopped = np.empty(len(values), np.int64), np.empty(len(values), np.int64)
-        cells = cells_of(values)
-        n_stopped = _descend(self._tree, cells, ends, stopped, np.empty(_ROWS_PER_BLOCK, np.uint32))
+        cells, (ends, stopped) = cells_of(values), (np.empty(len(values), np.int64) for _ in range(2))
+        n_stopped = _descend(self._tree, self._steps, cells, ends, stopped, np.empty((2, _ROWS_PER_BLOCK), np.uint32))
         mixed = table.take(ends, axis=0)
         if n_stopped:
             queue, parts = np.empty(len(table), np.int64), np.empty(len(table))
@@ -71,29 +78,67 @@ class Predictor:
 
 
 @kernel
-def _descend(tree: Tree, values: Cells, ends: np.ndarray, stopped: np.ndarray, moving: np.ndarray) -> int:
+def _fill_steps(nodes: np.ndarray, steps: np.ndarray) -> None:
+    for index in range(len(nodes)):
+        node, step = nodes[index], steps[index]
+        if node.kind != LEAF:
+            step.column, step.first_child = node.attribute, node.first_child
+        if node.kind == THRESHOLD:
+            step.threshold, step.limit = node.threshold, 1
+        elif node.kind == MULTIWAY:
+            step.threshold, step.scale, step.limit = np.inf, 1, node.n_values
+
+
+@kernel
+def _descend(
+    tree: Tree, steps: np.ndarray, values: Cells, ends: np.ndarray, stopped: np.ndarray, room: np.ndarray
+) -> int:
     """Takes each row down to a leaf or to an unknown value. Lists the latter in `stopped`, and counts them."""
-    nodes, n_stopped = tree.nodes, 0
+    moving, aside, n_stopped = room[0], room[1], 0
     for start in range(0, len(ends), len(moving)):
         # A block of rows moves a level at a time, so that the processor can overlap their steps.
         n_moving = min(len(moving), len(ends) - start)
         for position in range(n_moving):
             moving[position], ends[start + position] = start + position, 0
-        while n_moving and nodes[0].kind != LEAF:
+        while n_moving and steps[0].first_child:
             block, n_moving = moving[:n_moving], 0
+            if not is_sparse(values):
+                n_moving, n_aside = _take_short_steps(steps, values.dense, ends, block, aside)
+                block = aside[:n_aside]
             for row in block:
-                node = nodes[np.uint64(ends[row])]
+                node = tree.nodes[np.uint64(ends[row])]
                 branch = branch_of(node, cell(values, row, np.uint32(node.attribute)), tree.branch_maps)
+                branch = branch if branch >= 0 else node.unknown_way - 1
                 if branch < 0:
-                    branch = node.unknown_way - 1
-                    if branch < 0:
-                        stopped[n_stopped] = row
-                        n_stopped += 1
-                        continue
+                    stopped[n_stopped] = row
+                    n_stopped += 1
+                    continue
                 child = np.uint64(node.first_child + branch)
                 ends[row], moving[np.uint64(n_moving)] = child, row
-                n_moving += int(nodes[child].kind != LEAF)
+                n_moving += int(steps[child].first_child != 0)
     return n_stopped
+
+
+@helper
+def _take_short_steps(
+    steps: np.ndarray, values: np.ndarray, ends: np.ndarray, rows: np.ndarray, aside: np.ndarray
+) -> tuple[int, int]:
+    """Keeps in `rows` those that have moved to another test, sets aside those that cannot move, and counts both."""
+    n_moving, n_aside = 0, 0
+    for position in range(len(rows)):
+        row = rows[position]
+        step, line = steps[np.uint64(ends[row])], values[row]
+        value = line[step.column]
+        scaled = value * step.scale
+        if 0 <= scaled < step.limit:
+            child = np.uint64(step.first_child + int(scaled) + int(value > step.threshold))
+            prefetch(line, steps[child].column)
+            ends[row], rows[np.uint64(n_moving)] = child, row
+            n_moving += int(steps[child].first_child != 0)
+        else:
+            aside[np.uint64(n_aside)] = row
+            n_aside += 1
+    return n_moving, n_aside
 
 
 @kernel

@@ -71,6 +71,11 @@ def add_class_weights(cases: np.ndarray, counts: np.ndarray) -> None:
 @inlined
 def heaviest_class(counts: np.ndarray, favourite: int) -> int:
     """On a tie, the favourite if it is among the heaviest, and otherwise the first."""
+    n_heavier = 0
+    for label in range(len(counts)):
+        n_heavier += int(counts[label] > counts[favourite])
+    if not n_heavier:  # Counting takes several classes at a time, and finding the greatest cannot.
+        return favourite
     most = 0.0
     for count in counts:
         most = max(most, count)

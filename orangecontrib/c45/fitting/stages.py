@@ -67,7 +67,7 @@ def answers_for(tree: Tree, options: Options, classes: Sequence[str], smoothing:
 
 
 def simplify_tree(
-    grown: Tree, growing: Sample, pruning: Sample | None, options: Options, progress: Progress
+    grown: Tree, growing: Sample, pruning: Sample | None, options: Options, progress: Progress, threads: int = 1
 ) -> tuple[Tree, Record | None]:
     method, costs = options.method, deciding_costs(options, growing.classes)
     if method.estimate is None:
@@ -89,7 +89,7 @@ def simplify_tree(
         costs=costs,
         record=options.record,
     )
-    tree, record = simplify(grown, growing, pruning, plan, progress)
+    tree, record = simplify(grown, growing, pruning, plan, progress, threads)
     if record and factors is not None:
         record = record._replace(counts=record.counts / factors)
     return unweighted(tree, factors), record

@@ -83,7 +83,7 @@ def simplify(
     if options.is_tuned:
         tuning = tune(fit.grown, growing, pruning, options, threads, part_of(progress, 0, tuned))
         settled = options.changed(**{tuning.parameter: tuning.chosen})
-    tree, record = simplify_tree(fit.grown, growing, pruning, settled, part_of(progress, tuned, simplified))
+    tree, record = simplify_tree(fit.grown, growing, pruning, settled, part_of(progress, tuned, simplified), threads)
     smoothing = options.smoothing
     if isinstance(smoothing, str):
         smoothing = choose_strength(tree, growing, pruning, settled, threads, part_of(progress, simplified, 1))

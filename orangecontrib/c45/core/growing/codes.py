@@ -3,7 +3,7 @@
 A column of few distinct values is hashed, and only those are sorted. Any other column is sorted whole.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,11 @@ from ..runtime.threads import Team
 from ..sparse import Sparse, cells_of
 from .sorting import ENTRY, FEW, bit_length, new_buckets, sort_by_digits, sort_by_insertion
 
-_MOST_HASHED = 2**14
+#: This length, like the odd ones below, keeps the columns' tables from competing for the same lines of the cache.
+_MOST_HASHED = 16_016
 _CELLS_PER_JOB = 2**16
+#: Adding this rounds a number, and leaves it in the last bits.
+_WHOLE = 1.5 * 2**52
 
 
 class Codes(NamedTuple):
@@ -45,14 +48,13 @@ def rank_code(sample: Sample, team: Team) -> Codes:
     if isinstance(values, Sparse):
         return _rank_stored(sample, values)
     width, matrix = len(n_values), np.empty(values.shape, np.uint32)
-    n_parts = min(team.size, 1 + len(rows) * width // (2 * _CELLS_PER_JOB), len(rows))
+    n_parts = min(team.size, 1 + len(rows) * width // (8 * _CELLS_PER_JOB), len(rows))
     parts = [rows[len(rows) * part // n_parts : len(rows) * (part + 1) // n_parts] for part in range(n_parts)]
     room = min(max(len(rows) // 8, 16), _MOST_HASHED)
     found, first_rows = np.zeros((n_parts, width), np.int64), np.empty((n_parts, width, room), np.uint32)
     discrete, continuous = np.flatnonzero(n_values != CONTINUOUS), np.flatnonzero(n_values == CONTINUOUS)
 
     def number_values(part: int, _: int) -> None:
-        # The odd lengths keep the columns' tables from competing for the same lines of the processor's cache.
         slots = np.zeros((width, (2 << room.bit_length()) + 32), np.uint16)
         distinct = _Distinct(found[part], slots, np.empty((width, room + 9), np.uint64), first_rows[part])
         with np.errstate(over="ignore"):
@@ -142,7 +144,7 @@ def _number_values(
 ) -> None:
     """Codes the categories, and numbers each continuous column's values until it runs out of room."""
     found, slots, bits, first_rows = distinct
-    mask, one = np.uint64(slots.shape[1] - 33), np.uint64(1)
+    mask, stride = np.uint64(slots.shape[1] - 33), np.uint64(0x9E3779B1)
     for row in rows:
         for column in discrete:
             matrix[row, np.uint64(column)] = category_of(values[row, np.uint64(column)], n_values[np.uint64(column)])
@@ -151,10 +153,10 @@ def _number_values(
             position -= 1
             column = np.uint64(continuous[np.uint64(position)])
             key = np.float64(values[row, column]).view(np.uint64)
-            slot = ((key ^ (key >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(44)) & mask
+            slot = _slot_of(values[row, column], key) & mask
             number = slots[column, slot]
             while number and bits[column, number] != key:
-                slot = (slot + one) & mask
+                slot = (slot + stride) & mask
                 number = slots[column, slot]
             if not number:
                 found[column] += 1
@@ -165,6 +167,15 @@ def _number_values(
                 number = np.uint16(found[column])
                 slots[column, slot], bits[column, number], first_rows[column, number - 1] = number, key, row
             matrix[row, column] = number - 1
+
+
+@inlined
+def _slot_of(value: float, bits: Any) -> Any:
+    """Small whole numbers go by their size, so that they lie together and never collide."""
+    shifted = np.float64(value + _WHOLE)
+    is_small = (shifted - _WHOLE == value) & (abs(value) < 1000)
+    scattered = (bits ^ (bits >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(44)
+    return shifted.view(np.uint64) if is_small else scattered
 
 
 @kernel

@@ -26,7 +26,7 @@ from .sprout import ALONE, Cutting, Sprout, refuse_large_tree, root_cutting
 from .survey import KEYED
 
 # In cells, that is cases × attributes. Less work than this does not pay for calling on another thread.
-_SMALLEST_CUTTING, _SMALLEST_SHARED_NODE, _SMALLEST_SHARED_TREE = 2**14, 2**19, 2**15
+_SMALLEST_CUTTING, _SMALLEST_SHARED_NODE, _SMALLEST_SHARED_TREE = 2**15, 2**21, 2**16
 _UNLIMITED_DEPTH = 2**31 - 1
 
 

@@ -54,8 +54,7 @@ class Buffers(NamedTuple):
     sums: Sums
     by_class: np.ndarray
     bookmark: np.ndarray  # of one record
-    #: None unless subsets are sought. Numba then leaves their search out, and compiles in less time.
-    blocks: Blocks | None
+    blocks: Blocks
 
 
 class NodeCases(NamedTuple):
@@ -66,9 +65,8 @@ class NodeCases(NamedTuple):
 
 
 def new_buffers(problem: Problem, n_cases: int) -> Buffers:
-    n_classes, blocks = problem.rules.n_classes, None
-    if problem.rules.discrete_kind == SUBSETS:
-        blocks = new_blocks(int(problem.n_values.max(initial=0)), n_classes)
+    n_classes, by_subsets = problem.rules.n_classes, problem.rules.discrete_kind == SUBSETS
+    blocks = new_blocks(int(problem.n_values.max(initial=0)) if by_subsets else 0, n_classes)
     batch, screen = new_batch(n_cases, len(problem.n_values)), new_screen(int(problem.codes.sizes.max(initial=0)))
     sums = new_sums(CACHED_CELLS)
     return Buffers(batch, new_sorter(n_cases), screen, sums, np.empty((3, n_classes)), np.zeros(1, BOOKMARK), blocks)
@@ -221,9 +219,7 @@ def _known(
 
 
 @inlined
-def _score(
-    known: Known, problem: Problem, attribute: int, depth: int, candidates: Candidates, blocks: Blocks | None
-) -> bool:
+def _score(known: Known, problem: Problem, attribute: int, depth: int, candidates: Candidates, blocks: Blocks) -> bool:
     score, rules, n_values = candidates.scores[attribute], problem.rules, problem.n_values[attribute]
     score.varies = len(known.entries) > 0 and known.entries[0].code != known.entries[-1].code
     if not score.varies or not at_most(2 * rules.min_cases, known.weight):
@@ -236,7 +232,7 @@ def _score(
             score.spent_at = depth
     elif rules.discrete_kind == BINARY:
         score_binary(known, rules, score)
-    elif blocks is not None:
+    else:
         branch_map = candidates.branch_maps[problem.map_starts[attribute] :][:n_values]
         return score_subsets(known, rules, blocks, branch_map, score)
     return True

@@ -23,6 +23,8 @@ FEWEST_CASES = 64
 _MOST_CLASSES, _MOST_BITS = 16, 12
 #: Up to here it is quicker to add up the marks of all the codes than to go by the keys.
 _MOST_MARKS_PER_KEY = 16
+#: Unknown values take turns between so many bins, because each addition to one bin would wait for the one before.
+_UNKNOWN_BINS = 8
 #: A bin has 2 ** classes corners.
 _MOST_CLASSES_FOR_CORNERS = 4
 
@@ -37,7 +39,7 @@ class Screen(NamedTuple):
 
 
 def new_screen(n_codes: int) -> Screen:
-    n_bins = 2**_MOST_BITS + 3
+    n_bins = 2**_MOST_BITS + 2 + _UNKNOWN_BINS
     bins, borders = np.empty(n_bins * _MOST_CLASSES), np.empty((n_bins, 3))
     seen = np.empty(n_codes + 2, np.uint8)
     return Screen(
@@ -70,19 +72,25 @@ def list_screened(
     # The lowest value, often a zero that most cases share, has the first bin to itself, and unknown has the last.
     origin = lowest - (1 << shift) + 1
     last = ((highest - origin) >> shift) + 1
-    bins, past = screen.bins[: (last + 1) * width], origin + (last << shift)
-    bins[:], screen.n_distinct[: last + 1] = 0, 0
-    if has_repeats:
-        _count_distinct(keys, screen, lowest, highest, shift)
+    bins, past = screen.bins[: (last + _UNKNOWN_BINS) * width], origin + (last << shift)
+    bins[:], screen.n_distinct[: last + _UNKNOWN_BINS] = 0, 0
     for position in range(len(cases)):
-        case, found = cases[position], np.uint64((_or_past(int(keys[position]), highest, past) - origin) >> shift)
+        case, own_past = cases[position], past + ((position & _UNKNOWN_BINS - 1) << shift)
+        found = np.uint64((_or_past(int(keys[position]), highest, own_past) - origin) >> shift)
         bins[found * np.uint64(width) + places[case.label]] += case.weight
-        if not has_repeats:
-            screen.n_distinct[found] += 1
+        screen.n_distinct[found] = 1 if has_repeats else screen.n_distinct[found] + 1
+    for index in range(len(bins) - 1, (last + 1) * width - 1, -1):
+        bins[index - width] += bins[index]
 
-    hidden = _open_promising(screen, last, n_present, rules)
-    if hidden < 0:
-        return -1, 0
+    weight = _weigh_borders(screen, last, screen.by_class[0, :width], screen.by_class[1, :width], rules.logs)
+    # A bin's values are first taken to be one. That makes a cut cheap, and if even so none pays, they need no counting.
+    for is_counted in range(int(not has_repeats), 2):
+        hidden = _open_promising(screen, last, n_present, weight, rules)
+        if hidden < 0:
+            return -1, 0
+        if not is_counted:
+            screen.n_distinct[: last + 1] = 0
+            _count_distinct(keys, screen, lowest, highest, shift)
     size = 0
     for index in range(last + 1):
         if not is_open[index]:
@@ -133,24 +141,21 @@ def _count_distinct(keys: np.ndarray, screen: Screen, lowest: int, highest: int,
 
 
 @inlined
-def _open_promising(screen: Screen, n_bins: int, n_present: int, rules: Rules) -> int:
+def _open_promising(screen: Screen, n_bins: int, n_present: int, weight: float, rules: Rules) -> int:
     """Opens the bins that may hold the best cut, and those in which only some cuts are allowed.
 
     Returns the number of allowed cuts within the others, or -1 if no bin is promising.
     """
     bins, borders, n_distinct, width = screen.bins, screen.borders, screen.n_distinct, n_present
     totals, left = screen.by_class[0, :n_present], screen.by_class[1, :n_present]
-    weight = _weigh_borders(screen, n_bins, totals, left, rules.logs)
     least, slack = least_side(weight, rules), 10 * RELATIVE * weight
 
     # A cut must beat the best border, and gain the price of being admissible.
     target, n_cuts = np.inf, 0.0
     for index in range(n_bins):
         if min(borders[index, 0], weight - borders[index + 1, 0]) >= least + slack:
-            target, n_cuts = (
-                min(target, borders[index, 1] + borders[index, 2]),
-                n_cuts + n_distinct[index],
-            )
+            target = min(target, borders[index, 1] + borders[index, 2])
+            n_cuts += n_distinct[index]
     target = min(target, borders[0, 2] - math.log2(max(n_cuts, 1.0))) + 10 * ABSOLUTE * weight
 
     left[:] = 0

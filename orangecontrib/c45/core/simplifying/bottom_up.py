@@ -7,7 +7,7 @@ children have returned. What a call returns is kept in `work.summaries`.
 import numpy as np
 
 from ..route import cases_at
-from ..runtime.jit import ZERO, kernel, wide
+from ..runtime.jit import kernel, wide
 from ..tree import LEAF, make_leaf
 from .accumulate import accumulate, leaf_estimate, summarise_children, summarise_leaf
 from .counting import count_cases, relabel
@@ -27,7 +27,7 @@ def simplify_bottom_up(work: Work, policy: Policy, judge: Judge, estimate: Estim
             relabel(work, index)  # 3.3
             if node.kind != LEAF:
                 if has_same_cases and policy.spares_unchanged_subtrees:
-                    cursor.index, cursor.moment = return_from(walk, index, ZERO)
+                    cursor.index, cursor.moment = return_from(walk, index, cursor.top)
                 else:
                     cursor.index, cursor.moment = call_children(walk, index)  # 3.8-15
                     walk.spans[index].placed = len(cases_at(walk, index))
@@ -55,4 +55,4 @@ def simplify_bottom_up(work: Work, policy: Policy, judge: Judge, estimate: Estim
             if action == PRUNE:  # 3.26
                 make_leaf(node)  # 3.27
                 summarise_leaf(work, index, as_leaf)  # 3.28
-        cursor.index, cursor.moment = return_from(walk, index, ZERO)  # 3.30
+        cursor.index, cursor.moment = return_from(walk, index, cursor.top)  # 3.30

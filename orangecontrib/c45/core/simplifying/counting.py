@@ -12,18 +12,21 @@ from .work import Work
 def count_cases(work: Work, index: int) -> bool:
     """Counts the classes of the node's cases. Returns whether they are the ones that it had when last counted."""
     counts, cases, new = work.counts[index], cases_at(work.walk, index), work.new_counts
-    placed = work.walk.spans[index].placed
+    placed, summary = work.walk.spans[index].placed, work.summaries[index]
+    same, summary.n_cases = summary.n_cases == len(cases), len(cases)
+    work.cursor[0].effort += len(cases) - placed + len(counts)
+    if placed and placed == len(cases):
+        return same
     for label in range(len(counts)):
         new[label] = counts[label] if placed else 0.0
     add_class_weights(cases[placed:], new)
     # A graft only ever adds cases to a node, or shifts the weights of those that are divided.
-    same, weight = work.summaries[index].n_cases == len(cases), 0.0
+    weight = 0.0
     for label in range(len(counts)):
         same = same and abs(counts[label] - new[label]) <= 1e-3 * RELATIVE * new[label]
         counts[label] = new[label]
         weight += new[label] if label < work.walk.n_classes else 0.0
-    work.walk.nodes[index].weight, work.summaries[index].n_cases = weight, len(cases)
-    work.cursor[0].effort += len(cases) - placed + len(counts)
+    work.walk.nodes[index].weight = weight
     return same
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..cells import cell
+from ..cells import cell, prefetch_cell
 from ..ordering import copy_cases
 from ..route import Walk, branch_of, cases_at
 from ..runtime.jit import ZERO, inlined, wide
@@ -62,6 +62,7 @@ def _descend(work: Work, top: int, rows: np.ndarray, places: np.ndarray, moving:
                     return False
                 at = walk.nodes[at].first_child + branch
                 work.cursor[0].effort += 1
+        prefetch_cell(walk.values, rows[case], wide(walk.nodes[at].attribute))
         places[case], moving[n_moving] = at, case
         n_moving += int(not _is_end(walk, at, may_divide))
     while n_moving:
@@ -72,8 +73,10 @@ def _descend(work: Work, top: int, rows: np.ndarray, places: np.ndarray, moving:
             branch = branch_of(node, cell(walk.values, rows[case], wide(node.attribute)), walk.branch_maps)
             if branch < 0:
                 return False
-            places[case], moving[np.uint64(n_moving)] = node.first_child + branch, case
-            n_moving += int(not _is_end(walk, node.first_child + branch, may_divide))
+            at = node.first_child + branch
+            prefetch_cell(walk.values, rows[case], np.uint32(max(walk.nodes[np.uint64(at)].attribute, 0)))
+            places[case], moving[np.uint64(n_moving)] = at, case
+            n_moving += int(not _is_end(walk, at, may_divide))
     return True
 
 

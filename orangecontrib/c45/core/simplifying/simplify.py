@@ -14,6 +14,7 @@ from .decisions import DECISION, Log, Record
 from .estimates import never_falls
 from .grafting import GRAFTINGS
 from .narrowing import finished_tree
+from .sharing import simplify_subtrees
 from .top_down import simplify_top_down
 from .user_estimate import SIGNATURE, compile_estimate, explain_failure
 from .work import NO_FAILURE, Judge, Policy, new_work, turns
@@ -36,7 +37,7 @@ class Plan:
 
 
 def simplify(
-    tree: Tree, growing: Sample, pruning: Sample | None, plan: Plan, progress: Progress
+    tree: Tree, growing: Sample, pruning: Sample | None, plan: Plan, progress: Progress, threads: int = 1
 ) -> tuple[Tree, Record | None]:
     """Estimates are taken on the pruning cases if there are any. Labels and shares come from the growing cases."""
     layout = None if plan.top_down or pruning is not None else growing.take_layout(tree.nodes)
@@ -64,6 +65,8 @@ def simplify(
 
     room = _LOG_LENGTH * plan.record
     log = Log(np.empty(room, DECISION), np.empty((room, n_classes)), np.zeros(1, np.int64))
+    if threads > 1 and layout and not plan.record and not is_users:
+        simplify_subtrees(work, lambda own: procedure(own, policy, judge, estimate, log), threads, progress)
     cursor, decisions, counts = work.cursor[0], [], []
     for _ in turns(work, progress):
         log.size[0] = 0

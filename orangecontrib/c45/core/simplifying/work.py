@@ -29,6 +29,7 @@ CURSOR = np.dtype(
         np.record,
         [
             ("index", "i8"),  # the node that is being visited
+            ("top", "i8"),  # the node of the first call
             ("moment", "i8"),
             ("effort", "i8"),  # the cells read since the kernel last returned to Python
             ("visits", "i8"),  # as the paper's section 4.1 counts them
@@ -117,15 +118,23 @@ def new_work(
         (layout.spans, tree.counts.copy()) if layout else (np.empty(n_nodes, SPAN), np.empty((n_nodes, width)))
     )
     spans[0] = 0, n_cases, n_cases, 0, 1, n_cases if layout else 0, 0
-    spare, branches, nodes = np.empty(n_cases, CASE), np.empty((2, n_cases), np.int32), copied(tree.nodes)
-    walk = Walk(cells_of(values), nodes, tree.branch_maps.copy(), spans, cases, spare, branches[0], growing.n_classes)
-    trial = walk._replace(spans=np.empty(n_nodes, SPAN), cases=np.empty(n_cases, CASE), branches=branches[1])
-    ends, end_of = np.empty(n_nodes, END), np.full(n_nodes, NO_END, np.int32)
-    block, summaries = np.empty((3, 64), np.uint32), np.empty(n_nodes, SUMMARY)
+    nodes, nothing = copied(tree.nodes), np.empty(0)
+    walk = Walk(cells_of(values), nodes, tree.branch_maps.copy(), spans, cases, nothing, nothing, growing.n_classes)
+    summaries = np.empty(n_nodes, SUMMARY)
     summaries["n_cases"] = NOT_COUNTED
-    cursor = np.array([(0, JUST_CALLED, 0, 0, NO_FAILURE)], CURSOR)
     costs = np.empty((0, 0)) if costs is None else np.vstack([costs, costs.sum(axis=0)])
-    return Work(walk, trial, ends, end_of, block, counts, summaries, cursor, costs, *np.empty((3, width)))
+    return work_on(walk, counts, summaries, costs)
+
+
+def work_on(walk: Walk, counts: np.ndarray, summaries: np.ndarray, costs: np.ndarray) -> Work:
+    """With one thread's room to work in. Threads can share the arguments as long as their subtrees lie apart."""
+    n_nodes, n_cases = len(walk.nodes), len(walk.cases)
+    branches, trial_branches = np.empty((2, n_cases), np.int32)
+    walk = walk._replace(spare=np.empty(n_cases, CASE), branches=branches)
+    trial = walk._replace(spans=np.empty(n_nodes, SPAN), cases=np.empty(n_cases, CASE), branches=trial_branches)
+    ends, end_of, block = np.empty(n_nodes, END), np.full(n_nodes, NO_END, np.int32), np.empty((3, 64), np.uint32)
+    cursor = np.array([(0, 0, JUST_CALLED, 0, 0, NO_FAILURE)], CURSOR)
+    return Work(walk, trial, ends, end_of, block, counts, summaries, cursor, costs, *np.empty((3, counts.shape[1])))
 
 
 def turns(work: Work, progress: Progress) -> Iterator[None]:
