@@ -106,7 +106,7 @@ def test_screening_finds_the_cut_and_counts_the_cuts_that_it_hides(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_screening_a_small_table(seed, monkeypatch):
     monkeypatch.setattr(screen, "FEWEST_CASES", 1)
-    monkeypatch.setattr(survey, "compiled_most_cells", lambda n_cases: 0)
+    monkeypatch.setattr(survey, "compiled_most_cells", lambda *sizes: 0)
     random = np.random.RandomState(seed)
     x, weights = np.where(random.rand(1500) < 0.1, np.nan, random.normal(size=1500).round(3)), np.ones(1500)
     y = (random.rand(1500) < 0.4 + 0.15 * seed * (x > 0.5)) * 1

@@ -3,7 +3,7 @@
 A column of few distinct values is hashed, and only those are sorted. Any other column is sorted whole.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -38,7 +38,7 @@ class _Distinct(NamedTuple):
     """For each column, the values that one part of the rows holds, numbered as they come."""
 
     found: np.ndarray
-    slots: np.ndarray  # a hash table of the numbers, from 1
+    slots: np.ndarray  # the numbers, from 1: a hash table, and then a slot for each small whole value
     bits: np.ndarray
     first_rows: np.ndarray
 
@@ -55,7 +55,7 @@ def rank_code(sample: Sample, team: Team) -> Codes:
     discrete, continuous = np.flatnonzero(n_values != CONTINUOUS), np.flatnonzero(n_values == CONTINUOUS)
 
     def number_values(part: int, _: int) -> None:
-        slots = np.zeros((width, (2 << room.bit_length()) + 32), np.uint16)
+        slots = np.zeros((width, (4 << room.bit_length()) + 32), np.uint16)
         distinct = _Distinct(found[part], slots, np.empty((width, room + 9), np.uint64), first_rows[part])
         with np.errstate(over="ignore"):
             _number_values(values, parts[part], n_values, discrete, continuous.copy(), distinct, matrix)
@@ -144,7 +144,8 @@ def _number_values(
 ) -> None:
     """Codes the categories, and numbers each continuous column's values until it runs out of room."""
     found, slots, bits, first_rows = distinct
-    mask, stride = np.uint64(slots.shape[1] - 33), np.uint64(0x9E3779B1)
+    size = (slots.shape[1] - 32) // 2
+    mask, one, small = np.uint64(size - 1), np.uint64(1), size / 2
     for row in rows:
         for column in discrete:
             matrix[row, np.uint64(column)] = category_of(values[row, np.uint64(column)], n_values[np.uint64(column)])
@@ -152,12 +153,17 @@ def _number_values(
         while position:
             position -= 1
             column = np.uint64(continuous[np.uint64(position)])
-            key = np.float64(values[row, column]).view(np.uint64)
-            slot = _slot_of(values[row, column], key) & mask
-            number = slots[column, slot]
-            while number and bits[column, number] != key:
-                slot = (slot + stride) & mask
+            value = values[row, column]
+            key, shifted = np.float64(value).view(np.uint64), np.float64(value + _WHOLE)
+            if (shifted - _WHOLE == value) & (abs(value) < small):
+                slot = (shifted.view(np.uint64) & mask) + mask + one
                 number = slots[column, slot]
+            else:
+                slot = ((key ^ (key >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(44)) & mask
+                number = slots[column, slot]
+                while number and bits[column, number] != key:
+                    slot = (slot + one) & mask
+                    number = slots[column, slot]
             if not number:
                 found[column] += 1
                 if found[column] > first_rows.shape[1]:
@@ -167,15 +173,6 @@ def _number_values(
                 number = np.uint16(found[column])
                 slots[column, slot], bits[column, number], first_rows[column, number - 1] = number, key, row
             matrix[row, column] = number - 1
-
-
-@inlined
-def _slot_of(value: float, bits: Any) -> Any:
-    """Small whole numbers go by their size, so that they lie together and never collide."""
-    shifted = np.float64(value + _WHOLE)
-    is_small = (shifted - _WHOLE == value) & (abs(value) < 1000)
-    scattered = (bits ^ (bits >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(44)
-    return shifted.view(np.uint64) if is_small else scattered
 
 
 @kernel

@@ -18,7 +18,7 @@ from .screen import Screen, is_worth_screening, list_screened, new_screen
 from .splits import Known, score_binary, score_multiway, score_threshold
 from .stored import list_stored
 from .subsets import Blocks, new_blocks, score_subsets
-from .survey import CACHED_CELLS, KEYED, Survey
+from .survey import CACHED_CELLS, KEYED, Survey, most_cells
 from .tally import KEY_LINES, Batch, Sorter, list_histogram, list_sorted, new_batch, new_sorter, range_of, read_rows
 
 #: The entries of an attribute that varies, but is known to have no admissible test.
@@ -68,7 +68,7 @@ def new_buffers(problem: Problem, n_cases: int) -> Buffers:
     n_classes, by_subsets = problem.rules.n_classes, problem.rules.discrete_kind == SUBSETS
     blocks = new_blocks(int(problem.n_values.max(initial=0)) if by_subsets else 0, n_classes)
     batch, screen = new_batch(n_cases, len(problem.n_values)), new_screen(int(problem.codes.sizes.max(initial=0)))
-    sums = new_sums(CACHED_CELLS)
+    sums = new_sums(most_cells(n_cases, n_classes))
     return Buffers(batch, new_sorter(n_cases), screen, sums, np.empty((3, n_classes)), np.zeros(1, BOOKMARK), blocks)
 
 

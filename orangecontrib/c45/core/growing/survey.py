@@ -55,7 +55,7 @@ class Survey(NamedTuple):
 
 def new_survey(problem: Problem, n_cases: int) -> Survey:
     n_classes, width, matrix = problem.rules.n_classes, len(problem.n_values), problem.codes.matrix
-    cells = np.minimum((problem.codes.sizes + 1) * n_classes, most_cells(n_cases)).sum()
+    cells = np.minimum((problem.codes.sizes + 1) * n_classes, most_cells(n_cases, n_classes)).sum()
     n_stored = min(len(matrix.stored), n_cases * int(np.diff(matrix.starts).max(initial=0)))
     entries, spare = np.empty((2, n_stored), ENTRY)
     return Survey(
@@ -72,9 +72,9 @@ def new_survey(problem: Problem, n_cases: int) -> Survey:
     )
 
 
-def most_cells(n_cases: int) -> int:
-    """The size up to which an attribute's histogram is quicker than sorting."""
-    return min(6 * n_cases + 16, CACHED_CELLS)
+def most_cells(n_cases: int, n_classes: int) -> int:
+    """The size up to which an attribute's histogram is quicker than sorting, which many classes make dearer."""
+    return min(6 * n_cases + 16, CACHED_CELLS * min(1 + n_classes // 8, 4))
 
 
 compiled_most_cells = inlined(most_cells)
@@ -118,7 +118,9 @@ def survey_node(
         size, first = problem.codes.sizes[attribute] + 1, KEYED
         if inherits:
             first = survey.firsts[position]
-        elif size * n_present <= min(compiled_most_cells(len(cases)), len(survey.histogram) - width * n_present):
+        elif size * n_present <= min(
+            compiled_most_cells(len(cases), n_present), len(survey.histogram) - width * n_present
+        ):
             first = width
             width += size
         survey.listed[n_listed], survey.firsts[n_listed] = attribute, first

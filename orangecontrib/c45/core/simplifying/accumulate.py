@@ -7,7 +7,7 @@ from ..route import add_class_weights, cases_at, divide, enter, move_on
 from ..runtime.jit import ZERO, inlined, wide
 from ..tree import LEAF
 from .counting import label_for
-from .sending import forget_ends, hand_over, send_down
+from .sending import count_at_leaf, forget_ends, hand_over, send_down
 from .work import FINISHED, NO_FAILURE, NO_LABEL, SEVERAL_LABELS, Estimate, Judge, Work
 
 #: A trial that may stop early looks at its sum after so many cases, and then whenever they have doubled.
@@ -51,8 +51,14 @@ def _sum_at_ends(
         total -= work.summaries[end.node].estimate
     for end in work.ends[:n_ends]:
         top = wide(end.node)
-        hand_over(work, index, child, end)
         at = top
+        if nodes[top].kind == LEAF:
+            count_at_leaf(work, end)
+            total, at = total + _trial_leaf_estimate(work, top, judge, estimate), FINISHED  # 2.3-4
+            if judge.abandons_lost_trials and not at_most(total, bound):
+                return np.inf
+        else:
+            hand_over(work, index, child, end)
         while at != FINISHED:
             node, cases = nodes[at], cases_at(trial, at)
             work.cursor[0].effort += len(cases) + len(counts)
@@ -61,8 +67,7 @@ def _sum_at_ends(
                 divide(trial, at)  # 2.6-8
                 at = enter(trial, wide(node.first_child))  # 2.9
                 continue
-            for label in range(len(counts)):
-                counts[label] = work.counts[at, label] if at == top else 0.0
+            counts[:] = 0
             add_class_weights(cases, counts)
             total += _trial_leaf_estimate(work, at, judge, estimate)  # 2.3-4
             if judge.abandons_lost_trials and not at_most(total, bound):

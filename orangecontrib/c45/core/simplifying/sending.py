@@ -70,7 +70,7 @@ def _descend(work: Work, top: int, rows: np.ndarray, places: np.ndarray, moving:
         block, n_moving = moving[:n_moving], 0
         for case in block:
             node = walk.nodes[places[case]]
-            branch = branch_of(node, cell(walk.values, rows[case], wide(node.attribute)), walk.branch_maps)
+            branch = branch_of(node, cell(walk.values, rows[case], np.uint32(node.attribute)), walk.branch_maps)
             if branch < 0:
                 return False
             at = node.first_child + branch
@@ -103,13 +103,24 @@ def _start_of(work: Work, index: int, child: int) -> int:
 
 
 @inlined
+def count_at_leaf(work: Work, end: Any) -> None:
+    """Puts in `work.new_counts` the leaf's own class weights, with those of the cases that have come to it."""
+    counts, position = work.new_counts, wide(end.last_case)
+    for label in range(len(counts)):
+        counts[label] = work.counts[end.node, label]
+    while position != _NO_CASE:
+        case, position = work.walk.cases[np.uint64(position)], wide(work.walk.branches[np.uint64(position)])
+        counts[case.label] += case.weight
+    work.cursor[0].effort += len(counts)
+
+
+@inlined
 def hand_over(work: Work, index: int, child: int, end: Any) -> None:
-    """Starts a trial at an end with the cases that have come to it and, unless it is a leaf, with its own."""
+    """Starts a trial at a test with its own cases, and those that have come to it."""
     walk, trial = work.walk, work.trial
     own, position = cases_at(walk, index), wide(_NO_CASE)
     if end.node != child:
-        size = 0 if walk.nodes[end.node].kind == LEAF else walk.spans[end.node].known
-        own, position = walk.cases[end.start : end.start + size], wide(end.last_case)
+        own, position = walk.cases[end.start : end.start + walk.spans[end.node].known], wide(end.last_case)
     copy_cases(own, trial.cases)
     span = trial.spans[end.node]
     span.start, span.stop, span.placed = 0, len(own), 0
