@@ -5,8 +5,7 @@ BIN := $(VENV)/bin
 OLDEST := .venv-oldest
 
 # Compiling once beforehand saves each test process from doing so.
-WARM_UP := -c 'from Orange.data import Table; from orangecontrib.c45 import C45Learner; \
-	data = Table("heart_disease"); C45Learner()(data)(data)'
+WARM_UP := -m orangecontrib.c45.precompile
 PYTEST := -m pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
 
 # Qt's browser, which shows help and reports, refuses to start its sandbox as root.
@@ -14,7 +13,7 @@ ifeq ($(shell id -u),0)
 export QTWEBENGINE_DISABLE_SANDBOX := 1
 endif
 
-.PHONY: run test lint doc screenshots test-bounds coverage test-install test-oldest qt-libraries
+.PHONY: run test lint doc screenshots test-bounds coverage test-install test-oldest test-windows qt-libraries
 .DELETE_ON_ERROR:
 test test-bounds coverage test-install test-oldest: export QT_QPA_PLATFORM := offscreen
 
@@ -60,6 +59,9 @@ test-oldest: qt-libraries $(OLDEST)/ready
 	$(OLDEST)/bin/pip install --quiet --constraint $(OLDEST)/oldest.txt --editable ".[test]"
 	$(OLDEST)/bin/python $(WARM_UP)
 	$(OLDEST)/bin/python $(PYTEST) -m "not slow"
+
+test-windows: $(VENV)/has-dev
+	scripts/test-windows
 
 qt-libraries:
 	@scripts/qt-libraries

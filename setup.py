@@ -30,6 +30,10 @@ REQUIREMENTS = [
     "sqlglot>=26.0.0",
 ]
 
+# Later releases have no wheels for Intel Macs, and pip would try to build LLVM's bindings there.
+INTEL_MAC = "sys_platform == 'darwin' and platform_machine == 'x86_64'"
+CAPS = [f"numba<=0.62.1; {INTEL_MAC}", f"llvmlite<=0.45.1; {INTEL_MAC}"]
+
 DASK = ["dask[distributed]"]
 DOC = ["sphinx>=8", "myst-parser>=4", "furo"]  # also the build's requirements, in pyproject.toml
 TEST = ["pytest>=8", "pytest-xdist", "hypothesis", "duckdb", "psycopg[binary]", "pymysql", *DASK]
@@ -61,8 +65,9 @@ class BuildWithIconsAndHelp(build_py):
 setup(
     name="Orange3-C45",
     version="0.1.0",
-    description="C4.5 decision trees for Orange, with pruning and grafting",
-    long_description=(ROOT / "README.md").read_text(encoding="utf-8"),
+    description="Small, accurate decision trees and rule lists, and the real C4.5 with its pruning",
+    # Orange's add-on dialog shows this. The README's relative links and its picture would be broken there.
+    long_description=(ROOT / "DESCRIPTION.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
     license_expression="GPL-3.0-or-later",
     license_files=["LICENSE"],
@@ -85,7 +90,7 @@ setup(
     package_dir={"": "."},
     package_data={"orangecontrib.c45.workflows": ["*.ows", "*.tab"]},
     python_requires=">=3.11",
-    install_requires=REQUIREMENTS,
+    install_requires=REQUIREMENTS + CAPS,
     extras_require=EXTRAS,
     entry_points={
         "orange3.addon": ["c45 = orangecontrib.c45"],

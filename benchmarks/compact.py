@@ -13,6 +13,7 @@ import compact_contestants as contestants
 import joblib
 import numpy as np
 import pandas as pd
+from contestants import has_r
 from measuring import figures, peak_megabytes, take_turns, timed
 from rare_classes import LARGE
 from scipy.stats import gmean
@@ -89,7 +90,7 @@ def auto(bench):
         BASELINE: contestants.c45,
         "scikit-learn, tuned": contestants.sklearn_tuned,
         "Orange's Tree": contestants.orange,
-    } | ({"C5.0": contestants.c50, "rpart, tuned": contestants.rpart} if contestants.has_r() else {})
+    } | ({"C5.0": contestants.c50, "rpart, tuned": contestants.rpart} if has_r() else {})
     results = {title: means_of(bench, contestant, small).droplevel("budget") for title, contestant in learners.items()}
     rows = []
     for group, chosen in {"Small": small, "Set aside": [name for name in small if name in SET_ASIDE]}.items():

@@ -1,7 +1,6 @@
 """The compact tree and its peers. Each is a function of a training and a test table that yields its trees' results."""
 
 import importlib.util
-import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -72,11 +71,6 @@ def orange_budgets(training, test):
 
 def orange(training, test):
     yield _of_model("auto", TreeLearner(min_samples_leaf=2, max_depth=100)(training), test)
-
-
-def has_r():
-    check = ["Rscript", "-e", "library(C50); library(rpart)"]
-    return bool(shutil.which("Rscript")) and subprocess.run(check, capture_output=True).returncode == 0
 
 
 def _in_r(learner, training, test):

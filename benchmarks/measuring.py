@@ -10,9 +10,9 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
-ROUNDS = 7
+ROUNDS = 30
 #: A contestant that has used so many seconds sits the later rounds out.
-ALLOWANCE = 20
+ALLOWANCE = 15
 
 
 def timed(call, *arguments):

@@ -14,6 +14,7 @@ from orangecontrib.c45 import C45Learner
 PAGE = "performance.md"
 SETS = ("letter", "musk2", "chess", "adult", "shuttle", "connect4", "kdd99-tenth", "quest5", "quest7")
 ONE, TWO, SKLEARN, ORANGE, J48 = "C4.5, 1 thread", "C4.5, 2 threads", "scikit-learn", "Orange", "J48"
+YDF, C50 = "YDF", "C5.0"
 FITS = {
     ONE: contestants.c45_one_thread,
     TWO: contestants.c45_two_threads,
@@ -30,8 +31,10 @@ def race(data):
         models[name] = FITS[name](data)
 
     contestants.c45_two_threads(data)  # Loads the kernels.
-    with contestants.j48(data) as j48:
-        fits = take_turns({name: timed(fit, name) for name in FITS} | ({J48: partial(j48, "fit")} if j48 else {}))
+    ydf = contestants.ydf_cart(data)
+    with contestants.j48(data) as j48, contestants.c50(data) as c50:
+        others = {name: partial(ask, "fit") for name, ask in {J48: j48, C50: c50}.items() if ask}
+        fits = take_turns({name: timed(fit, name) for name in FITS} | ({YDF: timed(ydf)} if ydf else {}) | others)
         predictors = {name: timed(models[name], data, models[name].Probs) for name in (ONE, ORANGE)}
         predictors[SKLEARN] = timed(models[SKLEARN].predict_proba, data.X)
         predictions = take_turns(predictors | ({J48: partial(j48, "predict")} if j48 else {}))
@@ -46,19 +49,21 @@ def fitting_and_predicting(bench):
     if not results:
         return
     fit, predict, nodes, memory = (
-        pd.DataFrame({name: result[part] for name, result in results.items()}).T.reindex(columns=[*FITS, J48, "Table"])
+        pd.DataFrame({name: result[part] for name, result in results.items()}).T.reindex(
+            columns=[*FITS, YDF, C50, J48, "Table"]
+        )
         for part in ("fit", "predict", "nodes", "memory")
     )
-    peers = [SKLEARN, ORANGE, J48]
-    _write(bench, "fit", fit[[ONE, TWO, *peers]].map(figures))
-    ratios = {f"{peer}, {threads}": fit[peer] / fit[ours] for peer in peers for threads, ours in ((1, ONE), (2, TWO))}
+    fitted, peers = [SKLEARN, YDF, C50, ORANGE, J48], [SKLEARN, ORANGE, J48]
+    _write(bench, "fit", fit[[ONE, TWO, *fitted]].map(figures))
+    ratios = {peer: fit[peer] / fit[ONE] for peer in fitted} | {f"{SKLEARN}, to 2 threads": fit[SKLEARN] / fit[TWO]}
     _write(bench, "ratios", _with_mean(pd.DataFrame(ratios)))
     milliseconds = (1000 * predict[[ONE]]).map(figures).set_axis(["C4.5, ms"], axis=1)
     _write(bench, "predict", milliseconds.join(_with_mean(predict[peers].div(predict[ONE], axis=0)), how="right"))
     sizes = nodes[[ONE, *peers]].rename(columns={ONE: "C4.5"})
     _write(bench, "nodes", sizes.map(lambda size: "–" if math.isnan(size) else f"{size:,.0f}"))
     _write(bench, "memory", memory[["Table", *FITS]].map(figures))
-    bench.write_figure("speed", _chart(fit[[TWO, ONE, *peers]].dropna(axis=1)))
+    bench.write_figure("speed", _chart(fit[[TWO, ONE, *fitted]].dropna(axis=1)))
 
 
 def _with_mean(ratios):
@@ -71,8 +76,8 @@ def _write(bench, name, cells):
 
 def _chart(seconds):
     figure, panel = plt.subplots(figsize=(9.6, 4), layout="constrained")
-    looks = (("o", "#c2410c"), ("o", "#fdae6b"), ("s", "#2b6cb0"), ("D", "#2f855a"), ("^", "#555555"))
-    for name, (marker, colour) in zip(seconds, looks, strict=False):
+    looks = ("#c2410c", "#fdae6b", "#2b6cb0", "#805ad5", "#0e9aa7", "#2f855a", "#555555")
+    for name, marker, colour in zip(seconds, "oosPvD^", looks, strict=False):
         panel.plot(seconds[name], seconds.index, marker, color=colour, ms=7, label=name)
     panel.set(xscale="log", xlabel="Seconds to fit (further left is faster)")
     panel.xaxis.set_major_formatter("{x:g}")

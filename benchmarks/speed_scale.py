@@ -34,7 +34,7 @@ def many_rows(bench):
     bench.write_table(PAGE, "scale", rows, text_columns=2)
 
 
-def _table(X, y, n_classes):
+def table_of(X, y, n_classes):
     columns = [ContinuousVariable(f"x{column}") for column in range(X.shape[1])]
     return Table.from_numpy(Domain(columns, DiscreteVariable("y", [f"c{label}" for label in range(n_classes)])), X, y)
 
@@ -42,14 +42,10 @@ def _table(X, y, n_classes):
 def _odd_tables():
     random = np.random.RandomState(0)
     X = random.normal(size=(100, 20_000))
-    yield "100 rows × 20,000 columns", _table(X, 1.0 * (X[:, :3].sum(axis=1) > 0), 2)
+    yield "100 rows × 20,000 columns", table_of(X, 1.0 * (X[:, :3].sum(axis=1) > 0), 2)
     y = random.randint(1000, size=20_000)
     X = random.normal(size=(1000, 10))[y] + random.normal(scale=0.3, size=(len(y), 10))
-    yield "1,000 classes, 20,000 rows", _table(X, 1.0 * y, 1000)
-    data = quest(100_000, 5, class_share=0.2)
-    yield "QUEST 5, 100,000 rows", data
-    X = np.where(random.rand(*data.X.shape) < 0.3, np.nan, data.X)
-    yield "The same with 30% unknown", Table.from_numpy(data.domain, X, data.Y)
+    yield "1,000 classes, 20,000 rows", table_of(X, 1.0 * y, 1000)
 
 
 def odd_shapes(bench):

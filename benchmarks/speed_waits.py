@@ -34,14 +34,13 @@ def _first_fits():
         "Then five tables of other sizes, layouts and column types": sum(timed(C45Learner(), t)() for t in others),
         "Then predicting": timed(C45Learner()(heart), heart)(),
         "Then pessimistic pruning": timed(C45Learner("pep"), heart)(),
-        "Then tests of subsets": timed(C45Learner(splits="subsets"), heart)(),
     }
 
 
-def _in_new_process(cache):
+def in_new_process(cache, *command):
     environment = os.environ | {"NUMBA_CACHE_DIR": cache}
     return json.loads(
-        subprocess.run([sys.executable, __file__], env=environment, stdout=subprocess.PIPE, check=True).stdout
+        subprocess.run([sys.executable, *command], env=environment, stdout=subprocess.PIPE, check=True).stdout
     )
 
 
@@ -71,8 +70,8 @@ def waits(bench):
     cold, warm = [], []
     for _ in range(PROCESSES):
         with tempfile.TemporaryDirectory() as cache:
-            cold.append(_in_new_process(cache))
-            warm.append(_in_new_process(cache))
+            cold.append(in_new_process(cache, __file__))
+            warm.append(in_new_process(cache, __file__))
 
     def spread(runs, name):
         return " to ".join(figures(pick(run[name] for run in runs)) for pick in (min, max))

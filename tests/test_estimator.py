@@ -144,7 +144,7 @@ def test_bagging_takes_text_and_unknown_values(heart):
         ({}, [[1], [2]], [None, None], None, "no labelled rows"),
         ({}, [[1], [2]], [0, 1], [1, -1], r"sample_weight\[1\] is -1"),
         ({}, [[1], [2]], [0, 1], [np.nan, 1], r"sample_weight\[0\] is nan"),
-        ({}, scipy.sparse.csr_array((10**5, 10**5)), np.zeros(10**5), None, "Too many cells"),
+        ({}, scipy.sparse.csr_array((10, 10**7)), np.zeros(10), None, "Too many columns"),
     ],
 )
 def test_bad_input_is_refused_by_cause(options, X, y, weights, cause):

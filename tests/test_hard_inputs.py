@@ -10,6 +10,7 @@ from Orange.preprocess import Continuize
 from random_tables import assert_same_models, random_table, shape_of, table_of
 
 from orangecontrib.c45 import C45Learner, C45Model
+from orangecontrib.c45.common import limits
 
 HOLDING_NONE_OUT = [
     {"pruning": "none"},
@@ -174,10 +175,24 @@ def test_any_layout_of_the_matrix_gives_the_same_tree(learner):
         assert np.array_equal(model(table), model(iris))
 
 
+def test_the_zeros_of_a_sparse_table_count_towards_no_limit(monkeypatch):
+    domain = Domain([ContinuousVariable(f"x{i}") for i in range(5000)], DiscreteVariable("y", ["a", "b"]))
+    rows = np.arange(0, 200_000, 4)
+    X = scipy.sparse.csr_matrix((np.ones(len(rows)), (rows, np.full(len(rows), 4321))), (200_000, 5000))
+    table = Table.from_numpy(domain, X, 1.0 * (np.arange(200_000) % 4 == 0))
+    model = C45Learner()(table)
+    assert model.node_count() == 3 and (model(table) == table.Y).all()
+    monkeypatch.setattr(limits, "MAX_STORED_CELLS", 49_999)
+    with pytest.raises(ValueError, match="Too many cells that are not zero: 50,000"):
+        C45Learner()(table)
+
+
 def test_limits_are_refused_before_allocating():
     domain = Domain([ContinuousVariable(f"x{i}") for i in range(2000)], DiscreteVariable("y", ["a", "b"]))
     with pytest.raises(ValueError, match=r"Too many cells \(rows × columns\): 2,000,000,000"):
-        C45Learner()(Table.from_numpy(domain, scipy.sparse.csr_matrix((1_000_000, 2000)), np.zeros(1_000_000)))
+        C45Learner()(Table.from_numpy(domain, np.eye(2, 2000), np.arange(2))).predict(
+            np.broadcast_to(0.0, (10**6, 2000))
+        )
     with pytest.raises(ValueError, match="Too many classes in 'class': 10,001. The limit is 10,000"):
         C45Learner()(table_of([0], [0], n_classes=10_001))
     with pytest.raises(ValueError, match="Too many categories of 'a0' hold more than one class"):

@@ -146,7 +146,7 @@ def test_simplifying_on_a_few_other_cases_leaves_a_sound_tree():
 def test_progress_rises_to_one_in_the_callers_thread(options):
     calls = []
     C45Learner(n_jobs=2, **options)(
-        random_table(0, rows=200_000), lambda share: calls.append((share, threading.get_ident()))
+        random_table(0, rows=600_000), lambda share: calls.append((share, threading.get_ident()))
     )
     shares, threads = zip(*calls, strict=True)
     assert np.diff(shares).min() > -1e-12

@@ -5,8 +5,8 @@ from Orange.classification import TreeLearner
 from Orange.data import Table
 from Orange.evaluation import AUC, CA, CrossValidation
 
-from .fitting import compiling
 from .learner import C45Learner
+from .precompile import background, parts
 
 _DATA = "heart_disease"
 _FOLDS = 10
@@ -14,7 +14,7 @@ _FOLDS = 10
 
 def main() -> None:
     data = Table(_DATA)
-    if not compiling.is_compiled():
+    if not background.is_compiled(parts.FOR_C45):
         print("Compiling C4.5 for this computer. This happens once, in about half a minute.\n", flush=True)
     learners = {
         "C4.5": C45Learner(),

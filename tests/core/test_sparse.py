@@ -6,9 +6,9 @@ import scipy.sparse
 from Orange.data import Table
 from random_tables import assert_same_models, table_of
 
-from orangecontrib.c45 import C45Learner, C45RulesLearner, CompactTreeLearner
+from orangecontrib.c45 import C45Classifier, C45Learner, C45RulesLearner, CompactTreeLearner
 from orangecontrib.c45.core.sparse import Sparse, dense, stacked
-from orangecontrib.c45.data import encoding
+from orangecontrib.c45.data import encoding, twins
 
 
 @pytest.fixture(autouse=True)
@@ -25,10 +25,11 @@ def both_forms(seed, rows=150, width=12):
     for column in np.flatnonzero(np.array(n_values) > 0):
         x[:, column] = random.randint(n_values[column], size=rows)
     x[:, 2:] *= random.rand(rows, width - 2) < random.rand(width - 2) ** (1 + width // 100)
-    x[:, 5] = 0
+    x[:, 5] *= seed % 2
     y = ((x[:, 1] > 0.5) + (x[:, 2] < 0) + (x[:, 4] > 1) + (x[:, -1] != 0) + (random.rand(rows) < 0.1)) % (2 + seed % 2)
     x[random.rand(rows, width) < [0, 0.05][seed // 2 % 2]] = np.nan
     x[0], x[:, 0] = 0, 1 + random.rand(rows) * (seed % 5 > 0)
+    x += 0.0  # A sparse table has no -0.
     weights = [None, None, random.uniform(0.5, 3, rows)][seed % 3]
     table = table_of(x, np.where(np.arange(rows) == 7, np.nan, y), [max(each, 0) for each in n_values], weights, 3)
     sparse = Table.from_numpy(table.domain, scipy.sparse.csr_matrix(x), table.Y, W=weights)
@@ -80,3 +81,37 @@ def test_the_searches_find_the_same_model(learner, seed, rows, width):
 @pytest.mark.parametrize("learner", [CompactTreeLearner(3, smoothing=None), C45RulesLearner(max_rules=2)])
 def test_the_searches_agree_on_a_tiny_wide_table(learner):
     assert_same_fit(learner, *both_forms(3, 24, 260))
+
+
+def test_the_two_forms_mix_in_pruning_and_know_each_others_hold_out():
+    (table, sparse), (other, other_sparse) = both_forms(3), both_forms(9)
+    expected = C45Learner("rep", pruning_data=other)(table)
+    for training, pruning in ((sparse, other), (table, other_sparse), (sparse, other_sparse)):
+        assert_same_models(C45Learner("rep", pruning_data=pruning)(training), expected)
+    model = C45Learner("rep")(table)
+    assert_same_models(model.simplify(sparse, pruning="rep"), model)
+
+
+def test_explanations_and_the_estimator_take_either_form():
+    table, sparse = both_forms(7)
+    model = C45Learner()(sparse)
+    np.testing.assert_allclose(model.contributions(sparse)[1], model.contributions(table)[1])
+    assert (model.decision_path(sparse) != model.decision_path(table)).nnz == 0
+    fitted, expected = (C45Classifier().fit(X, table.Y) for X in (sparse.X.tocoo(), table.X))
+    assert fitted.to_text() == expected.to_text()
+    np.testing.assert_allclose(fitted.predict_proba(sparse.X), expected.predict_proba(table.X))
+
+
+def test_single_precision_is_undone_and_infinity_is_named():
+    x = np.array([[0, 5.3]] * 5 + [[0, 5.4]] * 5 + [[0, 0]])
+    table = table_of(x, 1 * (x[:, 1] > 5.3))
+    assert C45Learner()(table)(scipy.sparse.csr_matrix(x.astype(np.float32))).tolist() == table.Y.tolist()
+    x[3, 1] = np.inf
+    with pytest.raises(ValueError, match="infinity in column 'x1'"):
+        C45Classifier().fit(scipy.sparse.csr_matrix(x), table.Y)
+
+
+def test_copied_rows_are_noticed():
+    _, sparse = both_forms(1)
+    assert twins.twins_warning(encoding.encode(sparse)) is None
+    assert "Rows repeat" in twins.twins_warning(encoding.encode(sparse[np.arange(300) // 2]))

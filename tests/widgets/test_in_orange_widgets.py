@@ -218,7 +218,7 @@ def test_names_stay_text_in_tree_viewer(opened):
     items = drawn(viewer)
     assert items[model.root].toPlainText() == "<i>R&D</i> <5"
     assert [child.description for child in model.root.children] == ODD_NAMES
-    assert "<i>R&D</i> <5 = <b>x</b>" in text_of(viewer.node_tooltip(items[model.root.children[10]]))
+    assert '<i>R&D</i> <5 = "<b>x</b>"' in text_of(viewer.node_tooltip(items[model.root.children[10]]))
 
 
 def test_tree_viewer_names_what_a_leaf_predicts(opened):

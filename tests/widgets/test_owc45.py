@@ -11,8 +11,8 @@ from Orange.preprocess import Discretize
 from workflow_harness import Workflow, wait_until
 
 from orangecontrib.c45 import C45Learner
-from orangecontrib.c45.fitting import compiling
 from orangecontrib.c45.fitting.methods import METHODS
+from orangecontrib.c45.precompile import background
 from orangecontrib.c45.widgets.owc45 import OWC45
 from orangecontrib.c45.widgets.pruning import Pruning
 
@@ -250,7 +250,7 @@ def test_names_stay_text_in_the_message_bar_and_on_the_canvas():
 
 
 def test_it_says_when_it_is_compiling(rig, gate, monkeypatch):
-    monkeypatch.setattr(compiling, "is_compiled", lambda _: False)
+    monkeypatch.setattr(background, "is_compiled", lambda _: False)
     rig.send(data=IRIS)
     assert rig.widget.Information.compiling.is_shown()
     gate.opened.set()

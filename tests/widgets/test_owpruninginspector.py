@@ -193,7 +193,7 @@ def test_names_stay_text(bench):
     widget = bench.send(model=C45Learner()(data), data=data)
     widget.controls.shows_row.click()
     widget.select((GROWN, 1))
-    assert f"{name} = <i>5" in plain(widget.details.text) and plain(widget.row_account).count("<u>a") == 3
+    assert f'{name} = "<i>5"' in plain(widget.details.text) and plain(widget.row_account).count("<u>a") == 3
     view, drawing = widget.trees.views[GROWN], bench.drawing(GROWN)
     tooltip = view.tooltip_at(view.mapFromScene(drawing.card(drawing.place_of(1)).center()))
     widget.report_html = ""

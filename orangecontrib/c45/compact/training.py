@@ -13,13 +13,13 @@ from ..core.searching.problem import merged, pose
 from ..core.searching.search import Found, Task, search
 from ..core.searching.starts import as_binary
 from ..core.tree import Tree
-from ..fitting import compiling
 from ..fitting.class_weights import Stakes, weighted
 from ..fitting.holdout import parted
 from ..fitting.options import Options
 from ..fitting.smoothing import best_strength
 from ..fitting.stages import grow_tree, simplify_tree
 from ..fitting.trials import inner_folds
+from ..precompile import background, parts
 from .fit import Fit, leaves_of
 from .options import CompactOptions
 from .sizing import Fold, best_size, mean_curves
@@ -29,8 +29,7 @@ _THOROUGH = 3
 
 
 def train(sample: Sample, options: CompactOptions, threads: int, progress: Progress) -> Fit:
-    if threads > 1:
-        compiling.SEARCH.start()
+    background.prepare(parts.FOR_COMPACT_TREES, threads, progress)
     with Team(threads, progress) as team:
         searches = _Searches(sample, options, team)
         team.run(searches.run, range(len(searches.shares)))
@@ -92,7 +91,6 @@ class _Searches:
         options = Options(min_cases=self._options.min_cases, max_depth=self._options.max_depth)
         grown = grow_tree(cases, options, 1, part_of(progress, 0, 0.7))
         tree, _ = simplify_tree(grown, cases, None, options, part_of(progress, 0.7, 1))
-        compiling.SEARCH.wait(part_of(progress, 1, 1))
         return as_binary(tree, self._task.problem, self._coding)
 
 

@@ -13,7 +13,7 @@ from ..core.simplifying.decisions import Record
 from ..core.simplifying.replaying import tree_after
 from ..core.simplifying.simplify import Plan, simplify
 from ..core.tree import BINARY, MULTIWAY, SUBSETS, Tree
-from . import compiling
+from ..precompile import background, parts
 from .class_weights import BY_COSTS, class_factors, unweighted, weighted
 from .costs import cost_matrix
 from .options import Options
@@ -24,8 +24,7 @@ _KINDS = {"multiway": MULTIWAY, "subsets": SUBSETS, "binary": BINARY}
 def grow_tree(sample: Sample, options: Options, threads: int, progress: Progress) -> Tree:
     if options.splits == "subsets":
         _refuse_long_subset_searches(sample)
-    if threads > 1 and options.method.estimate and not options.method.top_down:
-        compiling.SIMPLIFIER.start()
+    background.prepare(parts.FOR_C45, threads, progress)
     by_ratio = options.criterion == "gain_ratio"
     factors, kind = factors_for(options, sample), _KINDS[options.splits]
     tree = grow(weighted(sample, factors), options.min_cases, options.max_depth, by_ratio, kind, threads, progress)
@@ -72,7 +71,7 @@ def simplify_tree(
     method, costs = options.method, deciding_costs(options, growing.classes)
     if method.estimate is None:
         return grown, None
-    compiling.SIMPLIFIER.wait(progress)
+    background.prepare([parts.SIMPLIFIER], 1, progress)
     factors = None
     if options.class_weight is not None:
         factors = _simplifying_factors(options, growing.classes, growing.class_weights())

@@ -19,6 +19,7 @@ from ..fitting.options import Options
 from ..fitting.smoothing import best_strength, strength_losses
 from ..fitting.stages import grow_tree, simplify_tree
 from ..fitting.trials import inner_folds
+from ..precompile import background, parts
 from .fit import Fit
 from .options import RulesOptions
 from .pricing import Fold, best_step, mean_curves
@@ -32,6 +33,7 @@ _CASES_TESTED = 3_000
 def train(sample: Sample, options: RulesOptions, threads: int, progress: Progress) -> Fit:
     what, cells = "Too many rows × columns for a rule list", len(sample) * max(cells_per_row(sample.values), 30)
     limits.refuse_past(MAX_CELLS, cells, f"{what}, counting at least 30 columns", "Use a sample of the rows.")
+    background.prepare(parts.FOR_RULE_LISTS, threads, progress)
     with Team(threads, progress) as team:
         return _Training(sample, options, team).run()
 

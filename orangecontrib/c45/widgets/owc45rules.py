@@ -17,11 +17,10 @@ from Orange.widgets.widget import Input, Output
 
 from ..common.option_table import AUTO
 from ..common.wording import counted
-from ..core.listing import settling
-from ..core.runtime import jit
 from ..exports.rule_list import HOW_TO_READ
 from ..fitting.class_weights import ClassWeight
 from ..named_rules import Rule
+from ..precompile import parts
 from ..rules.learner import C45RulesLearner
 from ..rules.model import C45RulesModel
 from ..rules.options import CLASSES, SEARCH, SIZE, RulesOptions
@@ -50,6 +49,7 @@ class OWC45Rules(SearchWidget):
     priority = 17
     keywords = "c4.5 rules, c45, rule list, decision list, rule induction, if then, policy, interpretable"
 
+    COMPILED = parts.FOR_RULE_LISTS
     LEARNER, NOUN = C45RulesLearner, "rule list"
     SWITCHES = {"max_rules": "limit_rules", "max_depth": "limit_depth", "smoothing": "shrink"}
     FIELDS = SearchWidget.FIELDS | {"costs": partial(CostsField, "rule")}
@@ -113,9 +113,6 @@ class OWC45Rules(SearchWidget):
 
     def create_learner(self) -> C45RulesLearner:
         return C45RulesLearner(**self.chosen_options(), preprocessors=self.preprocessors)
-
-    def is_compiled(self) -> bool:
-        return super().is_compiled() and jit.is_compiled(settling.settle)
 
     def fitter(self) -> Callable[..., tuple[C45RulesModel, np.ndarray]]:
         assert self.learner

@@ -17,8 +17,8 @@ from ..common.option_table import AUTO
 from ..compact.learner import CompactTreeLearner
 from ..compact.model import CompactTreeModel
 from ..compact.options import CHOOSING, CLASSES, SIZE, CompactOptions
-from ..fitting import compiling
 from ..fitting.class_weights import ClassWeight
+from ..precompile import parts
 from .compact.fields import LeavesField
 from .compact.panes import Panes
 from .compact.survey import Survey, aim_of, leaves_text, noun, score_text
@@ -48,6 +48,7 @@ class OWCompactTree(SearchWidget):
     graph_name = "panes.picture"
     graph_writers = SAFE_GRAPH_WRITERS
 
+    COMPILED = parts.FOR_COMPACT_TREES
     LEARNER = CompactTreeLearner
     SWITCHES = {"max_depth": "limit_depth", "smoothing": "shrink"}
     FIELDS = SearchWidget.FIELDS | {"max_leaves": LeavesField, "costs": partial(CostsField, "leaf")}
@@ -129,9 +130,6 @@ class OWCompactTree(SearchWidget):
         if CompactTreeLearner(**params).options.unused():  # Once the size is given, scoring may have nothing to choose.
             del params["scoring"]
         return CompactTreeLearner(**params)
-
-    def is_compiled(self) -> bool:
-        return compiling.is_compiled(True)
 
     def update_model(self) -> None:
         self.survey = None

@@ -14,6 +14,7 @@ from ..common import telling
 from ..common.wording import one_line
 from ..explain.one_row import OneRow
 from ..explain.rows import ExplainedRows
+from ..precompile import background, parts
 from .explaining.chart import Chart
 from .explaining.row_loader import RowLoader
 from .explaining.row_table import RowTable
@@ -67,6 +68,7 @@ class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
     target: str | None = Setting(None, schema_only=True)
 
     def __init__(self) -> None:
+        background.start_all(parts.FOR_C45)
         OWWidget.__init__(self)
         ConcurrentWidgetMixin.__init__(self)
         self.model: BaseModel | None = None

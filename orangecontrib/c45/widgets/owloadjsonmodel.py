@@ -14,6 +14,7 @@ from Orange.widgets.widget import Msg, Output, OWWidget
 from ..base.model import BaseModel
 from ..common.wording import counted, listed, one_line
 from ..loading import from_json
+from ..precompile import background, parts
 from .shared.models import kind_of
 from .shared.tasks import cause_of
 from .shared.text import AsText, as_html, html_items, shortened
@@ -55,6 +56,7 @@ class OWLoadJSONModel(OWWidget, RecentPathsWComboMixin, ConcurrentWidgetMixin):
     settings_version = 1
 
     def __init__(self) -> None:
+        background.start_all(parts.FOR_C45)
         OWWidget.__init__(self)
         RecentPathsWComboMixin.__init__(self)
         ConcurrentWidgetMixin.__init__(self)

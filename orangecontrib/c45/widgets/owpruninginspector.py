@@ -15,10 +15,10 @@ from ..compact.model import CompactTreeModel
 from ..explain.inspection import Inspection, inspect
 from ..explain.relearning import learner_of
 from ..explain.replay import Stage
-from ..fitting.compiling import is_compiled
 from ..learner import C45Learner
 from ..model import C45Model
 from ..nodes import Node
+from ..precompile import background, parts
 from ..rules.model import C45RulesModel
 from .inspector import facts, report
 from .inspector.controls import Controls
@@ -91,6 +91,7 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
     changes_only: bool = Setting(False)
 
     def __init__(self) -> None:
+        background.start_all(parts.FOR_C45)
         OWWidget.__init__(self)
         ConcurrentWidgetMixin.__init__(self)
         self.model: Model | None = None
@@ -169,7 +170,7 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
         self.stepper.pause()
         self.Error.clear()
         if isinstance(self.model, C45Model):
-            self.Information.compiling(shown=not is_compiled())
+            self.Information.compiling(shown=not background.is_compiled(parts.FOR_C45))
             self.start(_inspect, self.model, self.data, self.options.options(), self.bookmark)
             return
         self._clear()

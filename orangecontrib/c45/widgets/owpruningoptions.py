@@ -10,6 +10,7 @@ from Orange.widgets.widget import Input, Msg, Output, OWWidget
 from ..common.wording import listed
 from ..data.diagnoses import class_names
 from ..fitting.options import Options
+from ..precompile import background, parts
 from .controls.pruning_controls import ABSENT_CLASSES, PruningControls
 from .pruning import Pruning, describe
 from .shared.text import AsText, html_items
@@ -42,6 +43,7 @@ class OWPruningOptions(OWWidget):
     auto_apply: bool = Setting(True)
 
     def __init__(self) -> None:
+        background.start_all(parts.FOR_C45)
         super().__init__()
         self.pruning_controls = PruningControls(self.pruning_state)
         self.pruning_controls.changed.connect(self._on_edit)

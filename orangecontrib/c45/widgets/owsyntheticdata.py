@@ -12,6 +12,7 @@ from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
 from Orange.widgets.widget import Msg, Output, OWWidget
 
 from .. import synthetic
+from ..precompile import background, parts
 from .shared.tasks import cause_of
 from .studies.study_widget import add_form
 
@@ -56,6 +57,7 @@ class OWSyntheticData(OWWidget, ConcurrentWidgetMixin):
     auto_commit = Setting(True)
 
     def __init__(self) -> None:
+        background.start_all(parts.FOR_C45)
         OWWidget.__init__(self)
         ConcurrentWidgetMixin.__init__(self)
         self._sent_settings: list[tuple[str, str]] = []

@@ -20,6 +20,7 @@ from Orange.widgets.widget import Input, Msg, Output, OWWidget
 from ..common.wording import counted
 from ..exports.inputs import computed_note
 from ..exports.sql.dialects import DIALECTS
+from ..precompile import background, parts
 from ..rules.model import C45RulesModel
 from .controls.fields import Choice
 from .export.dialogs import ask_picture_path, ask_text_path
@@ -78,6 +79,7 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
     folder: str = Setting("")
 
     def __init__(self) -> None:
+        background.start_all(parts.FOR_C45)
         OWWidget.__init__(self)
         ConcurrentWidgetMixin.__init__(self)
         self.model: Exportable | None = None

@@ -5,17 +5,18 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from random_tables import assert_matches_twin, random_table, table_of
+from random_tables import assert_matches_twin, assert_same_models, random_table, table_of
 from scipy.special import entr
 
 from orangecontrib.c45 import C45Learner
 from orangecontrib.c45.core.growing import codes, grow, screen, survey
-from orangecontrib.c45.core.growing.information import log_table
+from orangecontrib.c45.core.growing.information import all_n_log_n, log_table
 from orangecontrib.c45.core.growing.problem import pose
 from orangecontrib.c45.core.growing.splits import Rules
 from orangecontrib.c45.core.runtime import jit
 from orangecontrib.c45.core.runtime.progress import ignore
 from orangecontrib.c45.core.runtime.threads import Team
+from orangecontrib.c45.core.simplifying import sharing
 from orangecontrib.c45.core.tree import LEAF, MULTIWAY, THRESHOLD
 from orangecontrib.c45.data.encoding import encode
 
@@ -130,3 +131,33 @@ def test_a_tree_with_more_nodes_than_cases():
     model = C45Learner(pruning="none", min_cases=1)(table)
     assert model.node_count() > 2 * len(table)
     assert_matches_twin(model, twin.Grower(table, min_cases=1).grow())
+
+
+@pytest.mark.parametrize("seed", [pytest.param(0, marks=pytest.mark.quick), *range(1, 16)])
+def test_the_short_cuts_of_a_first_simplification_change_nothing(seed, monkeypatch):
+    """It starts from the order that growing has left, in several threads. With a record it takes no short cut."""
+    monkeypatch.setattr(sharing, "_FEWEST_NODES", 0)
+    table = random_table(seed, rows=200 + 100 * seed)
+    options = {"pruning": ["ebp", "mep", "mdl"][seed % 3], "grafting": ["largest", "any"][seed // 4 % 2]}
+    learner = C45Learner(splits=["multiway", "binary", "subsets"][seed // 2 % 3], n_jobs=3, **options)
+    model = learner(table)
+    assert_same_models(model, model.simplify(table, record=True, **options))
+
+
+@pytest.mark.quick
+def test_the_logarithm_by_arithmetic_agrees_with_numpy():
+    weights = np.append(np.random.RandomState(0).lognormal(0, 8, 500), [0, 1, 2, 0.5**0.5, 1e15])
+    found = weights.copy()
+    jit.kernel(lambda terms: all_n_log_n(terms))(found)
+    np.testing.assert_allclose(found, -entr(weights) / np.log(2), rtol=1e-13, atol=1e-15)
+
+
+def test_a_chain_of_tests_on_one_column_is_pruned_as_it_is_with_a_record():
+    random = np.random.RandomState(0)
+    x = np.column_stack([random.randint(60, size=1500), random.normal(size=1500)])
+    table = table_of(
+        x, 1 * (random.normal(size=60)[x[:, 0].astype(int)] + x[:, 1] + random.normal(size=1500) > 0), [60, 0]
+    )
+    model = C45Learner(splits="binary")(table)
+    assert_same_models(model, model.simplify(table, record=True))
+    assert model.depth() > 10

@@ -14,33 +14,13 @@ from random_tables import random_table
 
 from orangecontrib.c45 import C45Learner
 from orangecontrib.c45.core.runtime import jit
-from orangecontrib.c45.fitting.compiling import is_compiled
+from orangecontrib.c45.precompile import background, parts
 
 
 def run(code, folder=None):
     done = subprocess.run([sys.executable, "-B", "-c", code], cwd=folder, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     return done.stdout.split()
-
-
-def test_a_second_process_compiles_nothing():
-    table = random_table(0)
-    C45Learner()(table)(table)
-    printed = run(
-        """
-from numba.core import event
-with event.install_recorder("numba:compile") as compilations:
-    from Orange.data import Table
-    from orangecontrib.c45 import C45Learner
-    from orangecontrib.c45.fitting import compiling
-    print(compiling.is_compiled())
-    iris = Table("iris")
-    for table in (iris, Table("titanic"), Table("heart_disease")[::2], iris.to_sparse()):
-        C45Learner()(table)(table)
-print(len(compilations.buffer))
-"""
-    )
-    assert printed == ["True", "0"]
 
 
 def test_editing_a_callee_renews_its_callers(tmp_path):
@@ -117,33 +97,10 @@ def test_a_cache_folder_that_takes_no_more_files(start_process, tmp_path, monkey
 @pytest.mark.quick
 def test_nothing_is_left_to_compile_after_a_fit():
     C45Learner()(random_table(0))
-    assert is_compiled()
+    assert background.is_compiled(parts.FOR_C45)
 
 
 @pytest.mark.skipif(numba.config.DISABLE_JIT, reason="needs the compiler")
 def test_a_function_that_numba_cannot_compile_is_explained():
     with pytest.raises(ValueError, match="Numba cannot compile the function '<lambda>'.*open"):
         C45Learner(pruning=lambda counts, label: float(open("price").read()))(random_table(0))  # noqa: SIM115
-
-
-@pytest.mark.slow
-def test_the_first_fit_leaves_the_simplifier_to_a_second_process(tmp_path, monkeypatch):
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    printed = run(
-        """
-import sys
-from Orange.data import Table
-from orangecontrib.c45 import C45Learner
-from orangecontrib.c45.core import predict
-from orangecontrib.c45.core.growing import nodes
-from orangecontrib.c45.core.simplifying import bottom_up
-iris = Table("iris")
-model = C45Learner(n_jobs=2)(iris)
-print(model.node_count(), (model(iris) != iris.Y).sum())
-for kernel in (nodes.grow_nodes, bottom_up.simplify_bottom_up, predict._descend):
-    print(len(kernel.stats.cache_hits))
-modules = [module for name, module in sys.modules.items() if name.startswith("orangecontrib.c45.core")]
-print(*{name for each in modules for name, value in vars(each).items() if len(getattr(value, "signatures", ())) > 1})
-"""
-    )
-    assert printed == ["9", "3", "0", "1", "1"], "After these come the helpers that were compiled more than once."

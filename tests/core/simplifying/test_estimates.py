@@ -9,6 +9,8 @@ import pytest
 from random_tables import assert_same_models, random_table, table_of
 
 from orangecontrib.c45 import C45Learner
+from orangecontrib.c45.core.simplifying import accumulate
+from orangecontrib.c45.core.simplifying.estimates import error_based, error_based_parameters, never_falls
 from orangecontrib.c45.core.simplifying.user_estimate import compile_estimate
 
 pytestmark = pytest.mark.quick
@@ -144,3 +146,13 @@ def test_a_changed_attribute_of_a_module_is_noticed(price):
         sizes.append(C45Learner(pruning=estimate)(STUMP).node_count())
     assert sizes == [3, 1]
     assert compile_estimate(estimate) is compile_estimate(estimate)
+
+
+@pytest.mark.parametrize("confidence", [0.001, 0.01, 0.1, 0.25, 0.5, 0.75, 0.99, 1])
+def test_an_estimate_that_is_said_never_to_fall_does_not(confidence):
+    """A trial of a graft relies on this to stop early. The doubt is what it allows for."""
+    parameters, random = error_based_parameters(confidence, None), np.random.RandomState(0)
+    assert never_falls(error_based, parameters)
+    for counts, more in random.lognormal(0, 2, (2000, 2, 3)) * (random.rand(2000, 2, 3) < 0.6):
+        before, after = (error_based(each, each.argmax(), parameters) for each in (counts, counts + more))
+        assert after >= before - accumulate._DOUBT

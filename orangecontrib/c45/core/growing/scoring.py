@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...common.limits import MAX_ROWS
 from ..cases import CONTINUOUS
 from ..cells import is_sparse
 from ..guards import at_most
@@ -67,8 +68,10 @@ class NodeCases(NamedTuple):
 def new_buffers(problem: Problem, n_cases: int) -> Buffers:
     n_classes, by_subsets = problem.rules.n_classes, problem.rules.discrete_kind == SUBSETS
     blocks = new_blocks(int(problem.n_values.max(initial=0)) if by_subsets else 0, n_classes)
-    batch, screen = new_batch(n_cases, len(problem.n_values)), new_screen(int(problem.codes.sizes.max(initial=0)))
-    sums = new_sums(most_cells(n_cases, n_classes))
+    n_codes = int(problem.codes.sizes.max(initial=0))
+    batch, screen = new_batch(n_cases, len(problem.n_values)), new_screen(n_codes)
+    # An heir's histogram was laid out for more cases than the heir has.
+    sums = new_sums(min((n_codes + 1) * n_classes, most_cells(MAX_ROWS, n_classes)))
     return Buffers(batch, new_sorter(n_cases), screen, sums, np.empty((3, n_classes)), np.zeros(1, BOOKMARK), blocks)
 
 

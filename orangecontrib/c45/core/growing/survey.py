@@ -60,7 +60,7 @@ def new_survey(problem: Problem, n_cases: int) -> Survey:
     entries, spare = np.empty((2, n_stored), ENTRY)
     return Survey(
         facts=np.zeros(1, _FACTS),
-        listed=np.empty(width, np.uint32),
+        listed=np.empty(width + 1, np.uint32),
         firsts=np.empty(width + 1, np.int64),
         histogram=np.empty(0 if len(matrix.starts) else min(cells, _MOST_CELLS)),
         lines=np.empty(n_classes, np.uint32),

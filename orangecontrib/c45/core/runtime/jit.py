@@ -125,7 +125,7 @@ def as_pointer(function: Function, signature: Any) -> Function:
 
 
 def has_cache(compiled: Any) -> bool:
-    return compiled.stats.cache_path is not None
+    return is_enabled() and compiled.stats.cache_path is not None
 
 
 def is_compiled(compiled: Any) -> bool:

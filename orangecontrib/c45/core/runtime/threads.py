@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_EXCEPTION, CancelledError, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
 import numpy as np
@@ -90,7 +90,7 @@ class Team:
 
     def _wait(self, futures: list[Future[None]]) -> None:
         while futures:
-            finished, unfinished = wait(futures, 0.1, FIRST_EXCEPTION)
+            finished, unfinished = wait(futures, 0.05, FIRST_COMPLETED)
             for future in finished:
                 future.result()
             futures = list(unfinished)

@@ -124,3 +124,6 @@ def expected_cost(counts: np.ndarray, label: int, parameters: np.ndarray) -> flo
     for actual in range(len(counts)):
         cost += (counts[actual] + 1) * parameters[label * len(counts) + actual]
     return n * cost / (n + len(counts))
+
+
+ALL = (errors, error_based, minimum_error, cost_complexity, description_length, k_norm, expected_cost)

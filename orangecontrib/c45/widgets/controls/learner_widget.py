@@ -18,7 +18,7 @@ from ...common import telling
 from ...common.option_table import Choices, Numbers, Option, WholeNumbers
 from ...data import diagnoses
 from ...data.encoding import class_problem
-from ...fitting import compiling
+from ...precompile import background, parts
 from ..shared.tasks import COMPILING, cause_of, progress_of
 from ..shared.text import AsText, Items, as_html, html_items, items_html, report_data, wrapped
 from .fields import Choice, field_for
@@ -43,6 +43,8 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
     SWITCHES: dict[str, str] = {}
     #: For an option of a kind of its own: what makes its field.
     FIELDS: dict[str, Callable[[], QWidget]] = {}
+    #: What must be compiled for its first model.
+    COMPILED: tuple[parts.Part, ...] = parts.FOR_C45
     #: What the widget calls its model.
     NOUN = "tree"
     #: The room for the outcome and for a remark, in lines and in characters a line.
@@ -68,6 +70,7 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
     model: Any
 
     def __init__(self) -> None:
+        background.start_all(self.COMPILED)
         self.choices: dict[str, Choice] = {}
         self.fields: dict[str, Any] = {}
         self._shown_options: dict[str, Option] = {}
@@ -100,10 +103,10 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
         box = gui.widgetBox(self.controlArea, group, orientation=form)
         for name, option in self.LEARNER.OPTIONS.declared(group).items():
             self._shown_options[name] = option
-            parts = self._controls_for(name, option)
-            for part in parts:
-                part.setToolTip(wrapped(option.tooltip))
-            form.addRow(*parts)
+            controls = self._controls_for(name, option)
+            for control in controls:
+                control.setToolTip(wrapped(option.tooltip))
+            form.addRow(*controls)
         return box
 
     def _controls_for(self, name: str, option: Option) -> list[QWidget]:
@@ -194,7 +197,7 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
 
     def is_compiled(self) -> bool:
         """Whether a fit can start without a long wait."""
-        return compiling.is_compiled(False)
+        return background.is_compiled(self.COMPILED)
 
     def update_model(self) -> None:
         self.cancel()

@@ -18,9 +18,9 @@ from Orange.widgets.widget import Input, Msg, OWWidget
 from ...common.telling import collected
 from ...common.wording import listed
 from ...data.diagnoses import note_about, warnings_about_columns
-from ...fitting import compiling
 from ...fitting.options import Options
 from ...learner import C45Learner
+from ...precompile import background, parts
 from ..controls.cost_editor import NamedCosts
 from ..controls.costs_dialog import CostsDialog
 from ..shared.saving import SAFE_GRAPH_WRITERS
@@ -85,6 +85,7 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
     plot: StudyPlot
 
     def __init__(self) -> None:
+        background.start_all(parts.FOR_C45)
         OWWidget.__init__(self)
         ConcurrentWidgetMixin.__init__(self)
         self.data: Table | None = None
@@ -228,7 +229,7 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
             self.Warning.nothing_ticked(shown=can_run)
             self._finish()
             return
-        self.Information.compiling(shown=not compiling.is_compiled())
+        self.Information.compiling(shown=not background.is_compiled(parts.FOR_C45))
         self.cancel_button.setText("Cancel")
         self.cancel_button.setEnabled(True)
         sampling = {"folds": self.folds, "repeats": self.repeats, "random_state": self.random_state}

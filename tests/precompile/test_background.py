@@ -1,0 +1,116 @@
+"""Compiling ahead: what the command leaves to compile, and how other processes come and go."""
+
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+from orangecontrib.c45.core.runtime import jit
+
+pytestmark = pytest.mark.skipif(not jit.is_enabled(), reason="needs the compiler")
+
+HEAD = """
+import sys, time
+from numba.core import event
+compilations = event.RecordingListener()
+event.register("numba:compile", compilations)
+from Orange.data import Table
+from orangecontrib.c45 import *
+from orangecontrib.c45.precompile import background, parts
+"""
+
+
+def run(code):
+    command = [sys.executable, "-c", HEAD + textwrap.dedent(code)]
+    done = subprocess.run(command, input="", capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.split()
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+
+
+def test_the_command_leaves_nothing_to_compile():
+    command = [sys.executable, "-m", "orangecontrib.c45.precompile"]
+    assert "Done in" in subprocess.run(command, input="", capture_output=True, text=True, check=True).stdout
+    printed = run(
+        """
+        from orangecontrib.c45.core.runtime.jit import _Kernel
+        from orangecontrib.c45.data import encoding
+        from orangecontrib.c45.fitting.methods import METHODS
+        encoding._FEW_CELLS = encoding._SPARSE = 0
+        heart = Table("heart_disease")[::2]
+        costs = {"cost": [[0, 1], [2, 0]]}
+        learners = [C45Learner(name, splits="subsets", costs=costs.get(name)) for name in METHODS]
+        for learner in (*learners, C45Learner(record=True, smoothing=5), CompactTreeLearner(), C45RulesLearner()):
+            for table in (heart, heart.to_sparse()):
+                model = learner(table)
+                model.explain(table), model.to_text()
+        learners[1](heart).contributions(heart)
+        print({event.data["dispatcher"].py_func.__name__ for _, event in compilations.buffer} or "none")
+
+        # Each kernel has been rehearsed, for the very types that the learners give it.
+        for part in parts.ALL:
+            part.rehearse()
+        modules = [module for name, module in sys.modules.items() if name.startswith("orangecontrib.c45.core")]
+        kernels = {name: each for module in modules for name, each in vars(module).items() if type(each) is _Kernel}
+        print(len(kernels) > 30, *(name for name, each in kernels.items() if len(each.signatures) != 1))
+        """
+    )
+    assert printed == ["none", "True"]
+
+
+@pytest.mark.slow
+def test_another_process_compiles_a_part_for_this_one(empty_cache):
+    printed = run(
+        """
+        print(background.is_compiled([parts.TEACHER]))
+        background.prepare([parts.TEACHER], 2, lambda _: None)
+        parts.TEACHER.rehearse()
+        print(background.is_compiled([parts.TEACHER]), len(compilations.buffer))
+        """
+    )
+    assert printed == ["False", "True", "0"]
+
+
+def test_placing_a_widget_starts_processes_that_a_fit_can_stop_waiting_for_and_that_end_with_the_canvas(empty_cache):
+    printed = run(
+        """
+        import atexit
+        from AnyQt.QtWidgets import QApplication
+        from orangecontrib.c45.widgets.owc45rules import OWC45Rules
+        print(len(background._watchers))
+        application = QApplication([])
+        widget, reports = OWC45Rules(), []
+
+        def cancel(share):
+            reports.append(share)
+            if len(reports) > 10 and background._processes:
+                raise InterruptedError
+
+        try:
+            widget.learner(Table("iris"), cancel)
+        except InterruptedError:
+            print(parts.GROWER in background._running, widget.is_compiled(), len(compilations.buffer))
+        print(background._waiting.index(parts.LIST_SEARCH) < background._waiting.index(parts.TREE_SEARCH))
+        atexit._run_exitfuncs()
+        print({each.wait(10) != 0 for each in background._processes})
+        """
+    )
+    assert printed == ["0", "True", "False", "0", "True", "{True}"]
+
+
+def test_a_python_that_cannot_be_started_or_that_fails_keeps_nobody_waiting(empty_cache):
+    printed = run(
+        """
+        python, sys.executable = sys.executable, "no-such-python"
+        background.prepare(parts.FOR_C45, 2, lambda _: None)
+        sys.executable = python
+        background.prepare([parts.Part("no such part", None, parts.TEACHER.kernel)], 2, lambda _: None)
+        print(len(background._settled), background.is_compiled(parts.FOR_C45))
+        """
+    )
+    assert printed == ["3", "False"]
