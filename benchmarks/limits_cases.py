@@ -26,9 +26,8 @@ def case(function):
 
 
 def compile_core():
-    for splits in ("multiway", "subsets"):
-        data = Table("heart_disease")
-        C45Learner(splits=splits)(data)(data)
+    data = Table("heart_disease")
+    C45Learner()(data)(data)
 
 
 def _table(x, y, n_values=0, n_classes=2, weights=None, name="x"):
@@ -43,9 +42,9 @@ def _fit(data, **options):
 
 
 def _numbers(n_rows, n_columns, is_past, n_distinct=None):
-    """A sparse table is as good for a refusal, and costs nothing."""
+    """Zeros are as good for a refusal, and cost nothing."""
     if is_past:
-        return _fit(_table(scipy.sparse.csr_matrix((n_rows, n_columns)), np.zeros(n_rows)))
+        return _fit(_table(np.zeros((n_rows, n_columns)), np.zeros(n_rows)))
     x = np.random.default_rng(0).random((n_rows, n_columns))
     if n_distinct:
         np.floor(np.multiply(x, n_distinct, out=x), out=x)
@@ -108,6 +107,27 @@ def distinct_cells(is_past):
 @case
 def kdd_shape(is_past):
     return _numbers(KDD_ROWS, KDD_COLUMNS + is_past, is_past, n_distinct=1000)
+
+
+def _words(n_rows, n_columns, a_row):
+    """Each row stores a cell in each of so many stretches of the columns."""
+    random, stretch = np.random.default_rng(0), n_columns // a_row
+    columns = random.integers(stretch, size=(n_rows, a_row), dtype=np.int32) + stretch * np.arange(
+        a_row, dtype=np.int32
+    )
+    columns[::2, 0] = 0
+    cells = random.random(columns.size) + 1, columns.ravel(), np.arange(n_rows + 1) * a_row
+    return _fit(_table(scipy.sparse.csr_matrix(cells, (n_rows, n_columns)), 1.0 * (columns[:, 0] > 0)))
+
+
+@case
+def stored_cells(is_past):
+    return _words(limits.MAX_STORED_CELLS // 50 + is_past, 50_000, 50)
+
+
+@case
+def sparse_columns(is_past):
+    return _words(1000, limits.MAX_SPARSE_COLUMNS + is_past, 50)
 
 
 @case
