@@ -44,6 +44,11 @@ class Tree(NamedTuple):
         return order
 
 
+def depth_limit(max_depth: int | None) -> int:
+    """As a number that a node's `depth` can hold."""
+    return min(2**31 - 1 if max_depth is None else max_depth, 2**31 - 1)
+
+
 def frozen_tree(nodes: np.ndarray, counts: np.ndarray, branch_maps: np.ndarray) -> Tree:
     tree = Tree(nodes.view(), np.ascontiguousarray(counts, np.float64).view(), np.array(branch_maps, np.int32))
     for array in tree:

@@ -8,15 +8,13 @@ from Orange.data import Table
 
 from ..core.cases import CONTINUOUS, Sample
 from ..core.growing.grow import scores_at_root
-from ..core.growing.information import log_table
 from ..core.growing.problem import Problem, pose
-from ..core.growing.splits import Rules
 from ..core.guards import ABSOLUTE, RELATIVE
 from ..core.runtime.progress import Progress, ignore
 from ..core.runtime.threads import Team
-from ..core.tree import BINARY, LEAF, MULTIWAY, SUBSETS, THRESHOLD
+from ..core.tree import BINARY, LEAF, THRESHOLD
 from ..fitting.class_weights import weighted
-from ..fitting.stages import factors_for
+from ..fitting.stages import factors_for, growing_rules
 from ..model import C45Model
 from ..nodes import Condition, Node, format_threshold
 
@@ -97,11 +95,7 @@ class Contests:
         sample = self.grown._fit.growing_cases(self.grown._admit(self.training).sample)
         factors = factors_for(options, sample)
         sample = weighted(sample, factors)
-        kind = {"multiway": MULTIWAY, "subsets": SUBSETS, "binary": BINARY}[options.splits]
-        # Each node is scored as the root of a stump.
-        rules = Rules(
-            float(options.min_cases), 1, options.criterion == "gain_ratio", kind, sample.n_classes, log_table()
-        )
+        rules = growing_rules(options, sample)._replace(max_depth=1)  # Each node is scored as the root of a stump.
         with Team(1, progress) as team:
             return sample, factors, pose(sample, rules, team)
 

@@ -8,6 +8,7 @@ from ..common import limits
 from ..core.answers import Answers, answers_of
 from ..core.cases import Sample
 from ..core.growing.grow import grow
+from ..core.growing.splits import Rules
 from ..core.runtime.progress import Progress
 from ..core.simplifying.decisions import Record
 from ..core.simplifying.replaying import tree_after
@@ -25,10 +26,13 @@ def grow_tree(sample: Sample, options: Options, threads: int, progress: Progress
     if options.splits == "subsets":
         _refuse_long_subset_searches(sample)
     background.prepare(parts.FOR_C45, threads, progress)
+    factors = factors_for(options, sample)
+    return unweighted(grow(weighted(sample, factors), growing_rules(options, sample), threads, progress), factors)
+
+
+def growing_rules(options: Options, sample: Sample) -> Rules:
     by_ratio = options.criterion == "gain_ratio"
-    factors, kind = factors_for(options, sample), _KINDS[options.splits]
-    tree = grow(weighted(sample, factors), options.min_cases, options.max_depth, by_ratio, kind, threads, progress)
-    return unweighted(tree, factors)
+    return Rules.of(options.min_cases, options.max_depth, by_ratio, _KINDS[options.splits], sample.n_classes)
 
 
 def factors_for(options: Options, sample: Sample) -> np.ndarray | None:

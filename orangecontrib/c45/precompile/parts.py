@@ -8,7 +8,6 @@ import numpy as np
 from ..core import answers, shapley, tracing
 from ..core.cases import CONTINUOUS, Sample, as_values
 from ..core.growing import grow, nodes, problem
-from ..core.growing.information import log_table
 from ..core.growing.splits import Rules
 from ..core.listing import search, settling
 from ..core.listing.finishing import finish
@@ -55,7 +54,7 @@ def _posed() -> tuple[Sample, Problem, Coding]:
 
 
 def _grow() -> None:
-    grow.grow(_sample(), 1, None, True, MULTIWAY, 1, ignore)
+    grow.grow(_sample(), Rules.of(1, None, True, MULTIWAY, 2), 1, ignore)
 
 
 def _simplify_and_predict() -> None:
@@ -91,7 +90,7 @@ def _all_else() -> None:
     recounted(tree, sample)
     list(tracing.visits_of(tree, sample.values, sample.rows))
     shapley.shapley_values(tree, answers.answers_of(tree).probabilities, sample.values, ignore)
-    rules = Rules(1.0, 1, True, MULTIWAY, 2, log_table())
+    rules = Rules.of(1, 1, True, MULTIWAY, 2)
     grow.scores_at_root(problem.pose(sample, rules, Team(1, ignore)), sample, ignore)
 
 

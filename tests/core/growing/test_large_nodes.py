@@ -10,7 +10,7 @@ from scipy.special import entr
 
 from orangecontrib.c45 import C45Learner
 from orangecontrib.c45.core.growing import codes, grow, screen, survey
-from orangecontrib.c45.core.growing.information import all_n_log_n, log_table
+from orangecontrib.c45.core.growing.information import all_n_log_n
 from orangecontrib.c45.core.growing.problem import pose
 from orangecontrib.c45.core.growing.splits import Rules
 from orangecontrib.c45.core.runtime import jit
@@ -80,7 +80,7 @@ def test_the_best_cut_agrees_with_trying_all(rows, seed):
 def root_score(table):
     """Gain, split information and cut of the first column at the root, whether or not the test is then kept."""
     sample = encode(table)
-    rules = Rules(2.0, 1, True, MULTIWAY, sample.n_classes, log_table())
+    rules = Rules.of(2, 1, True, MULTIWAY, sample.n_classes)
     scores, _ = grow.scores_at_root(pose(sample, rules, Team(1, ignore)), sample, ignore)
     return scores[0]
 

@@ -18,7 +18,6 @@ from ..sparse import cells_of, cells_per_row
 from ..tree import LEAF, Tree, frozen_tree, make_leaf, reachable
 from .choose import find_thresholds
 from .codes import lean_team
-from .information import log_table
 from .nodes import FINISHED, LARGE_NODE, MANY_WAITING, Sharing
 from .problem import Problem, pose
 from .splits import Rules
@@ -27,7 +26,6 @@ from .survey import KEYED
 
 # In cells, that is cases × attributes. Less work than this does not pay for calling on another thread.
 _SMALLEST_CUTTING, _SMALLEST_SHARED_NODE, _SMALLEST_SHARED_TREE = 2**15, 2**21, 2**16
-_UNLIMITED_DEPTH = 2**31 - 1
 
 
 class _Planting(NamedTuple):
@@ -39,17 +37,7 @@ class _Planting(NamedTuple):
     first: int
 
 
-def grow(
-    sample: Sample,
-    min_cases: int,
-    max_depth: int | None,
-    by_ratio: bool,
-    discrete_kind: int,
-    threads: int,
-    progress: Progress,
-) -> Tree:
-    depth = _UNLIMITED_DEPTH if max_depth is None else min(max_depth, _UNLIMITED_DEPTH)
-    rules = Rules(float(min_cases), depth, by_ratio, discrete_kind, sample.n_classes, log_table())
+def grow(sample: Sample, rules: Rules, threads: int, progress: Progress) -> Tree:
     with Team(threads, progress) as team:
         cases = sample.cases()
         nodes, counts, spans, branch_maps = _Grower(sample, cases, pose(sample, rules, team), team).run()

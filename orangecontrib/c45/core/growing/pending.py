@@ -52,13 +52,8 @@ def room_for(entry: Any, span: Any) -> int:
 @inlined
 def gather(entry: Any, span: Any, cases: np.ndarray, arena: np.ndarray, own: Any) -> None:
     """Brings a node's cases together, and says in `own` where they lie."""
-    own.node, own.start, own.stop, own.in_arena, own.free = (
-        entry.node,
-        span.start,
-        span.stop,
-        entry.in_arena,
-        entry.free,
-    )
+    own.node, own.in_arena, own.free = entry.node, entry.in_arena, entry.free
+    own.start, own.stop = span.start, span.stop
     if not span.unknown or not span.known:
         return
     source = arena if entry.in_arena else cases

@@ -199,11 +199,8 @@ def _weigh_borders(screen: Screen, n_bins: int, totals: np.ndarray, left: np.nda
             on_right -= n_log_n(totals[label] - left[label], logs)
             left[label] += bins[np.uint64(index * width + label)]
         border = screen.borders[index]
-        border[0], border[1], border[2] = (
-            below,
-            on_left + n_log_n(below, logs),
-            on_right + n_log_n(weight - below, logs),
-        )
+        border[0], border[1] = below, on_left + n_log_n(below, logs)
+        border[2] = on_right + n_log_n(weight - below, logs)
     return weight
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..guards import ABSOLUTE, at_most
 from ..runtime.jit import ZERO, helper, inlined, wide
-from ..tree import BINARY, MULTIWAY, THRESHOLD
-from .information import n_log_n
+from ..tree import BINARY, MULTIWAY, THRESHOLD, depth_limit
+from .information import log_table, n_log_n
 
 _STRIDE = 32
 
@@ -36,6 +36,10 @@ class Rules(NamedTuple):
     discrete_kind: int
     n_classes: int
     logs: np.ndarray  # n log n for whole n
+
+    @classmethod
+    def of(cls, min_cases: int, max_depth: int | None, by_ratio: bool, discrete_kind: int, n_classes: int) -> "Rules":
+        return cls(float(min_cases), depth_limit(max_depth), by_ratio, discrete_kind, n_classes, log_table())
 
 
 class Known(NamedTuple):

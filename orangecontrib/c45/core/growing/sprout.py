@@ -50,11 +50,8 @@ class Sprout:
 
     def plant(self, cutting: Cutting) -> int:
         """Takes the nodes on, once its own are grown. Returns the index that the first of them has here."""
-        first, size, sizes = (
-            int(self.cursor.n_nodes),
-            len(cutting.stack),
-            cutting.spans["stop"] - cutting.spans["start"],
-        )
+        first, size = int(self.cursor.n_nodes), len(cutting.stack)
+        sizes = cutting.spans["stop"] - cutting.spans["start"]
         n_cases = int(sizes.max())
         self._make_room(first + size + min(n_cases, 2**18 // self.problem.rules.n_classes))
         growth = self.growth = self.growth._replace(arena=cutting.arena)

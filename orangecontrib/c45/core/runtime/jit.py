@@ -25,8 +25,8 @@ import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Numba compiles a helper again for each literal argument, and for each width of integer. These three spare it that.
-ZERO, FALSE = cast(int, np.int64(0)), cast(bool, np.False_)
+# Numba compiles a helper again for each literal argument, and for each width of integer. These two spare it that.
+ZERO = cast(int, np.int64(0))
 wide = cast(Callable[[Any], int], np.int64)
 
 # `_nrt` is private to Numba. Turning it off drops the reference counts of arrays, so that passing a record of them is

@@ -13,6 +13,7 @@ from ..growing.codes import rank_code
 from ..runtime.jit import inlined, kernel, wide
 from ..runtime.threads import Team
 from ..sparse import Matrix, matrix_of
+from ..tree import depth_limit
 
 #: The code of an unknown value. The known ones count from 1.
 UNKNOWN = 0
@@ -71,8 +72,7 @@ def pose(sample: Sample, min_cases: int, max_depth: int | None, team: Team) -> t
     what = f"Too many values × classes, counting up to {BINS} values of a numeric column"
     limits.refuse_past(limits.MAX_COUNTS, bin_starts[-1] * sample.n_classes, what, "Use fewer columns, or C4.5.")
     log_factorials = np.array([math.lgamma(count + 1) for count in range(sizes[is_subset].max(initial=0) + 2)])
-    depth = min(2**31 - 1 if max_depth is None else max_depth, 2**31 - 1)
-    problem = Problem(cells, sizes, is_subset, bin_starts, log_factorials, float(min_cases), depth)
+    problem = Problem(cells, sizes, is_subset, bin_starts, log_factorials, float(min_cases), depth_limit(max_depth))
     numbers = sample.values, sample.n_values, examples, example_starts
     return problem, Coding(*numbers, category_codes, category_starts, has_unknown)
 
