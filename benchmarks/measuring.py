@@ -12,7 +12,7 @@ from pathlib import Path
 
 ROUNDS = 30
 #: A contestant that has used so many seconds sits the later rounds out.
-ALLOWANCE = 15
+ALLOWANCE = 5
 
 
 def timed(call, *arguments):

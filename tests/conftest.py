@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -10,6 +11,12 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _spare_the_collector():
+    """Orange's widget tests collect garbage again and again. This keeps them from looking through all the libraries."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

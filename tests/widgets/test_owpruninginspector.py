@@ -4,6 +4,7 @@ import ast
 import pickle
 import shutil
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -199,7 +200,7 @@ def test_names_stay_text(bench):
     widget.report_html = ""
     widget.send_report()
     for html in (tooltip, widget.report_html):
-        assert f"{name} = <i>5" in QTextDocumentFragment.fromHtml(html).toPlainText()
+        assert f'{name} = "<i>5"' in QTextDocumentFragment.fromHtml(html).toPlainText()
     assert "<img" in widget.report_html
 
 
@@ -269,7 +270,7 @@ def test_the_example_workflow_shows_a_graft_that_pruning_alone_misses(tmp_path):
         assert grafting.replay.grown[graft.node].attribute.name == "snow"
         assert (pruning.model.node_count(), grafting.model.node_count()) == (9, 7)
         assert pruning.errors == grafting.errors
-        assert flow["Commute"].last_path() == str(tmp_path / "commute.tab")
+        assert Path(flow["Commute"].last_path()) == tmp_path / "commute.tab"
         assert flow["With grafting"].selection == (GROWN, graft.node)
 
         larger = flow["At full size"]

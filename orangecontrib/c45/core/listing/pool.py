@@ -94,7 +94,7 @@ def fill_pool(cases: Cases, n_classes: int, trees: Trees, check_in: Callable[[],
         check_in()
         part = np.zeros(len(tree.nodes), CANDIDATE)
         part["start"][0], part["stop"][0] = number * size, (number + 1) * size
-        _route(cases, tree.nodes, columns, part, rows, np.empty(n_classes))
+        _route(cases, tree.nodes, columns.astype(np.int64), part, rows, np.empty(n_classes))
         part["parent"] += sum(map(len, parts))
         parts.append(part)
     candidates = np.concatenate(parts).view(CANDIDATE)
