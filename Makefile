@@ -13,9 +13,9 @@ ifeq ($(shell id -u),0)
 export QTWEBENGINE_DISABLE_SANDBOX := 1
 endif
 
-.PHONY: run test lint doc screenshots test-bounds coverage test-install test-oldest test-windows qt-libraries
+.PHONY: run test test-slow lint doc screenshots test-bounds coverage test-install test-oldest test-windows qt-libraries
 .DELETE_ON_ERROR:
-test test-bounds coverage test-install test-oldest: export QT_QPA_PLATFORM := offscreen
+test test-slow test-bounds coverage test-install test-oldest: export QT_QPA_PLATFORM := offscreen
 
 ifeq ($(shell uname -s)$(DISPLAY)$(WAYLAND_DISPLAY),Linux)
 run: $(VENV)/has-pyqt6
@@ -27,7 +27,11 @@ endif
 
 test: qt-libraries $(VENV)/has-test
 	$(BIN)/python $(WARM_UP)
-	$(BIN)/python $(PYTEST)
+	$(BIN)/python $(PYTEST) -m "not slow"
+
+test-slow: qt-libraries $(VENV)/has-test
+	$(BIN)/python $(WARM_UP)
+	$(BIN)/python $(PYTEST) -m slow
 
 lint: $(VENV)/has-dev
 	$(BIN)/ruff check

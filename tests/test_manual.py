@@ -1,10 +1,13 @@
 """The Python examples of the README and the manual run, each page as one script in an empty folder."""
 
+import io
+import multiprocessing
 import os
 import re
-import subprocess
+import runpy
 import sys
 import textwrap
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -35,13 +38,28 @@ def test_the_readme_has_an_example():
     assert "C45Learner" in SCRIPTS["README.md"]
 
 
+def run_script(script, folder):
+    os.chdir(folder)
+    os.environ["MPLBACKEND"] = "agg"
+    sys.stdout = io.StringIO()
+    runpy.run_path(str(script), run_name="__main__")
+
+
+@pytest.fixture(scope="module")
+def processes():
+    """Where the system allows it, each starts as a copy of one that has imported Orange, but not the add-on."""
+    if "forkserver" not in multiprocessing.get_all_start_methods():
+        return multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["Orange.classification", "Orange.evaluation", "numba", "pytest"])
+    return context
+
+
 @pytest.mark.parametrize("page", [page for page, script in SCRIPTS.items() if script])
-def test_examples_run(page, tmp_path):
+def test_examples_run(page, tmp_path, processes):
+    """A traceback's line numbers are those of the page."""
     script, folder = tmp_path / "examples.py", tmp_path / "empty"
     script.write_text(SCRIPTS[page], encoding="utf-8")
     folder.mkdir()
-    environment = {**os.environ, "MPLBACKEND": "agg", "PYTHONUTF8": "1"}
-    result = subprocess.run(
-        [sys.executable, script], cwd=folder, env=environment, capture_output=True, encoding="utf-8", timeout=600
-    )
-    assert result.returncode == 0, f"The line numbers are those of {page}.\n{result.stderr}"
+    with ProcessPoolExecutor(1, processes) as process:
+        process.submit(run_script, script, folder).result(timeout=600)

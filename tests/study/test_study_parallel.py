@@ -53,6 +53,7 @@ def test_the_multiprocessing_backend_gives_the_same_even_after_a_cancelled_study
         pd.testing.assert_frame_equal(mixed_study(n_jobs=2), in_turn, check_exact=True)
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_even_after_a_cancelled_study(in_turn):
     polls = itertools.count()
 
