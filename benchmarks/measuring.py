@@ -12,7 +12,7 @@ from pathlib import Path
 
 ROUNDS = 30
 #: A contestant that has used so many seconds sits the later rounds out.
-ALLOWANCE = 5
+ALLOWANCE = 3
 
 
 def timed(call, *arguments):

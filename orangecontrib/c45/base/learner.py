@@ -69,7 +69,7 @@ class BaseLearner(Learner, LearnerScorer):
         model = self.__returns__(prepared.table.domain, fit, prepared.table)
         model.name, model.original_domain, model.original_data = self.name, data.domain, data
         model._listener = self._listener
-        model.used_vals = [np.flatnonzero(prepared.sample.class_weights())]
+        model.used_vals = [np.flatnonzero(np.bincount(prepared.sample.labels))]
         return model
 
     def fit_storage(self, data: Table) -> Any:

@@ -83,7 +83,8 @@ class Sample:
 
     @cached_property
     def has_whole_weights(self) -> bool:
-        return bool((np.rint(self.weights) == self.weights).all())
+        weights = self.weights[:1] if self.weights.strides == (0,) else self.weights  # A table without any has one.
+        return bool((np.rint(weights) == weights).all())
 
     def has_counts(self) -> bool:
         """Whether the weights are whole numbers, not all 1, so that a row stands for that many cases."""

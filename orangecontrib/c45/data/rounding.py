@@ -9,6 +9,8 @@ from ..core.sparse import Matrix
 
 #: A column counts as rounded if single precision holds the values in so many rows, spread over the table.
 _ROWS_PROBED = 64
+#: A column of mostly whole numbers passes that. So many more rows are tried before all of it is read.
+_ROWS_PROBED_AGAIN = 4096
 #: From here on single precision no longer holds every whole number.
 _LARGEST_WHOLE = 2.0**24
 
@@ -25,6 +27,11 @@ class _Doubtful(NamedTuple):
 def _single(values: np.ndarray) -> np.ndarray:
     with np.errstate(over="ignore"):
         return values.astype(np.float32)
+
+
+def _are_rounded(values: np.ndarray) -> np.ndarray:
+    """For each column, whether single precision holds all its values."""
+    return ~(np.abs(values - _single(values)) > 0).any(axis=0)
 
 
 class Rounding:
@@ -44,13 +51,15 @@ class Rounding:
         if not len(self._probed) or not len(values):
             return values, []
         probe = values[:: 1 + len(values) // _ROWS_PROBED, self._probed]
-        is_rounded = ~(np.abs(probe - _single(probe)) > 0).any(axis=0)
+        is_rounded = _are_rounded(probe)
         differs, given, uncertain = is_rounded != self._was_trained_rounded, values, []
         for column, is_now_rounded in zip(self._probed[differs], is_rounded[differs], strict=True):
-            cells, near = values[:, column], self._doubtful(column)
-            single = _single(cells)
-            if is_now_rounded and (np.abs(cells - single) > 0).any():
+            cells = values[:, column]
+            if is_now_rounded and not (
+                _are_rounded(cells[:: 1 + len(cells) // _ROWS_PROBED_AGAIN]) and _are_rounded(cells)
+            ):
                 continue
+            single, near = _single(cells), self._doubtful(column)
             places = np.searchsorted(near.rounded, single).clip(max=len(near.rounded) - 1)
             rows = np.flatnonzero((near.rounded[places] == single) & (cells != near.thresholds[places]))
             if not near.is_plain[places[rows]].all():

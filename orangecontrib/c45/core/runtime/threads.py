@@ -66,9 +66,9 @@ class Team:
         self._handed_over.append(self._start(work, *arguments))
 
     def lead(self, work: Callable[..., None], *arguments: Any) -> None:
-        """Has a helper work in the caller's place, and waits for it and for all that is handed over."""
+        """Works, and then waits for all that has been handed over. Meanwhile a helper may take the caller's place."""
+        work(*arguments)
         self._count_idle(1)
-        self.hand_over(work, *arguments)
         n_finished = 0
         while futures := self._handed_over[n_finished:]:
             self._wait(futures)
