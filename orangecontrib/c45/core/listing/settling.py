@@ -189,7 +189,7 @@ def _change_condition(
             most, changed, drops, condition.column = gain, position, False, column
     if changed < 0:
         return False
-    rule.n_conditions += (changed == free) - drops
+    rule.n_conditions += int(changed == free) - int(drops)
     copy_condition(draft, hand, free - 1 if drops else MAX_CONDITIONS, hand, changed)
     return True
 
