@@ -16,7 +16,7 @@ from speed_peers import PAGE
 from orangecontrib.c45 import C45Learner
 from orangecontrib.c45.synthetic import quest
 
-PROCESSES = 3
+PROCESSES = 2
 
 
 def _first_fits():

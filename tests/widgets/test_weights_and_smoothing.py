@@ -11,7 +11,7 @@ from inspector_driver import Bench
 from Orange.data import Table
 from test_owc45 import HEART, IRIS, TITANIC, Rig
 from test_owpruningoptions import edit_cost, type_into
-from workflow_harness import Workflow
+from workflow_harness import Workflow, wait_until
 
 from orangecontrib.c45 import C45Learner, synthetic
 from orangecontrib.c45.fitting import training
@@ -173,8 +173,9 @@ def test_the_inspector_at_its_default_size_shows_the_costs_and_the_whole_account
     widget = bench.send(model=C45Learner()(data))
     widget.show()
     bench.choose("pruning", "cost").select((SIMPLIFIED, 0))
-    QTest.qWait(50)
     table = widget.options.pruning.cost_editor.table
+    wait_until(lambda: not table.viewport().visibleRegion().isEmpty())
+    QTest.qWait(50)
     assert table.viewport().visibleRegion().boundingRect().contains(table.visualRect(table.model().index(1, 1)))
     text = widget.details.text
     assert text.heightForWidth(text.width()) <= widget.details.findChild(QScrollArea).viewport().height()
