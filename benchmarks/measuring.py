@@ -38,19 +38,22 @@ def take_turns(contestants, rounds=ROUNDS):
 
 def peak_megabytes(fit, data):
     """How far a fresh process's resident memory rises while it fits, once the table and the code are loaded."""
-    if sys.platform != "linux":
-        return math.nan
+    return seconds_and_megabytes(fit, data, max(len(data) // 2000, 1))[1] if sys.platform == "linux" else math.nan
+
+
+def seconds_and_megabytes(fit, data, step=40):
+    """Both from one run, on Linux. A first fit on every so many rows loads the code."""
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        return process.submit(_peak_rise, fit, data).result() / 1e6
+        return process.submit(_measured, fit, data, step).result()
 
 
-def _peak_rise(fit, data):
-    fit(data[:: max(len(data) // 2000, 1)].copy())
+def _measured(fit, data, step):
+    fit(data[::step].copy())
     ctypes.CDLL(None).malloc_trim(0)  # Otherwise the fit could reuse freed memory unseen.
     Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
     before = _status_bytes("VmRSS")
-    fit(data)
-    return _status_bytes("VmHWM") - before
+    seconds = timed(fit, data)()
+    return seconds, (_status_bytes("VmHWM") - before) / 1e6
 
 
 def _status_bytes(field):

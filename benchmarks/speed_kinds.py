@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import scipy.sparse
 from contestants import scikit_learn
-from measuring import figures, peak_megabytes, take_turns, timed
+from measuring import figures, seconds_and_megabytes, take_turns, timed
 from Orange.data import DiscreteVariable, Domain, Table
 from speed_peers import ONE, PAGE, SKLEARN
 from speed_scale import table_of
@@ -67,11 +67,11 @@ def _fit_and_predict(learner, data):
 
 
 def sparse_tables(bench):
-    rows, tables = [], [word_counts(8_000, 20_000), word_counts(20_000, 50_000)]
-    for learner in (C45Learner(), CompactTreeLearner(), C45RulesLearner()):
-        rows.append({"Learner": learner.name})
-        for data in tables:
-            job, size = partial(_fit_and_predict, learner), "{:,} × {:,}".format(*data.X.shape)
-            rows[-1][f"Seconds, {size}"] = figures(take_turns({size: timed(job, data)}, 3)[size])
-            rows[-1][f"MB, {size}"] = figures(peak_megabytes(job, data))
-    bench.write_table(PAGE, "sparse", rows)
+    rows, smaller = [], word_counts(8_000, 20_000)
+    runs = [(learner, smaller) for learner in (C45Learner(), CompactTreeLearner(), C45RulesLearner())]
+    for learner, data in (*runs, (C45Learner(), word_counts(20_000, 50_000))):
+        seconds, megabytes = seconds_and_megabytes(partial(_fit_and_predict, learner), data)
+        size = "{:,} × {:,}".format(*data.X.shape)
+        rows.append({"Learner": learner.name, "Table": size, "Seconds": figures(seconds), "MB": figures(megabytes)})
+        print(f"  {rows[-1]}", flush=True)
+    bench.write_table(PAGE, "sparse", rows, text_columns=2)
