@@ -15,7 +15,7 @@ _FOLDS = 10
 def main() -> None:
     data = Table(_DATA)
     if not background.is_compiled(parts.FOR_C45):
-        print("Compiling C4.5 for this computer. This happens once, in about half a minute.\n", flush=True)
+        print("Compiling C4.5 for this computer. This happens once, in up to a minute.\n", flush=True)
     learners = {
         "C4.5": C45Learner(),
         # The defaults of Orange's Tree widget.

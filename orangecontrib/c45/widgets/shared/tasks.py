@@ -6,7 +6,7 @@ from concurrent.futures import CancelledError
 from Orange.data.table import DomainTransformationError
 from Orange.widgets.utils.concurrent import TaskState
 
-COMPILING = "Compiling the learner for this computer.\nThis happens once, in about half a minute."
+COMPILING = "Compiling the learner for this computer.\nThis happens once, in up to a minute."
 
 
 def progress_of(state: TaskState) -> Callable[..., None]:
