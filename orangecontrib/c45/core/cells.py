@@ -4,8 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .runtime.jit import inlined
+from .runtime.jit import helper, inlined
 from .runtime.prefetch import prefetch
+
+_AHEAD = 32
 
 
 class Cells(NamedTuple):
@@ -43,3 +45,18 @@ def stored_in(cells: Cells, row: int) -> Any:
 def prefetch_cell(cells: Cells, row: int, column: Any) -> None:
     if not is_sparse(cells):
         prefetch(cells.dense[np.uint64(row)], column)
+
+
+@helper
+def read_column(cells: Cells, column: int, cases: np.ndarray, found: np.ndarray) -> None:
+    """The cases' cells. Reading in a loop of its own lets the processor fetch many rows at once."""
+    if is_sparse(cells):
+        for position in range(len(cases)):
+            found[position] = cell(cells, cases[position].row, column)
+        return
+    line, n_early = cells.dense[:, np.uint64(column)], max(len(cases) - _AHEAD, 0)
+    for position in range(n_early):
+        prefetch(line, cases[position + _AHEAD].row)
+        found[position] = line[cases[position].row]
+    for position in range(np.uint64(n_early), np.uint64(len(cases))):
+        found[position] = line[cases[position].row]

@@ -90,11 +90,9 @@ def _set_aside(cases: np.ndarray, branches: np.ndarray, bit: int, spare: np.ndar
     # Each case is written to both sides and only one advances, which spares the processor a guess.
     second = 0
     for position in range(len(cases)):
-        row, label, weight = cases[position].row, cases[position].label, cases[position].weight
-        one, other = cases[np.uint64(position - second)], spare[np.uint64(second)]
+        spare[np.uint64(second)] = cases[position]
+        cases[np.uint64(position - second)] = cases[position]
         second += branches[position] >> bit & 1
-        one.row, one.label, one.weight = row, label, weight
-        other.row, other.label, other.weight = row, label, weight
     return second
 
 
@@ -118,15 +116,21 @@ def _order_in_two(cases: np.ndarray, branches: np.ndarray, spare: np.ndarray, sp
 
 @inlined
 def _order_in_many(cases: np.ndarray, branches: np.ndarray, spare: np.ndarray, spans: np.ndarray, unknown: int) -> None:
-    copy_cases(cases, spare)
     for span in spans:
         span.known = 0
-    for branch in branches:  # The unknown ones add nothing to the first branch.
-        spans[np.uint32(branch & ~(branch >> 31))].known += 1 + (branch >> 31)
+    for position in range(len(cases)):
+        spare[position], branch = cases[position], branches[position]
+        spans[np.uint32(branch & ~(branch >> 31))].known += 1 + (branch >> 31)  # An unknown one adds nothing.
     front, stop = 0, unknown
     for span in spans:
         span.stop = stop
         stop += span.known
+    if not unknown:
+        for position in range(len(cases)):
+            span = spans[np.uint32(branches[position])]
+            place = span.stop
+            span.stop, cases[np.uint32(place)] = place + 1, spare[position]
+        return
     for position in range(len(cases)):
         branch = branches[position]
         span, is_unknown = spans[np.uint32(branch & ~(branch >> 31))], branch >> 31

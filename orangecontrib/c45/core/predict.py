@@ -1,25 +1,28 @@
 """Predicts. A case of unknown value takes every branch, in the branches' shares, unless the test names one for it."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
 from .answers import Answers
 from .cases import as_values
-from .cells import Cells, cell, is_sparse
+from .cells import Cells, cell, is_sparse, prefetch_cell
 from .guards import ABSOLUTE
 from .route import branch_of
-from .runtime.jit import helper, kernel
+from .runtime.jit import ZERO, helper, inlined, kernel
 from .runtime.prefetch import prefetch
 from .sparse import Matrix, cells_of
 from .tree import LEAF, MULTIWAY, THRESHOLD, Tree
 
 _ROWS_PER_BLOCK = 256
+#: Rows of up to so many columns take so many steps at a time. In a longer row, each value must be fetched ahead.
+_FEW_COLUMNS, _SHORT_STEPS = 32, 3
 
-#: A node in few bytes, and in a form that needs no guess between the two commonest kinds of test.
-#: With x = value × scale, the branch is int(x) + (value > threshold) if 0 <= x < limit. All else takes the long way.
+#: A node in few bytes, for the two commonest kinds of test. `bound` is a threshold, or else the number of categories,
+#: and the branch is then the category's bits under the mask. Other tests have no categories, and take the long way.
 _STEP = np.dtype(
-    (np.record, [("threshold", "f8"), ("scale", "f4"), ("limit", "f4"), ("column", "u4"), ("first_child", "u4")])
+    (np.record, [("bound", "f8"), ("is_threshold", "u4"), ("mask", "u4"), ("column", "u4"), ("first_child", "u4")])
 )
 
 
@@ -69,7 +72,7 @@ class Predictor:
     def _mix(self, values: Matrix, table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each case's one leaf, or -1 if it has several, and the table's lines for its leaves, weighted."""
         cells, (ends, stopped) = cells_of(values), (np.empty(len(values), np.int64) for _ in range(2))
-        n_stopped = _descend(self._tree, self._steps, cells, ends, stopped, np.empty((2, _ROWS_PER_BLOCK), np.uint32))
+        n_stopped = _descend(self._tree, self._steps, cells, ends, stopped, np.zeros((3, _ROWS_PER_BLOCK), np.uint32))
         mixed = table.take(ends, axis=0)
         if n_stopped:
             queue, parts = np.empty(len(table), np.int64), np.empty(len(table))
@@ -81,12 +84,18 @@ class Predictor:
 def _fill_steps(nodes: np.ndarray, steps: np.ndarray) -> None:
     for index in range(len(nodes)):
         node, step = nodes[index], steps[index]
-        if node.kind != LEAF:
-            step.column, step.first_child = node.attribute, node.first_child
+        step.column, step.first_child = node.attribute, node.first_child
         if node.kind == THRESHOLD:
-            step.threshold, step.limit = node.threshold, 1
+            step.bound, step.is_threshold = node.threshold, True
         elif node.kind == MULTIWAY:
-            step.threshold, step.scale, step.limit = np.inf, 1, node.n_values
+            step.bound, step.mask = node.n_values, 2**32 - 1
+        elif node.kind == LEAF and not index:
+            step.column, step.first_child = 0, 0
+        elif node.kind == LEAF:
+            # It leads to itself by a test like its parent's, so that the processor need not guess where a path ends.
+            parent = nodes[node.parent]
+            step.column, step.first_child = parent.attribute, index
+            step.bound, step.is_threshold = np.inf, parent.kind == THRESHOLD
 
 
 @kernel
@@ -94,51 +103,88 @@ def _descend(
     tree: Tree, steps: np.ndarray, values: Cells, ends: np.ndarray, stopped: np.ndarray, room: np.ndarray
 ) -> int:
     """Takes each row down to a leaf or to an unknown value. Lists the latter in `stopped`, and counts them."""
-    moving, aside, n_stopped = room[0], room[1], 0
-    for start in range(0, len(ends), len(moving)):
-        # A block of rows moves a level at a time, so that the processor can overlap their steps.
-        n_moving = min(len(moving), len(ends) - start)
+    rows, places, aside, n_stopped = room[0], room[1], room[2], 0
+    for start in range(0, len(ends), len(rows)):
+        # A block of rows moves a few levels at a time, so that the processor can overlap their steps.
+        n_moving = min(len(rows), len(ends) - start)
         for position in range(n_moving):
-            moving[position], ends[start + position] = start + position, 0
+            rows[position], places[position], ends[np.uint64(start + position)] = start + position, 0, 0
+            prefetch_cell(values, start + position, steps[0].column)
         while n_moving and steps[0].first_child:
-            block, n_moving = moving[:n_moving], 0
+            block, n_moving = rows[:n_moving], ZERO
             if not is_sparse(values):
-                n_moving, n_aside = _take_short_steps(steps, values.dense, ends, block, aside)
+                _take_short_steps(steps, values.dense, rows, places, len(block))
+                n_moving, n_aside = _sort_out(steps, values.dense, block, places, ends, aside)
                 block = aside[:n_aside]
             for row in block:
-                node = tree.nodes[np.uint64(ends[row])]
-                branch = branch_of(node, cell(values, row, np.uint32(node.attribute)), tree.branch_maps)
-                branch = branch if branch >= 0 else node.unknown_way - 1
-                if branch < 0:
+                place = _take_long_steps(tree, values, row, ends[row])
+                if place == ends[row]:
                     stopped[n_stopped] = row
                     n_stopped += 1
                     continue
-                child = np.uint64(node.first_child + branch)
-                ends[row], moving[np.uint64(n_moving)] = child, row
-                n_moving += int(steps[child].first_child != 0)
+                ends[row], rows[np.uint64(n_moving)], places[np.uint64(n_moving)] = place, row, place
+                n_moving += int(steps[np.uint64(place)].first_child != place)
     return n_stopped
 
 
 @helper
-def _take_short_steps(
-    steps: np.ndarray, values: np.ndarray, ends: np.ndarray, rows: np.ndarray, aside: np.ndarray
+def _take_short_steps(steps: np.ndarray, values: np.ndarray, rows: np.ndarray, places: np.ndarray, n_rows: int) -> None:
+    """Moves four rows side by side. Up to three past the last come along, which does no harm."""
+    for a in range(np.uint64(0), np.uint64(n_rows), np.uint64(4)):
+        b, c, d = a + np.uint64(1), a + np.uint64(2), a + np.uint64(3)
+        lines = values[rows[a]], values[rows[b]], values[rows[c]], values[rows[d]]
+        at = np.uint64(places[a]), np.uint64(places[b]), np.uint64(places[c]), np.uint64(places[d])
+        for _ in range(_SHORT_STEPS if values.shape[1] <= _FEW_COLUMNS else 1):
+            at = (
+                _short_step(steps, lines[0], at[0]),
+                _short_step(steps, lines[1], at[1]),
+                _short_step(steps, lines[2], at[2]),
+                _short_step(steps, lines[3], at[3]),
+            )
+        places[a], places[b], places[c], places[d] = at
+
+
+@inlined
+def _short_step(steps: np.ndarray, line: np.ndarray, place: Any) -> Any:
+    step = steps[place]
+    value = line[step.column]
+    if step.is_threshold:
+        return np.uint64(step.first_child + int(value > step.bound)) if value == value else place
+    return np.uint64(step.first_child + (int(value) & step.mask)) if (value >= 0) & (value < step.bound) else place
+
+
+@helper
+def _sort_out(
+    steps: np.ndarray, values: np.ndarray, rows: np.ndarray, places: np.ndarray, ends: np.ndarray, aside: np.ndarray
 ) -> tuple[int, int]:
-    """Keeps in `rows` those that have moved to another test, sets aside those that cannot move, and counts both."""
+    """Keeps the rows that have moved to another test, sets aside those that could not move, and counts both."""
     n_moving, n_aside = 0, 0
     for position in range(len(rows)):
-        row = rows[position]
-        step, line = steps[np.uint64(ends[row])], values[row]
-        value = line[step.column]
-        scaled = value * step.scale
-        if 0 <= scaled < step.limit:
-            child = np.uint64(step.first_child + int(scaled) + int(value > step.threshold))
-            prefetch(line, steps[child].column)
-            ends[row], rows[np.uint64(n_moving)] = child, row
-            n_moving += int(steps[child].first_child != 0)
-        else:
+        row, place = rows[position], places[position]
+        if place == ends[row]:
             aside[np.uint64(n_aside)] = row
             n_aside += 1
+        else:
+            prefetch(values[row], steps[place].column)
+            ends[row], rows[np.uint64(n_moving)], places[np.uint64(n_moving)] = place, row, place
+            n_moving += int(steps[place].first_child != place)
     return n_moving, n_aside
+
+
+@inlined
+def _take_long_steps(tree: Tree, values: Cells, row: int, place: int) -> int:
+    """Passes one test, and any that follow on the same column, unless the value is unknown."""
+    node = tree.nodes[np.uint64(place)]
+    column = node.attribute
+    value = cell(values, row, np.uint32(column))
+    while node.kind != LEAF and node.attribute == column:
+        branch = branch_of(node, value, tree.branch_maps)
+        branch = branch if branch >= 0 else node.unknown_way - 1
+        if branch < 0:
+            break
+        place = node.first_child + branch
+        node = tree.nodes[np.uint64(place)]
+    return place
 
 
 @kernel

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .cases import category_of
-from .cells import Cells, cell, prefetch_cell
+from .cells import Cells, read_column
 from .guards import RELATIVE, at_most
 from .ordering import copy_cases, merge_by_branch, order_by_branch, set_unknown_aside
 from .runtime.jit import ZERO, expanded, helper, inlined, wide
@@ -29,6 +29,7 @@ class Walk(NamedTuple):
     cases: np.ndarray
     spare: np.ndarray  # as many cases again
     branches: np.ndarray  # an int32 for each case
+    found: np.ndarray  # room for some cases' values
     n_classes: int  # A label from here on marks a pruning case, which has no say in the shares.
 
 
@@ -100,15 +101,22 @@ def divide(walk: Walk, index: int) -> None:
         order_by_branch(cases, walk.branches[: len(cases)], unknown, walk.spare, spans, start, walk.n_classes)
 
 
-@inlined
+@helper
 def _find_branches(walk: Walk, node: Any, cases: np.ndarray) -> int:
-    """Counts the unknown values. Reading in a loop of its own lets the processor fetch many rows at once."""
-    unknown, column = ZERO, wide(node.attribute)
-    for position in range(len(cases)):
-        prefetch_cell(walk.values, cases[np.uint64(min(position + 32, len(cases) - 1))].row, column)
-        value = cell(walk.values, cases[position].row, column)
-        walk.branches[position] = branch = branch_of(node, value, walk.branch_maps)
-        unknown += int(branch < 0)
+    """Counts the unknown values."""
+    unknown, branches = ZERO, walk.branches[: len(cases)]
+    for start in range(0, len(cases), len(walk.found)):
+        own, found, part = cases[start : start + len(walk.found)], walk.found, branches[start:]
+        read_column(walk.values, wide(node.attribute), own, found)
+        if node.kind == THRESHOLD:  # A loop of its own takes several values at a time.
+            threshold = node.threshold
+            for position in range(len(own)):
+                part[position] = int(found[position] > threshold) - int(found[position] != found[position])
+        else:
+            for position in range(len(own)):
+                part[position] = branch_of(node, found[position], walk.branch_maps)
+    for position in range(len(branches)):
+        unknown += int(branches[position] < 0)
     return unknown
 
 

@@ -48,7 +48,7 @@ def rank_code(sample: Sample, team: Team) -> Codes:
     if isinstance(values, Sparse):
         return _rank_stored(sample, values)
     width, matrix = len(n_values), np.empty(values.shape, np.uint32)
-    n_parts = min(team.size, 1 + len(rows) * width // (8 * _CELLS_PER_JOB), len(rows))
+    n_parts = min(team.size, 1 + len(rows) * width // (4 * _CELLS_PER_JOB), len(rows))
     parts = [rows[len(rows) * part // n_parts : len(rows) * (part + 1) // n_parts] for part in range(n_parts)]
     room = min(max(len(rows) // 8, 16), _MOST_HASHED)
     found, first_rows = np.zeros((n_parts, width), np.int64), np.empty((n_parts, width, room), np.uint32)
@@ -83,7 +83,9 @@ def rank_code(sample: Sample, team: Team) -> Codes:
         listed = np.arange(longest) < found.T[hashed, :, None]
         firsts = first_rows.transpose(1, 0, 2)[hashed, :, :longest][listed]
         ends = np.cumsum(lengths[hashed])
-        rank(hashed, firsts, np.column_stack([ends - lengths[hashed], ends]), np.empty((2, n_parts * longest), ENTRY))
+        bounds, n_jobs = np.column_stack([ends - lengths[hashed], ends]), min(team.size, 1 + len(firsts) // 2**13)
+        shares = [(hashed[own], firsts, bounds[own]) for own in np.array_split(np.arange(len(hashed)), n_jobs)]
+        team.run(lambda share, _: rank(*share, np.empty((2, n_parts * longest), ENTRY)), shares)
         team.run(lambda part, _: _renumber(parts[part], hashed, found[part], first_rows[part], matrix), range(n_parts))
 
     step = max(1, _CELLS_PER_JOB // len(rows))

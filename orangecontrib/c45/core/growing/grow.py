@@ -4,7 +4,8 @@ A node is scored from the same cases in the same order whoever grows it, so the 
 """
 
 import itertools
-import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +26,7 @@ from .sprout import ALONE, Cutting, Sprout, refuse_large_tree, root_cutting
 from .survey import KEYED
 
 # In cells, that is cases × attributes. Less work than this does not pay for calling on another thread.
-_SMALLEST_CUTTING, _SMALLEST_SHARED_NODE, _SMALLEST_SHARED_TREE = 2**15, 2**21, 2**16
+_SMALLEST_CUTTING, _SMALLEST_SHARED_NODE, _SMALLEST_SHARED_TREE = 2**15, 2**20, 2**16
 
 
 class _Planting(NamedTuple):
@@ -41,7 +42,7 @@ def grow(sample: Sample, rules: Rules, threads: int, progress: Progress) -> Tree
     with Team(threads, progress) as team:
         cases = sample.cases()
         nodes, counts, spans, branch_maps = _Grower(sample, cases, pose(sample, rules, team), team).run()
-    _collapse(nodes, counts, np.empty(len(nodes), np.int32), np.empty(len(nodes)))
+    _collapse(nodes, counts, np.empty(len(nodes), np.uint32), np.empty(len(nodes)))
     kept, sources = reachable(nodes, grown=True)
     tree = frozen_tree(kept, counts.take(sources, axis=0), branch_maps)
     sample.layouts[:] = [Layout(tree.nodes, cases, spans.take(sources))]
@@ -66,7 +67,8 @@ class _Grower:
         self.values, self.weight = cells_of(sample.values), sample.weight()
         self.width = max(cells_per_row(sample.values), 1)
         self.sharing = Sharing(team.idle, _SMALLEST_SHARED_NODE, max(_SMALLEST_CUTTING // self.width, 1))
-        self.sprouts: dict[int, Sprout] = {}  # by thread
+        self.sprouts: list[Sprout] = []
+        self.resting: list[Sprout] = []  # those that no thread is using
         self.plantings: list[_Planting] = []
 
     def run(self) -> tuple[np.ndarray, ...]:
@@ -77,41 +79,45 @@ class _Grower:
             self.sharing = ALONE
             self._grow(root)
         self._check_in()
-        return _join(list(self.sprouts.values()), self.plantings)
+        return _join(self.sprouts, self.plantings)
 
-    def _own_sprout(self) -> Sprout:
-        thread = threading.get_ident()
-        if thread not in self.sprouts:
-            self.sprouts[thread] = Sprout(self.problem, self.values, self.cases)
-        return self.sprouts[thread]
+    @contextmanager
+    def _borrowed_sprout(self) -> Iterator[Sprout]:
+        try:
+            sprout = self.resting.pop()
+        except IndexError:
+            self.sprouts.append(sprout := Sprout(self.problem, self.values, self.cases))
+        yield sprout
+        self.resting.append(sprout)
 
     def _grow(self, cutting: Cutting, giver: Sprout | None = None) -> None:
-        sprout = self._own_sprout()
-        first = sprout.plant(cutting)
-        if giver:
-            self.plantings.append(_Planting(giver, cutting.stack["node"], sprout, first))
-        while (reason := sprout.grow(self.sharing)) != FINISHED:
-            if reason == LARGE_NODE and sprout.cursor.n_waiting_cases < sprout.n_cases // 2:
-                self._score_together(sprout)
-                if sprout.cursor.n_waiting_cases >= self.sharing.least_cases:
-                    reason = MANY_WAITING
-            if reason == MANY_WAITING:
-                self.team.hand_over(self._grow, sprout.cut(), sprout)
-            else:
-                self._check_in()
+        with self._borrowed_sprout() as sprout:
+            first = sprout.plant(cutting)
+            if giver:
+                self.plantings.append(_Planting(giver, cutting.stack["node"], sprout, first))
+            while (reason := sprout.grow(self.sharing)) != FINISHED:
+                if reason == LARGE_NODE and sprout.cursor.n_waiting_cases < sprout.n_cases // 2:
+                    self._score_together(sprout)
+                    if sprout.cursor.n_waiting_cases >= self.sharing.least_cases:
+                        reason = MANY_WAITING
+                if reason == MANY_WAITING:
+                    self.team.hand_over(self._grow, sprout.cut(), sprout)
+                else:
+                    self._check_in()
 
     def _check_in(self) -> None:
-        sprouts = list(self.sprouts.values())
+        sprouts = self.sprouts.copy()
         refuse_large_tree(1 + sum(sprout.n_grown for sprout in sprouts), self.problem.rules.n_classes)
         self.team.done = sum(float(sprout.cursor.settled_weight) for sprout in sprouts) / self.weight
         self.team.check_in()
 
     def _score_together(self, sprout: Sprout) -> None:
-        def score(job: tuple[int, int], _: int) -> None:
-            buffers = self._own_sprout().buffers_for(sprout.n_cases)
-            buffers.bookmark[0] = job[0], job[1], job[0], 0, 0
-            while not sprout.score(buffers):
-                self.team.check_in()
+        def score(job: tuple[int, int], member: int) -> None:
+            with self._borrowed_sprout() if member else nullcontext(sprout) as lender:
+                buffers = lender.buffers_for(sprout.n_cases)
+                buffers.bookmark[0] = job[0], job[1], job[0], 0, 0
+                while not sprout.score(buffers):
+                    self.team.check_in()
 
         # An attribute that needs sorting is much work, and the others are best counted together.
         effort = np.where(sprout.survey.firsts[: sprout.survey.facts[0].n_listed] == KEYED, 8, 1)
@@ -127,44 +133,33 @@ class _Grower:
 
 def _join(sprouts: list[Sprout], plantings: list[_Planting]) -> tuple[np.ndarray, ...]:
     """Nodes, counts, spans and branch maps, in which each node that was given away has come back to its place."""
-    parts = [[array[: each.cursor.n_nodes] for array in each.growth[:3]] for each in sprouts]
-    maps = [each.growth.branch_maps[: each.cursor.n_mapped] for each in sprouts]
-    if not plantings:
-        return *parts[0], maps[0]
-    starts, start, map_start = {}, 0, 0
-    for sprout, (own_nodes, *_), own_maps in zip(sprouts, parts, maps, strict=True):
-        own_nodes["first_child"] += start
-        if map_start:
-            own_nodes["map_start"] += map_start
-        starts[sprout], start, map_start = start, start + len(own_nodes), map_start + len(own_maps)
-    nodes, counts, spans = (
-        np.concatenate([array.view(np.uint8) for array in arrays]).view(arrays[0].dtype)
-        for arrays in zip(*parts, strict=True)
-    )
+    host = sprouts[0]
+    starts = {host: 0} | {sprout: host.take_in(sprout) for sprout in sprouts[1:]}
+    nodes, counts, spans = (array[: host.cursor.n_nodes] for array in host.growth[:3])
     # A node may have been given on, and so the last planting comes back first.
     for giver, given, taker, first in reversed(plantings):
         grown = slice(starts[taker] + first, starts[taker] + first + len(given))
         nodes[starts[giver] + given], counts[starts[giver] + given] = nodes[grown], counts[grown]
-    return nodes, counts, spans, np.concatenate(maps)
+    return nodes, counts, spans, host.growth.branch_maps[: host.cursor.n_mapped]
 
 
 @kernel
-def _collapse(nodes: np.ndarray, counts: np.ndarray, order: np.ndarray, errors: np.ndarray) -> None:
+def _collapse(nodes: np.ndarray, counts: np.ndarray, tests: np.ndarray, errors: np.ndarray) -> None:
     """Makes a leaf of each node whose subtree errs on the growing cases as much as the leaf would."""
-    order[0], position, size = 0, 0, 1
+    tests[0], position, size = 0, 0, int(nodes[0].kind != LEAF)
     while position < size:
-        node = nodes[order[position]]
-        for branch in range(node.n_children):
-            order[size + branch] = node.first_child + branch
-        position, size = position + 1, size + node.n_children
-    for index in order[:size][::-1]:
-        node = nodes[index]
-        errors[index] = node.weight - counts[index, node.label]
-        if node.kind != LEAF:
-            below = 0.0
-            for child in range(node.first_child, node.first_child + node.n_children):
-                below += errors[child]
-            if at_most(errors[index], below + 0.001):
-                make_leaf(node)
-            else:
-                errors[index] = below
+        node = nodes[tests[position]]
+        for child in range(np.uint64(node.first_child), np.uint64(node.first_child + node.n_children)):
+            errors[child] = nodes[child].weight - counts[child, np.uint32(nodes[child].label)]
+            tests[np.uint64(size)] = child
+            size += int(nodes[child].kind != LEAF)
+        position += 1
+    errors[0] = nodes[0].weight - counts[0, nodes[0].label]
+    for index in tests[:size][::-1]:
+        node, below = nodes[index], 0.0
+        for error in errors[node.first_child : node.first_child + node.n_children]:
+            below += error
+        if at_most(errors[index], below + 0.001):
+            make_leaf(node)
+        else:
+            errors[index] = below

@@ -6,18 +6,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..guards import ABSOLUTE, at_most
-from ..runtime.jit import inlined, wide
+from ..runtime.jit import ZERO, inlined, wide
 from ..tree import MULTIWAY, THRESHOLD
 from .information import all_n_log_n, n_log_n
 from .splits import Rules, least_side, set_score
 
 
 class Histogram(NamedTuple):
-    """One attribute's weights at a node."""
+    """One attribute's weights at a node, which has at least two classes."""
 
     cells: np.ndarray  # at lines[class] + code
     lines: np.ndarray
     n_codes: int  # of known values
+    present: np.ndarray  # each class's weight, known or not
     node_weight: float
     is_in_table: bool  # whether every sum of the weights is a whole number that `Rules.logs` has
 
@@ -26,73 +27,93 @@ class Sums(NamedTuple):
     """Room for the codes that occur, and a number for each."""
 
     codes: np.ndarray
-    weights: np.ndarray
+    below: np.ndarray  # the weight up to and including the code
     held: np.ndarray
     terms: np.ndarray  # two for each cell, and two for each code
+    positions: np.ndarray  # of each cell's code
 
 
 def new_sums(n_cells: int) -> Sums:
-    return Sums(np.empty(n_cells + 1, np.uint32), np.empty(n_cells + 1), np.empty(n_cells + 1), np.empty(3 * n_cells))
+    (codes, positions), (below, held) = np.empty((2, n_cells + 1), np.uint32), np.empty((2, n_cells + 1))
+    return Sums(codes, below, held, np.empty(3 * n_cells + 2), positions)
 
 
 @inlined
-def list_codes(histogram: Histogram, sums: Sums) -> tuple[int, float]:
-    """Lists the known codes that occur, with their weights. Returns their number and their total."""
-    size, total = np.uint64(0), 0.0
+def _known_weight(histogram: Histogram, place: int) -> float:
+    return histogram.present[place] - histogram.cells[histogram.lines[place] + np.uint64(histogram.n_codes)]
+
+
+@inlined
+def _term(histogram: Histogram, weight: float, logs: np.ndarray) -> float:
+    return logs[np.uint32(weight)] if histogram.is_in_table else n_log_n(weight, logs)
+
+
+@inlined
+def score_multiway(histogram: Histogram, rules: Rules, score: Any) -> None:
+    n_seen, sizable, weight, branch_terms, gained = 0, 0, 0.0, 0.0, 0.0
     for code in range(np.uint64(histogram.n_codes)):
-        weight = 0.0
+        own, class_terms = 0.0, 0.0
         for line in histogram.lines:
-            weight += histogram.cells[line + code]
-        sums.codes[size], sums.weights[size] = code, weight
-        size += np.uint64(weight > 0)
-        total += weight
-    return wide(size), total
+            own += histogram.cells[line + code]
+            class_terms += _term(histogram, histogram.cells[line + code], rules.logs)
+        n_seen, sizable = n_seen + int(own > 0), sizable + int(at_most(rules.min_cases, own))
+        weight, gained = weight + own, gained + class_terms
+        branch_terms += _term(histogram, own, rules.logs)
+    score.varies = n_seen > 1
+    if sizable >= 2:
+        gained += _term(histogram, weight, rules.logs) - branch_terms
+        for place in range(len(histogram.lines)):
+            gained -= _term(histogram, _known_weight(histogram, place), rules.logs)
+        set_score(score, wide(MULTIWAY), histogram.n_codes, gained, branch_terms, weight, histogram.node_weight, rules)
 
 
 @inlined
-def score_multiway(histogram: Histogram, sums: Sums, size: int, weight: float, rules: Rules, score: Any) -> None:
-    sizable, branch_terms = 0, 0.0
-    for own in sums.weights[:size]:
-        sizable += int(at_most(rules.min_cases, own))
-        branch_terms += n_log_n(own, rules.logs)
-    if sizable < 2:
+def score_threshold(histogram: Histogram, sums: Sums, rules: Rules, score: Any) -> None:
+    size = _list_codes(histogram, sums)
+    score.varies = size > 1
+    if size < 2:
         return
-    gained = n_log_n(weight, rules.logs) - branch_terms
-    for line in histogram.lines:
-        total = 0.0
-        for code in sums.codes[:size]:
-            total += histogram.cells[line + code]
-            gained += n_log_n(histogram.cells[line + code], rules.logs)
-        gained -= n_log_n(total, rules.logs)
-    set_score(score, wide(MULTIWAY), histogram.n_codes, gained, branch_terms, weight, histogram.node_weight, rules)
-
-
-@inlined
-def score_threshold(histogram: Histogram, sums: Sums, size: int, weight: float, rules: Rules, score: Any) -> None:
-    below, held, least = sums.weights[:size], sums.held[:size], least_side(weight, rules)
-    n_before, n_cuts, running = 0, 0, 0.0
-    for position in range(size):
-        running += below[position]
-        below[position] = running
-        n_before += int(not at_most(least, running))
-        n_cuts += int(at_most(least, running) & at_most(least + running, weight))
-    if not n_cuts:
+    codes, below, held, weight = sums.codes[:size], sums.below[:size], sums.held[:size], sums.below[size - 1]
+    first, stop, least = 0, size, least_side(weight, rules)
+    while first < size and not at_most(least, below[np.uint64(first)]):
+        first += 1
+    while stop > first and not at_most(least + below[np.uint64(stop - 1)], weight):
+        stop -= 1
+    if first == stop:
         return
     if histogram.is_in_table:
-        _look_up_information(histogram, sums.codes[:size], below, held, rules.logs)
+        _look_up_information(histogram, codes, below, held, rules.logs)
     else:
-        _work_out_information(histogram, sums.codes[:size], below, held, sums.terms)
+        _work_out_information(histogram, codes, below, sums)
 
     # After the last code, one side holds all the information there is.
-    price, tie = math.log2(n_cuts), ABSOLUTE * weight
+    price, tie = math.log2(stop - first), ABSOLUTE * weight
     best, cut = held[-1] - price, -1
-    for position in range(np.uint64(n_before), np.uint64(n_before + n_cuts)):
+    for position in range(np.uint64(first), np.uint64(stop)):
         if held[position] < best - tie:
             best, cut = held[position], wide(position)
     if cut >= 0:
         sides = n_log_n(below[cut], rules.logs) + n_log_n(weight - below[cut], rules.logs)
         set_score(score, wide(THRESHOLD), wide(2), held[-1] - best - price, sides, weight, histogram.node_weight, rules)
-        score.low, score.high = sums.codes[cut], sums.codes[cut + 1]
+        score.low, score.high = codes[cut], codes[cut + 1]
+
+
+@inlined
+def _list_codes(histogram: Histogram, sums: Sums) -> int:
+    """Lists the known codes that occur, and returns their number."""
+    cells, n_codes = histogram.cells, np.uint64(histogram.n_codes)
+    first, others = cells[histogram.lines[0] :], cells[histogram.lines[1] :]
+    for line in histogram.lines[2:]:
+        for code in range(n_codes):
+            sums.held[code] = others[code] + cells[line + code]
+        others = sums.held
+    size, total = np.uint64(0), 0.0
+    for code in range(n_codes):
+        weight = first[code] + others[code]
+        total += weight
+        sums.codes[size], sums.below[size] = code, total
+        size += np.uint64(weight > 0)
+    return wide(size)
 
 
 @inlined
@@ -100,38 +121,46 @@ def _look_up_information(
     histogram: Histogram, codes: np.ndarray, below: np.ndarray, held: np.ndarray, logs: np.ndarray
 ) -> None:
     """What both sides hold of a cut after each code."""
-    total = np.uint32(below[-1])
+    cells, weight = histogram.cells[histogram.lines[0] :], np.uint64(wide(below[-1]))
+    left, total = np.uint64(0), np.uint64(wide(_known_weight(histogram, ZERO)))
     for position in range(len(codes)):
-        left = np.uint32(below[position])
-        held[position] = logs[left] + logs[np.uint32(total - left)]
-    for line in histogram.lines:
-        cells, left, total = histogram.cells[line:], np.uint32(0), np.uint32(0)
-        for code in codes:
-            total = np.uint32(total + np.uint32(cells[code]))
+        left += np.uint64(wide(cells[codes[position]]))
+        all_left = np.uint64(wide(below[position]))
+        held[position] = logs[all_left] + logs[weight - all_left] - (logs[left] + logs[total - left])
+    for place in range(1, len(histogram.lines)):
+        cells = histogram.cells[histogram.lines[place] :]
+        left, total = np.uint64(0), np.uint64(wide(_known_weight(histogram, place)))
         for position in range(len(codes)):
-            left = np.uint32(left + np.uint32(cells[codes[position]]))
-            held[position] -= logs[left] + logs[np.uint32(total - left)]
+            left += np.uint64(wide(cells[codes[position]]))
+            held[position] -= logs[left] + logs[total - left]
 
 
 @inlined
-def _work_out_information(
-    histogram: Histogram, codes: np.ndarray, below: np.ndarray, held: np.ndarray, terms: np.ndarray
-) -> None:
-    """The same for any weights. The logarithms are all taken in one loop, several at a time."""
-    size, end = np.uint64(len(codes)), np.uint64(2 * len(codes))
+def _work_out_information(histogram: Histogram, codes: np.ndarray, below: np.ndarray, sums: Sums) -> None:
+    """The same for any weights, but for a constant. A class's terms change only at the codes that it has.
+
+    The weights left and right of each such cut are listed first, so that one loop takes several logarithms at a time.
+    """
+    size, one, two = np.uint64(len(codes)), np.uint64(1), np.uint64(2)
+    sides, terms, positions, end = sums.terms, sums.terms[two * size :], sums.positions, np.uint64(0)
     for position in range(size):
-        terms[position], terms[size + position] = below[position], below[-1] - below[position]
-    for line in histogram.lines:
-        left = 0.0
+        sides[position], sides[size + position], sums.held[position] = below[position], below[-1] - below[position], 0
+    for place in range(len(histogram.lines)):
+        cells, left, total = histogram.cells[histogram.lines[place] :], 0.0, _known_weight(histogram, place)
+        terms[two * end], terms[two * end + one], positions[end] = 0.0, total, size  # The step here is not used.
+        end += one
         for position in range(size):
-            left += histogram.cells[line + codes[position]]
-            terms[end + position] = left
-        for position in range(end, end + size):
-            terms[size + position] = left - terms[position]
-        end += size + size
-    all_n_log_n(terms[:end])
+            weight = cells[codes[position]]
+            left += weight
+            terms[two * end], terms[two * end + one], positions[end] = left, total - left, position
+            end += np.uint64(weight > 0)
+    all_n_log_n(sums.terms[: two * (size + end)])
+    sums.held[size] = before = 0.0
+    for step in range(end):
+        after = terms[two * step] + terms[two * step + one]
+        sums.held[positions[step]] += after - before
+        before = after
+    class_terms = 0.0
     for position in range(size):
-        information = terms[position] + terms[size + position]
-        for start in range(size + size + position, end, size + size):
-            information -= terms[start] + terms[start + size]
-        held[position] = information
+        class_terms += sums.held[position]
+        sums.held[position] = sides[position] + sides[size + position] - class_terms

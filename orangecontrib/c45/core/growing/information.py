@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from ..runtime.jit import helper, inlined
+from ..runtime.jit import fused, inlined
 
 _ROOT_OF_HALF, _TWO_TO_52 = (np.float64(number).view(np.int64) for number in (0.5**0.5, 2.0**52))
 #: The series of log2((1 + s) / (1 - s)) / s in s², from its last term. For |s| < 0.172 it errs by less than 1e-15.
@@ -26,7 +26,7 @@ def n_log_n(weight: float, logs: np.ndarray) -> float:
     return weight * math.log2(weight) if weight > 0 else 0.0
 
 
-@helper
+@fused
 def all_n_log_n(weights: np.ndarray) -> None:
     """In place, and by arithmetic alone, since a call to the library's logarithm would take them one at a time."""
     for position in range(len(weights)):

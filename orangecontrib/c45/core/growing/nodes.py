@@ -4,13 +4,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..cells import Cells, cell, prefetch_cell
+from ..cells import Cells, read_column
 from ..guards import at_most
 from ..ordering import order_by_branch
 from ..route import add_class_weights, branch_of_category, heaviest_class
 from ..runtime.jit import ZERO, inlined, kernel, wide
 from ..runtime.progress import BUDGET
-from ..tree import BINARY, SUBSETS, THRESHOLD, make_leaf
+from ..tree import BINARY, MULTIWAY, SUBSETS, THRESHOLD, make_leaf
 from .choose import choose_attribute, threshold_of
 from .pending import gather, push_children, room_for
 from .problem import Problem
@@ -178,19 +178,21 @@ def _divide(
     cursor, own, matrix = growth.cursor[0], growth.current[1], problem.codes.matrix
     node, unknown = growth.nodes[own.node], ZERO
     column, unknown_code = wide(node.attribute), problem.codes.sizes[node.attribute]
-    is_threshold, low = node.kind == THRESHOLD, score.low
+    branches, low = branches[: len(cases)], np.int32(score.low)
+    read_column(matrix, column, cases, branches)
     for position in range(len(cases)):
-        prefetch_cell(matrix, cases[np.uint64(min(position + 32, len(cases) - 1))].row, column)
-        code = cell(matrix, cases[position].row, column)
-        category = wide(min(code, unknown_code - 1))
-        branch = int(code > low) if is_threshold else branch_of_category(node, category, growth.branch_maps)
-        branches[position] = branch | -int(code == unknown_code)
-        unknown += int(code == unknown_code)
+        unknown += int(branches[position] == unknown_code)
     if node.kind == THRESHOLD:
+        for position in range(len(cases)):
+            branches[position] = int(branches[position] > low) | -int(branches[position] == unknown_code)
         node.threshold = threshold_of(score, column, problem.codes, values)
+    elif unknown or node.kind != MULTIWAY:
+        for position in range(len(cases)):
+            branch = branch_of_category(node, wide(min(branches[position], unknown_code - 1)), growth.branch_maps)
+            branches[position] = branch | -int(branches[position] == unknown_code)
 
     spans = growth.spans[node.first_child : cursor.n_nodes]
-    order_by_branch(cases, branches[: len(cases)], unknown, spare, spans, own.start, problem.rules.n_classes)
+    order_by_branch(cases, branches, unknown, spare, spans, own.start, problem.rules.n_classes)
     for span in spans:
         span.placed = span.known
         cursor.n_waiting_cases += span.stop - span.start

@@ -12,7 +12,7 @@ from ..runtime.jit import ZERO, inlined
 from ..runtime.progress import BUDGET
 from ..tree import BINARY, LEAF, MULTIWAY, SUBSETS
 from . import histograms
-from .histograms import Histogram, Sums, list_codes, new_sums
+from .histograms import Histogram, Sums, new_sums
 from .information import n_log_n
 from .problem import Problem
 from .screen import Screen, is_worth_screening, list_screened, new_screen
@@ -151,15 +151,14 @@ def _score_counted(problem: Problem, attribute: int, depth: int, survey: Survey,
     if first == KEYED or is_sparse(problem.codes.matrix) or (n_values > 2 and rules.discrete_kind != MULTIWAY):
         return False
     lines, n_codes = survey.present_lines[: facts.n_present], problem.codes.sizes[attribute]
-    histogram = Histogram(survey.histogram[first:], lines, n_codes, facts.weight, facts.is_in_table != 0)
-    size, weight = list_codes(histogram, buffers.sums)
-    score.varies = size > 1
-    if size > 1 and n_values == CONTINUOUS:
-        histograms.score_threshold(histogram, buffers.sums, size, weight, rules, score)
-        return True
-    if size > 1:
-        histograms.score_multiway(histogram, buffers.sums, size, weight, rules, score)
-    if score.kind == LEAF:
+    histogram = Histogram(
+        survey.histogram[first:], lines, n_codes, survey.present, facts.weight, facts.is_in_table != 0
+    )
+    if n_values == CONTINUOUS:
+        histograms.score_threshold(histogram, buffers.sums, rules, score)
+    else:
+        histograms.score_multiway(histogram, rules, score)
+    if score.kind == LEAF and (n_values != CONTINUOUS or not score.varies):
         score.spent_at = depth
     return True
 

@@ -92,6 +92,20 @@ class Sprout:
         arena, nodes = copied(growth.arena[start:stop]), growth.nodes.take(stack["node"])
         return Cutting(stack, nodes, spans, arena, copied(self.candidates.scores))
 
+    def take_in(self, other: "Sprout") -> int:
+        """Appends another's nodes, once both have finished. Returns the index that the first of them has here."""
+        first, first_map = int(self.cursor.n_nodes), int(self.cursor.n_mapped)
+        size, n_mapped = int(other.cursor.n_nodes), int(other.cursor.n_mapped)
+        self._make_room(first + size, first_map + n_mapped)
+        for own, theirs in zip(self.growth[:3], other.growth[:3], strict=True):
+            own[first : first + size].view(np.uint8)[:] = theirs[:size].view(np.uint8)
+        self.growth.branch_maps[first_map : first_map + n_mapped] = other.growth.branch_maps[:n_mapped]
+        self.growth.nodes["first_child"][first : first + size] += first
+        if first_map:
+            self.growth.nodes["map_start"][first : first + size] += first_map
+        self.cursor.n_nodes, self.cursor.n_mapped = first + size, first_map + n_mapped
+        return first
+
     @property
     def n_grown(self) -> int:
         return int(self.cursor.n_nodes) - self._n_planted
@@ -127,15 +141,16 @@ class Sprout:
         arguments = self.survey, self.candidates, buffers, spare, branches, sharing, only_scores
         return grow_nodes(self.problem, self._values, self.growth, *arguments)
 
-    def _make_room(self, n_nodes: int) -> None:
-        """For so many nodes, and for a test more."""
+    def _make_room(self, n_nodes: int, n_to_map: int = 0) -> None:
+        """For so many nodes and places in branch maps, and for a test more."""
         growth, used, n_mapped = self.growth, int(self.cursor.n_nodes), int(self.cursor.n_mapped)
         if n_nodes + growth.widest > len(growth.nodes):
             size = max(n_nodes, min(2 * used, limits.MAX_COUNTS // growth.counts.shape[1])) + growth.widest
             nodes, counts, spans, stack = (resized(each, size, used) for each in (*growth[:3], growth.stack))
             growth = growth._replace(nodes=nodes, counts=counts, spans=spans, stack=stack)
-        if n_mapped + growth.widest > len(growth.branch_maps):
-            growth = growth._replace(branch_maps=resized(growth.branch_maps, 2 * n_mapped + growth.widest, n_mapped))
+        if max(n_to_map, n_mapped) + growth.widest > len(growth.branch_maps):
+            size = max(n_to_map, 2 * n_mapped) + growth.widest
+            growth = growth._replace(branch_maps=resized(growth.branch_maps, size, n_mapped))
         self.growth = growth
 
 

@@ -63,17 +63,29 @@ def read_rows(
             first, last = min(first, int(attributes[0])), max(last, int(attributes[-1]))
     if first > last:
         return
-    ahead = 4 + 256 // (last - first + 8)
-    for index in range(len(cases)):
-        case, coming = cases[index], matrix[cases[np.uint64(min(index + ahead, len(cases) - 1))].row]
-        for column in range(first, last, 16):
-            prefetch(coming, column)
-        prefetch(coming, last)
+    ahead, end = 4 + 256 // (last - first + 8), len(cases) - 1
+    for index in range(0, len(cases), 2):  # Two cases at a time share the reading of the batch.
+        for later in range(index + ahead, min(index + ahead + 2, len(cases))):
+            coming = matrix[cases[np.uint64(later)].row]
+            prefetch(coming, first)
+            prefetch(coming, last)
+            column = first + 16
+            while column < last:
+                prefetch(coming, column)
+                column += 16
+        other_index = min(index + 1, end)
+        case, other = cases[np.uint64(index)], cases[np.uint64(other_index)]
         row, line, weight = matrix[case.row], histogram[lines[case.label] :], sign * case.weight
+        other_row, other_line = matrix[other.row], histogram[lines[other.label] :]
+        other_weight = sign * other.weight * (other_index - index)
         for position in range(len(counted)):
-            line[firsts[position] + row[counted[position]]] += weight
+            attribute, start = counted[position], firsts[position]
+            cell, other_cell = start + row[attribute], start + other_row[attribute]
+            line[cell] += weight
+            other_line[other_cell] += other_weight
         for position in range(len(keyed)):
-            keys[np.uint64(position * len(cases) + index)] = row[keyed[position]]
+            attribute, start = keyed[position], position * len(cases)
+            keys[np.uint64(start + index)], keys[np.uint64(start + other_index)] = row[attribute], other_row[attribute]
 
 
 @inlined

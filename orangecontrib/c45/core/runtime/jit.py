@@ -97,6 +97,11 @@ def helper(function: Function, inline: bool = False) -> Function:
     return cast(Function, numba.njit(function, no_cpython_wrapper=True, forceinline=inline, **_OPTIONS))
 
 
+def fused(function: Function) -> Function:
+    """A helper in which a product and a sum may be one instruction. Its last bits then depend on the processor."""
+    return cast(Function, numba.njit(function, no_cpython_wrapper=True, fastmath={"contract"}, **_OPTIONS))
+
+
 def inlined(function: Function) -> Function:
     """A helper that runs so often that a call would cost more than its work."""
     return helper(function, inline=True)

@@ -1,8 +1,11 @@
 """The threads of one fit. Numba's own parallel loops would abort the process when two fits overlap."""
 
+import os
 import threading
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,6 +13,21 @@ import numpy as np
 from .progress import Progress
 
 Job = TypeVar("Job")
+
+#: The last team's size and helpers. Starting threads anew would cost a small fit a tenth of its time.
+_resting: deque[tuple[int, ThreadPoolExecutor]] = deque(maxlen=1)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_resting.clear)  # A forked process has none of their threads.
+
+
+def _helpers_for(size: int) -> ThreadPoolExecutor:
+    if size > 1:
+        with suppress(IndexError):
+            last_size, helpers = _resting.pop()
+            if last_size == size:
+                return helpers
+            helpers.shutdown()
+    return ThreadPoolExecutor(size, "c45")
 
 
 class Team:
@@ -25,15 +43,18 @@ class Team:
         self._reported = 0.0
         self._stopped = False
         self._counting = threading.Lock()
-        self._helpers = ThreadPoolExecutor(size, "c45")
+        self._helpers = _helpers_for(size)
         self._handed_over: list[Future[None]] = []
 
     def __enter__(self) -> "Team":
         return self
 
-    def __exit__(self, *_: Any) -> None:
+    def __exit__(self, failure: Any, *_: Any) -> None:
         self._stopped = True
-        self._helpers.shutdown(cancel_futures=True)
+        if failure:
+            self._helpers.shutdown(cancel_futures=True)
+        elif self.size > 1:
+            _resting.append((self.size, self._helpers))  # Helpers that this pushes out end by themselves.
 
     def check_in(self) -> None:
         """Reports progress from the caller's thread, and ends a helper once the fit is cancelled."""

@@ -10,8 +10,8 @@ from .counting import label_for
 from .sending import count_at_leaf, forget_ends, hand_over, send_down
 from .work import FINISHED, NO_FAILURE, NO_LABEL, SEVERAL_LABELS, Estimate, Judge, Work
 
-#: A trial that may stop early looks at its sum after so many cases, and then whenever they have doubled.
-_FIRST_SENT = 32
+#: A trial that may stop early looks at its sum when the cases should have used up the bound, with these to spare.
+_MARGIN, _FEWEST_SENT = 1.1, 8
 #: What an estimate that never falls may fall all the same, where two pieces of its formula meet.
 _DOUBT = 0.01
 
@@ -30,15 +30,18 @@ def accumulate(work: Work, index: int, child: int, bound: float, judge: Judge, e
     cursor.visits += work.summaries[child].n_nodes
     n_others = work.walk.spans[index].stop - work.walk.spans[index].start - work.walk.spans[child].known
     may_stop_early = judge.abandons_lost_trials and judge.never_falls and not work.summaries[child].divides_cases
-    n_sent, n_ends, total = ZERO, ZERO, 0.0
+    own = work.summaries[child].estimate
+    n_sent, n_ends, total, rise_per_case = ZERO, ZERO, own, 1.0
     while True:
-        stop = min(2 * n_sent + _FIRST_SENT, n_others) if may_stop_early else n_others
+        n_needed = max(_MARGIN * (bound - total) / rise_per_case, n_sent / 4) + _FEWEST_SENT
+        stop = int(min(n_sent + n_needed, n_others)) if may_stop_early else n_others
         n_sent, n_ends = send_down(work, index, child, n_sent, stop, n_ends)
         doubt = _DOUBT * n_ends * (n_sent < n_others)
         total = _sum_at_ends(work, index, child, n_ends, bound + doubt, judge, estimate)
-        if total == np.inf or n_sent >= n_others:
+        if not total < np.inf or n_sent >= n_others:
             forget_ends(work, n_ends)
             return total
+        rise_per_case = max(total - own, _DOUBT) / n_sent
 
 
 @inlined

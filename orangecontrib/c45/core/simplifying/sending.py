@@ -11,7 +11,7 @@ import numpy as np
 from ..cells import cell, prefetch_cell
 from ..ordering import copy_cases
 from ..route import Walk, branch_of, cases_at
-from ..runtime.jit import ZERO, inlined, wide
+from ..runtime.jit import ZERO, helper, inlined, wide
 from ..tree import BINARY, LEAF
 from .work import NO_END, Work
 
@@ -65,19 +65,27 @@ def _descend(work: Work, top: int, rows: np.ndarray, places: np.ndarray, moving:
         prefetch_cell(walk.values, rows[case], wide(walk.nodes[at].attribute))
         places[case], moving[n_moving] = at, case
         n_moving += int(not _is_end(walk, at, may_divide))
-    while n_moving:
+    while n_moving > 0:
         work.cursor[0].effort += n_moving
-        block, n_moving = moving[:n_moving], 0
-        for case in block:
-            node = walk.nodes[places[case]]
-            branch = branch_of(node, cell(walk.values, rows[case], np.uint32(node.attribute)), walk.branch_maps)
-            if branch < 0:
-                return False
-            at = node.first_child + branch
-            prefetch_cell(walk.values, rows[case], np.uint32(max(walk.nodes[np.uint64(at)].attribute, 0)))
-            places[case], moving[np.uint64(n_moving)] = at, case
-            n_moving += int(not _is_end(walk, at, may_divide))
-    return True
+        n_moving = _step_down(walk, rows, places, moving[:n_moving], may_divide)
+    return n_moving == 0
+
+
+@helper
+def _step_down(walk: Walk, rows: np.ndarray, places: np.ndarray, moving: np.ndarray, may_divide: int) -> int:
+    """Keeps in `moving` those that are not yet at an end. Returns their number, or -1 if a value is unknown."""
+    nodes, n_moving = walk.nodes, 0
+    for position in range(len(moving)):
+        case = moving[position]
+        node, row = nodes[places[case]], rows[case]
+        branch = branch_of(node, cell(walk.values, row, np.uint32(node.attribute)), walk.branch_maps)
+        if branch < 0:
+            return -1
+        at = np.uint32(node.first_child + branch)
+        prefetch_cell(walk.values, row, np.uint32(max(nodes[at].attribute, 0)))
+        places[case], moving[np.uint64(n_moving)] = at, case
+        n_moving += int(not _is_end(walk, wide(at), may_divide))
+    return n_moving
 
 
 @inlined
