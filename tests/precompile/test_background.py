@@ -114,3 +114,20 @@ def test_a_python_that_cannot_be_started_or_that_fails_keeps_nobody_waiting(empt
         """
     )
     assert printed == ["3", "False"]
+
+
+def test_placing_a_widget_loads_its_learner_from_the_cache():
+    printed = run(
+        """
+        import threading
+        from AnyQt.QtWidgets import QApplication
+        from orangecontrib.c45.widgets.owc45 import OWC45
+        background.prepare(parts.ALL, 2, lambda _: None)
+        application = QApplication([])
+        print(*(len(part.kernel.signatures) for part in parts.FOR_C45))
+        widget = OWC45()
+        [thread.join() for thread in threading.enumerate() if thread.name == "loading-c45"]
+        print(*(len(part.kernel.signatures) for part in (*parts.FOR_C45, parts.LIST_SEARCH)))
+        """
+    )
+    assert printed == ["0", "0", "1", "1", "0"]

@@ -90,7 +90,7 @@ def _fill_steps(nodes: np.ndarray, steps: np.ndarray) -> None:
         elif node.kind == MULTIWAY:
             step.bound, step.mask = node.n_values, 2**32 - 1
         elif node.kind == LEAF and not index:
-            step.column, step.first_child = 0, 0
+            step.column, step.first_child = 0, index
         elif node.kind == LEAF:
             # It leads to itself by a test like its parent's, so that the processor need not guess where a path ends.
             parent = nodes[node.parent]

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from ..common.checks import thread_count
 from ..core.runtime import jit
-from ..core.runtime.progress import Progress
+from ..core.runtime.progress import Progress, ignore
 from .parts import ALL, Part
 
 #: The grower takes as long as several other parts, so that more processes would gain little.
@@ -28,6 +28,9 @@ _waiting: list[Part] = []
 _running: set[Part] = set()
 #: The parts that need no more thought: they are compiled, or another process has tried.
 _settled: set[Part] = set()
+#: The parts that this process has been asked to load, and a lock that is held while it does.
+_loaded: set[Part] = set()
+_loading = threading.Lock()
 _watchers: list[threading.Thread] = []
 _processes: list["subprocess.Popen[str]"] = []
 
@@ -38,8 +41,20 @@ def is_compiled(parts: Sequence[Part]) -> bool:
 
 
 def start_all(first: Sequence[Part]) -> None:
-    """Returns at once. Those parts come first, and the others follow."""
+    """Returns at once. Those parts come first, and are then loaded here. The others follow."""
     start([*first, *(part for part in ALL if part not in first)])
+    if unloaded := [part for part in first if part not in _loaded]:
+        _loaded.update(unloaded)
+        threading.Thread(target=_load, args=[unloaded], name="loading-c45", daemon=True).start()
+
+
+def _load(parts: Sequence[Part]) -> None:
+    """Reading the code from the cache would add about a second to the first fit."""
+    for part in parts:
+        wait([part], ignore)
+        with _loading:
+            if is_compiled([part]):
+                part.rehearse()
 
 
 def prepare(parts: Sequence[Part], threads: int, progress: Progress) -> None:
@@ -135,3 +150,4 @@ def _stop() -> None:
         _waiting.clear()
     for process in _processes:
         process.kill()
+    _loading.acquire(timeout=5)  # Python must not take Numba apart under a thread that is using it.

@@ -9,7 +9,7 @@ from random_tables import assert_matches_twin, assert_same_models, random_table,
 from scipy.special import entr
 
 from orangecontrib.c45 import C45Learner
-from orangecontrib.c45.core.growing import codes, grow, screen, survey
+from orangecontrib.c45.core.growing import grow, ranking, screen, survey
 from orangecontrib.c45.core.growing.information import all_n_log_n
 from orangecontrib.c45.core.growing.problem import pose
 from orangecontrib.c45.core.growing.splits import Rules
@@ -24,7 +24,7 @@ from orangecontrib.c45.data.encoding import encode
 def assert_ranked(columns, threads=1):
     table = table_of(columns, np.zeros(len(columns)))
     with Team(threads, ignore) as team:
-        ranked = codes.rank_code(encode(table), team)
+        ranked = ranking.rank_code(encode(table), team)
     for index, column in enumerate(table.X.T):
         distinct, ranks = np.unique(column, return_inverse=True)
         known = distinct[~np.isnan(distinct)]

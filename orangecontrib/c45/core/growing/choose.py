@@ -8,8 +8,8 @@ from ..cells import Cells, cell
 from ..guards import ABSOLUTE
 from ..runtime.jit import inlined, kernel
 from ..tree import LEAF, THRESHOLD
-from .codes import Codes
 from .problem import Problem
+from .ranking.codes import Codes
 from .splits import worth
 
 

@@ -18,9 +18,9 @@ from ..runtime.threads import Team
 from ..sparse import cells_of, cells_per_row
 from ..tree import LEAF, Tree, frozen_tree, make_leaf, reachable
 from .choose import find_thresholds
-from .codes import lean_team
 from .nodes import FINISHED, LARGE_NODE, MANY_WAITING, Sharing
 from .problem import Problem, pose
+from .ranking.dense import lean_team
 from .splits import Rules
 from .sprout import ALONE, Cutting, Sprout, refuse_large_tree, root_cutting
 from .survey import KEYED

@@ -8,7 +8,8 @@ from ...common import limits
 from ..cases import Sample
 from ..runtime.threads import Team
 from ..tree import SUBSETS
-from .codes import Codes, rank_code
+from .ranking import rank_code
+from .ranking.codes import Codes
 from .splits import Rules
 
 

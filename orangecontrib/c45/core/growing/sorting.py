@@ -1,4 +1,4 @@
-"""Sorts entries by their 32-bit codes. NumPy's sorts cannot be called from a kernel, and are slower at this."""
+"""Sorts entries by their 32-bit codes. NumPy's sorts cannot be called from a kernel."""
 
 import numpy as np
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..cells import stored_in
 from ..runtime.jit import ZERO, helper
-from .codes import Codes
+from .ranking.codes import Codes
 from .sorting import bit_length, sort_by_digits
 
 

@@ -92,19 +92,19 @@ def kernel(function: Function) -> Function:
     return cast(Function, _Kernel(function)) if is_enabled() else function
 
 
-def helper(function: Function, inline: bool = False) -> Function:
+def helper(function: Function, **options: Any) -> Function:
     """A compiled function that only kernels call. Leaving out its Python wrapper saves compiling time."""
-    return cast(Function, numba.njit(function, no_cpython_wrapper=True, forceinline=inline, **_OPTIONS))
+    return cast(Function, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS, **options))
 
 
 def fused(function: Function) -> Function:
     """A helper in which a product and a sum may be one instruction. Its last bits then depend on the processor."""
-    return cast(Function, numba.njit(function, no_cpython_wrapper=True, fastmath={"contract"}, **_OPTIONS))
+    return helper(function, fastmath={"contract"})
 
 
 def inlined(function: Function) -> Function:
     """A helper that runs so often that a call would cost more than its work."""
-    return helper(function, inline=True)
+    return helper(function, forceinline=True)
 
 
 def expanded(function: Function) -> Function:

@@ -9,7 +9,7 @@ import numpy as np
 from ...common import limits
 from ..cases import CONTINUOUS, Sample
 from ..cells import Cells, cell, is_sparse, stored_in
-from ..growing.codes import rank_code
+from ..growing.ranking import rank_code
 from ..runtime.jit import inlined, kernel, wide
 from ..runtime.threads import Team
 from ..sparse import Matrix, matrix_of

@@ -23,6 +23,7 @@ FINISHED = -1
 NO_FAILURE = -1
 NOT_COUNTED = -1
 NO_LABEL, SEVERAL_LABELS = -1, -2
+_VALUES_AT_A_TIME = 2048
 
 CURSOR = np.dtype(
     (
@@ -119,7 +120,8 @@ def new_work(
     )
     spans[0] = 0, n_cases, n_cases, 0, 1, n_cases if layout else 0, 0
     nodes, nothing = copied(tree.nodes), np.empty(0)
-    walk = Walk(cells_of(values), nodes, tree.branch_maps.copy(), spans, cases, *[nothing] * 3, growing.n_classes)
+    cells, branch_maps = cells_of(values), tree.branch_maps.copy()
+    walk = Walk(cells, nodes, branch_maps, spans, cases, nothing, nothing, nothing, growing.n_classes)
     summaries = np.empty(n_nodes, SUMMARY)
     summaries["n_cases"] = NOT_COUNTED
     costs = np.empty((0, 0)) if costs is None else np.vstack([costs, costs.sum(axis=0)])
@@ -130,7 +132,7 @@ def work_on(walk: Walk, counts: np.ndarray, summaries: np.ndarray, costs: np.nda
     """With one thread's room to work in. Threads can share the arguments as long as their subtrees lie apart."""
     n_nodes, n_cases = len(walk.nodes), len(walk.cases)
     branches, trial_branches = np.empty((2, n_cases), np.int32)
-    walk = walk._replace(spare=np.empty(n_cases, CASE), branches=branches, found=np.empty(2048))
+    walk = walk._replace(spare=np.empty(n_cases, CASE), branches=branches, found=np.empty(_VALUES_AT_A_TIME))
     trial = walk._replace(spans=np.empty(n_nodes, SPAN), cases=np.empty(n_cases, CASE), branches=trial_branches)
     ends, end_of, block = np.empty(n_nodes, END), np.full(n_nodes, NO_END, np.int32), np.empty((3, 64), np.uint32)
     cursor = np.array([(0, 0, JUST_CALLED, 0, 0, NO_FAILURE)], CURSOR)
