@@ -87,8 +87,9 @@ class CostEditor(QWidget):
 
     changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, grows: bool = False) -> None:
         super().__init__()
+        self._grows = grows  # Otherwise the matrix keeps to a few lines.
         self.matrix = CostMatrix(self)
         self.matrix.dataChanged.connect(self.changed)
         self.table = QTableView(selectionMode=QTableView.SingleSelection, wordWrap=False, cornerButtonEnabled=False)
@@ -147,7 +148,8 @@ class CostEditor(QWidget):
     def _update_buttons(self) -> None:
         has_data = self.matrix.classes is not None
         lines = 5 if has_data and len(self.matrix.names) <= 2 else 7
-        self.table.setFixedHeight(lines * self.fontMetrics().lineSpacing())
+        set_height = self.table.setMinimumHeight if self._grows else self.table.setFixedHeight
+        set_height(lines * self.fontMetrics().lineSpacing())
         self.name_edit.setVisible(not has_data)
         self.add_button.setVisible(not has_data)
         self.remove_button.setVisible(not has_data or bool(self.matrix.typed()))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from AnyQt.QtWidgets import QWIDGETSIZE_MAX, QDialog, QDialogButtonBox, QLabel, QVBoxLayout, QWidget
+from AnyQt.QtWidgets import QDialog, QDialogButtonBox, QLabel, QVBoxLayout, QWidget
 
 from .cost_editor import CostEditor, NamedCosts
 
@@ -12,8 +12,7 @@ class CostsDialog(QDialog):
 
     def __init__(self, parent: QWidget, use: str) -> None:
         super().__init__(parent, windowTitle="Costs")
-        self.editor = CostEditor()
-        self.editor.table.setMaximumHeight(QWIDGETSIZE_MAX)
+        self.editor = CostEditor(grows=True)
         self.buttons = QDialogButtonBox(QDialogButtonBox.Ok | QDialogButtonBox.Cancel | QDialogButtonBox.Reset)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
@@ -27,7 +26,8 @@ class CostsDialog(QDialog):
         self.editor.set_classes(classes)
         self.editor.set_costs(costs)
         side, letter = min(len(self.editor.matrix.names), 10), self.fontMetrics()
-        self.resize((45 + 8 * side) * letter.averageCharWidth(), (12 + side) * letter.lineSpacing())
+        row_height = self.editor.table.verticalHeader().defaultSectionSize()
+        self.resize((45 + 8 * side) * letter.averageCharWidth(), 12 * letter.lineSpacing() + side * row_height)
         self.open()
 
     def _reset(self) -> None:
