@@ -13,7 +13,7 @@ import pytest
 from export_runners import answers_of, in_duckdb, in_python, in_sqlite, one_column
 from Orange.data import DiscreteVariable, TimeVariable
 
-from orangecontrib.c45 import C45Classifier, C45Learner
+from orangecontrib.c45 import C45Classifier, C45Learner, C45Model
 
 both_databases = pytest.mark.parametrize("connect", [sqlite3.connect, duckdb.connect], ids=["sqlite", "duckdb"])
 all_splits = pytest.mark.parametrize("splits", ["multiway", "binary"])
@@ -116,6 +116,7 @@ def test_durations(low):
     fitted = C45Classifier().fit(pd.DataFrame({"x": spans}), list("aabb"))
     query, source, expected = fitted.to_sql(), fitted.to_python(), list("aabb")
     assert fitted.predict(pd.DataFrame({"x": spans})).tolist() == expected
+    assert C45Model.from_json(fitted.to_json()).to_sql() == query
     for values in (spans, spans.to_pytimedelta(), spans.to_numpy()):
         rows = [{"x": value} for value in values]
         assert in_python(source, rows) == in_duckdb(query, rows) == expected

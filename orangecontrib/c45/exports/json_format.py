@@ -106,7 +106,8 @@ def _describe(variable: Variable) -> dict[str, Any]:
     if variable.is_discrete:
         return {"name": variable.name, "type": "discrete", "values": variable.values}
     if not variable.is_time:
-        return {"name": variable.name, "type": "continuous"}
+        duration = {"duration": True} if variable.attributes.get("duration") else {}
+        return {"name": variable.name, "type": "continuous"} | duration
     offset = variable.timezone.utcoffset(None) or timedelta()
     shown = {"date": bool(variable.have_date), "time": bool(variable.have_time), "utc_offset": offset.total_seconds()}
     return {"name": variable.name, "type": "time"} | shown
@@ -186,6 +187,8 @@ def _read_column(entry: Any) -> Variable:
             _damaged(f"a column's description is missing or malformed ({entry!r:.80})")
     if entry.get("computed"):
         variable = variable.copy(ColumnByName(variable))
+    if entry.get("duration"):
+        variable.attributes["duration"] = True
     if variable.is_time:
         variable.timezone = timezone(timedelta(seconds=entry["utc_offset"]))
     return variable
