@@ -123,11 +123,6 @@ class C45Model(BaseTreeModel):
         return self._fit.tuning
 
     @property
-    def smoothing(self) -> float | None:
-        """The strength of smoothing in force: the one given, or the one that "auto" chose."""
-        return self._fit.smoothing
-
-    @property
     def visits(self) -> int | None:
         """The number of nodes that simplifying visited. None without `record=True`."""
         return self._fit.record.visits if self._fit.record else None

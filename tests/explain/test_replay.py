@@ -165,7 +165,7 @@ def test_accounts(commute):
 )
 def test_reasons(commute, action, estimates, sentence):
     child = None if np.isnan(estimates[2]) else 1
-    assert commute.reason(Step(1, 0, "bike", 42, *estimates, child, action)) == sentence
+    assert commute.reason(Step(1, 0, 42, *estimates, child, action)) == sentence
 
 
 def test_estimates_that_differ_never_look_the_same(commute):

@@ -131,3 +131,9 @@ def test_placing_a_widget_loads_its_learner_from_the_cache():
         """
     )
     assert printed == ["0", "0", "1", "1", "0"]
+
+
+def test_code_for_another_processor_does_not_count_as_compiled(monkeypatch):
+    assert run("background.prepare(parts.ALL, 2, lambda _: None); print(background.is_compiled(parts.ALL))") == ["True"]
+    monkeypatch.setenv("NUMBA_CPU_NAME", "generic")
+    assert run("print(background.is_compiled([parts.GROWER]))") == ["False"]

@@ -36,3 +36,9 @@ def test_it_is_c45s_size_and_cross_validated_quality(given, for_c45):
 def test_one_row_has_a_size_but_no_measures():
     point = c45_beside(CompactTreeLearner(1)(HEART[:1]))
     assert point.leaves == 1 and np.isnan(list(point.measures.values())).all()
+
+
+def test_it_is_smoothed_as_the_frontier_is_whatever_the_model_says():
+    plain, smoothed = (CompactTreeLearner(2, smoothing=strength)(HEART) for strength in (None, 50))
+    assert c45_beside(plain) == c45_beside(smoothed)
+    assert c45_beside(plain).measures["log_loss"] < np.log(2)

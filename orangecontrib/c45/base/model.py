@@ -74,6 +74,11 @@ class BaseModel(Model):
         """The options that made this model, as attributes."""
         return self._fit.options
 
+    @property
+    def smoothing(self) -> float | None:
+        """The strength of smoothing in force: the one given, or the one that "auto" chose."""
+        return self._fit.smoothing
+
     def _with_fit(self, fit: Any) -> Self:
         """Another model of the same data."""
         model = type(self)(self.domain, fit, self.instances)

@@ -7,6 +7,7 @@ import scipy.special
 from Orange.base import TreeModel
 from Orange.data import Table
 
+from ..common.wording import counted
 from ..core.sparse import Matrix
 from ..core.tree import THRESHOLD, Tree
 from ..exports import notebook, reasons
@@ -107,7 +108,8 @@ class BaseTreeModel(Viewable, BaseModel, TreeExports, TreeExplanations, TreeMode
         return totals / (totals.sum() or 1)
 
     def _size_text(self) -> str:
-        return f"{self.node_count()} nodes, {self.leaf_count()} leaves, depth {self.depth()}"
+        nodes, leaves = counted(self.node_count(), "node"), counted(self.leaf_count(), "leaf", "leaves")
+        return f"{nodes}, {leaves}, depth {self.depth():,}"
 
     def _repr_html_(self) -> str:
         return notebook.to_html(self.named_tree, self._title, self._why_one_leaf())

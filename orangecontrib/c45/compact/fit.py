@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from Orange.data import Domain
@@ -11,6 +11,7 @@ from Orange.data import Domain
 from ..core.columns import from_columns, to_columns
 from ..core.tree import Tree
 from ..data.encoding import value_counts
+from ..fitting.state import stored_smoothing
 from .options import CompactOptions
 
 KIND = "CompactTreeModel"
@@ -53,7 +54,7 @@ def to_state(fit: Fit) -> dict[str, Any]:
 
 
 def from_state(state: Mapping[str, Any], domain: Domain) -> Fit:
-    options = CompactOptions(**CompactOptions.defaults() | dict(state["options"]))
+    options = CompactOptions(**dict(state["options"]))
     n_values, n_classes = value_counts(domain), len(domain.class_var.values)
     trees = sorted((from_columns(each, n_values, n_classes) for each in state["trees"].values()), key=leaves_of)
     sizes = [leaves_of(tree) for tree in trees]
@@ -66,6 +67,5 @@ def from_state(state: Mapping[str, Any], domain: Domain) -> Fit:
     measures = {
         str(name): np.array(each, float).reshape(len(trees)).tolist() for name, each in state["measures"].items()
     }
-    smoothing = None if options.smoothing is None else CompactOptions(smoothing=float(state["smoothing"])).smoothing
     chosen = None if state["chosen"] is None else sizes.index(state["chosen"])
-    return Fit(options, tuple(trees), sizes.index(state["leaves"]), cast(float | None, smoothing), measures, chosen)
+    return Fit(options, tuple(trees), sizes.index(state["leaves"]), stored_smoothing(options, state), measures, chosen)

@@ -58,11 +58,6 @@ class CompactTreeModel(BaseTreeModel):
         return self._with_fit(replace(self._fit, place=place))
 
     @property
-    def smoothing(self) -> float | None:
-        """The strength of smoothing in force: the one given, or the one that "auto" chose."""
-        return self._fit.smoothing
-
-    @property
     def _title(self) -> str:
         return "Compact tree"
 

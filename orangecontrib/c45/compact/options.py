@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..common.option_table import AUTO, OptionTable, WholeNumbers, option
-from ..fitting.class_weights import BY_COSTS, ClassWeight
+from ..fitting.class_weights import BY_COSTS, LACKING_COSTS, ClassWeight
 from ..fitting.costs import Costs
 from ..fitting.options import Options
 
@@ -49,7 +49,7 @@ class CompactOptions(OptionTable):
     def unused(self) -> str | None:
         """Says so if something was given that has no effect."""
         if not self.costs and self.class_weight == BY_COSTS:
-            return 'class_weight="costs" has no effect, because no costs are given.'
+            return LACKING_COSTS
         if self.scoring != Options.scoring and not (
             self.is_tuned or (self.smoothing == AUTO and self.scoring == "auc")
         ):

@@ -15,7 +15,7 @@ from ..fitting import evidence
 from ..fitting.costs import cost_matrix
 from ..fitting.evidence import Curves
 from ..fitting.smoothing import USUAL_STRENGTH, strength_losses
-from ..fitting.trials import fold_means
+from ..fitting.trials import fold_means, tallied
 from .fit import leaves_of
 from .options import CompactOptions
 
@@ -53,14 +53,9 @@ class Fold:
         return strength_losses(lambda each: self._trial(tree, answers_of(tree, smoothing=each)), by_auc)
 
     def _trial(self, tree: Tree, answers: Answers) -> measures.Trial:
-        """The cases of one class at one leaf make one row, which is far quicker to measure."""
-        testing = self._testing
-        cells = Predictor(tree, answers).leaves(self._values) * testing.n_classes + testing.labels
-        weights = np.bincount(cells, testing.weights)
-        filled = np.flatnonzero(weights)
-        leaves, actual = np.divmod(filled, testing.n_classes)
+        leaves, actual, weights = tallied(Predictor(tree, answers).leaves(self._values), self._testing)
         labels, probabilities = answers.labels[leaves].astype(np.intp), answers.probabilities[leaves]
-        return measures.Trial(actual, labels, probabilities, weights[filled])
+        return measures.Trial(actual, labels, probabilities, weights)
 
 
 def mean_curves(folds: list[Fold], sizes: Sequence[int]) -> Curves:
@@ -80,9 +75,4 @@ def best_size(
     yardstick, leaves = evidence.Yardstick.of(sample, options.scoring, options.costs, factors), np.array(sizes)
     scores, standard_error = evidence.scores_of(curves, options.scoring, yardstick)
     scores = (scores + _PRICE_OF_SIZE * standard_error * np.log(leaves)).round(12)
-    if (
-        options.scoring in ("error", "auc")
-        and (good := evidence.ranks_well(curves["auc"], 2 * leaves - 1, sample)).any()
-    ):
-        scores[~good] = np.inf
-    return int(scores.argmin())
+    return evidence.best_place(scores, curves, 2 * leaves - 1, options.scoring, sample)

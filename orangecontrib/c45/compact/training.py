@@ -17,7 +17,7 @@ from ..fitting.class_weights import Stakes, weighted
 from ..fitting.holdout import parted
 from ..fitting.options import Options
 from ..fitting.smoothing import best_strength
-from ..fitting.stages import grow_tree, simplify_tree
+from ..fitting.stages import pruned_tree
 from ..fitting.trials import inner_folds
 from ..precompile import background, parts
 from .fit import Fit, leaves_of
@@ -89,9 +89,7 @@ class _Searches:
 
     def _c45_tree(self, cases: Sample, progress: Progress) -> Sketch:
         options = Options(min_cases=self._options.min_cases, max_depth=self._options.max_depth)
-        grown = grow_tree(cases, options, 1, part_of(progress, 0, 0.7))
-        tree, _ = simplify_tree(grown, cases, None, options, part_of(progress, 0.7, 1))
-        return as_binary(tree, self._task.problem, self._coding)
+        return as_binary(pruned_tree(cases, options, 1, progress), self._task.problem, self._coding)
 
 
 def _refuse_large(found: list[Found], n_values: np.ndarray) -> None:

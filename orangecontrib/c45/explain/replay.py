@@ -40,7 +40,6 @@ class Step:
 
     number: int
     node: int
-    label: str
     cases: float
     as_leaf: float
     as_is: float
@@ -230,7 +229,7 @@ def _steps(model: C45Model) -> list[Step]:
     frame = model.decisions
     if frame is None:
         return []
-    columns = [frame[name].tolist() for name in ("node", "label", "cases", "as_leaf", "as_is", "grafted")]
+    columns = [frame[name].tolist() for name in ("node", "cases", "as_leaf", "as_is", "grafted")]
     children = [None if child < 0 else child for child in frame["child"].fillna(-1).tolist()]
     return list(map(Step, range(1, len(frame) + 1), *columns, children, frame["action"].tolist()))
 

@@ -6,9 +6,11 @@ from enum import Enum
 import numpy as np
 from Orange.data import Table
 
+from ..common.wording import counted
 from ..core.cases import CONTINUOUS, Sample
 from ..core.growing.grow import scores_at_root
 from ..core.growing.problem import Problem, pose
+from ..core.growing.splits import SLACK
 from ..core.guards import ABSOLUTE, RELATIVE
 from ..core.runtime.progress import Progress, ignore
 from ..core.runtime.threads import Team
@@ -18,8 +20,6 @@ from ..fitting.stages import factors_for, growing_rules
 from ..model import C45Model
 from ..nodes import Condition, Node, format_threshold
 
-#: C4.5's allowance, both below the average gain and as the least split information.
-_SLACK = 0.001
 _OTHER_ROWS = "The tests cannot be scored, because the model's rows or class weights are not those it was grown with."
 
 
@@ -78,7 +78,9 @@ class Contests:
         if not np.allclose(real[: len(node.counts)], node.counts):
             return Contest(remark=_OTHER_ROWS)
         if np.count_nonzero(counts) < 2 or counts.sum() < 2 * problem.rules.min_cases * (1 - RELATIVE):
-            return Contest(remark=f"A leaf, since a test needs two branches of {problem.rules.min_cases:,.0f} cases.")
+            return Contest(
+                remark=f"A leaf, since a test needs two branches of {counted(problem.rules.min_cases, 'case')}."
+            )
         return self._judged(node, *scores_at_root(problem, cases, progress), problem)
 
     def _why_no_search(self, node: Node) -> str | None:
@@ -117,9 +119,9 @@ class Contests:
                 return None
             if average is None:
                 return Verdict.MANY_VALUES
-            if gains[column] < average - _SLACK - ABSOLUTE:
+            if gains[column] < average - SLACK - ABSOLUTE:
                 return Verdict.LOW_GAIN
-            return Verdict.LOPSIDED if information[column] <= _SLACK else None
+            return Verdict.LOPSIDED if information[column] <= SLACK else None
 
         faults, winner = list(map(fault, range(len(scores)))), None
         for column, found in enumerate(faults):

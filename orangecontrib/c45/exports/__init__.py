@@ -1,1 +1,1 @@
-"""A tree as text, rules, DOT, SQL, Python and JSON."""
+"""A tree or a rule list as text, tables, pictures, code and JSON."""

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from ..common.wording import one_line
+from ..common.wording import counted, one_line
 from ..nodes import NamedTree, Node
 from .wording import class_colors, leaves_of, other_labels_note, tally
 
@@ -33,7 +33,7 @@ def to_html(tree: NamedTree, title: str, remark: str | None) -> str:
             continue
         parts = [html.pop(child) for child in node.children if child in ranks]
         if hidden := len(node.children) - len(parts):
-            parts.append(f'<div style="{_FAINT}">… {hidden:,} branches not shown</div>')
+            parts.append(f'<div style="{_FAINT}">… {counted(hidden, "branch", "branches")} not shown</div>')
         is_open = is_small or not node.parent or ranks.get(node.children[-1], MAX_NODES) < _OPEN_NODES
         summary = f'<summary style="display:list-item;cursor:pointer">{line}</summary>'
         html[node] = f'<details{" open" * is_open}>{summary}<div style="{_INDENT}">{"".join(parts)}</div></details>'
@@ -42,7 +42,7 @@ def to_html(tree: NamedTree, title: str, remark: str | None) -> str:
         f'<span style="color:{color}">■</span>&nbsp;{html_text(name)}'
         for name, color in zip(tree.classes[:_LEGEND_CLASSES], colors, strict=False)
     ] + ["…"] * (len(tree.classes) > _LEGEND_CLASSES)
-    size = f"{len(tree.nodes):,} nodes, {len(leaves_of(tree)):,} leaves"
+    size = f"{counted(len(tree.nodes), 'node')}, {counted(len(leaves_of(tree)), 'leaf', 'leaves')}"
     if len(shown) < len(tree.nodes):
         size += f". The top {len(shown)} nodes are shown; to_text() has all"
     notes = (note for note in (remark, other_labels_note(tree)) if note)

@@ -1,4 +1,4 @@
-"""What SQL and Python share: where each value leads, and what each leaf adds to a divided case."""
+"""What SQL and Python share: where each value leads, and a leaf's numbers in short form."""
 
 import numpy as np
 

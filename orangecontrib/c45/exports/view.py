@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from Orange.data import Domain, Table, Variable
 
+from ..common.wording import counted
 from ..nodes import Condition, NamedTree, Node
+from .wording import subtree_sizes
 
 # Both viewers draw every node on the GUI thread, and by recursion.
 MAX_NODES = 2000
@@ -82,17 +84,12 @@ def _caption(view: ViewNode, tree: NamedTree) -> Variable | _Caption | None:
 
 
 def _cut_note(count: int) -> str:
-    return f"{count:,} {'node' if count == 1 else 'nodes'} hidden"
+    return f"{counted(count, 'node')} hidden"
 
 
 def _view_of(tree: NamedTree) -> ViewNode:
     """The heaviest nodes that the viewers can draw. Empty leaves, which they cannot, are left out."""
-    nodes = tree.nodes
-    sizes = [1] * len(nodes)
-    for node in reversed(nodes):
-        if node.parent:
-            sizes[node.parent.number] += sizes[node.number]
-
+    nodes, sizes = tree.nodes, subtree_sizes(tree)
     root = ViewNode(nodes[0], None, _value(tree, nodes[0]))
     waiting, room, cut = [(0.0, 0, root)], MAX_NODES - 1, 0
     while waiting:

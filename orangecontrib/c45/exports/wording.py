@@ -5,6 +5,7 @@ import re
 
 from Orange.data import DiscreteVariable
 
+from ..common.wording import counted
 from ..nodes import NamedTree, Node
 
 # What a spreadsheet would run. A lone sign or a signed number is harmless, and a common name for a class.
@@ -38,7 +39,7 @@ def other_labels_note(tree: NamedTree) -> str | None:
     reasons = [reason for leaf in leaves_of(tree) if (reason := tree.label_reason(leaf))]
     if not reasons:
         return None
-    leaves = "1 leaf" if len(reasons) == 1 else f"{len(reasons):,} leaves"
+    leaves = counted(len(reasons), "leaf", "leaves")
     return f"In {leaves} the predicted class is not the most probable one, {reasons[0]}."
 
 
@@ -55,3 +56,12 @@ def class_colors(target: DiscreteVariable) -> list[list[int]]:
         else:  # Steps of the golden ratio keep any number of hues apart.
             colors.append([round(255 * part) for part in colorsys.hsv_to_rgb(0.382 * index % 1, 0.6, 0.8)])
     return colors
+
+
+def subtree_sizes(tree: NamedTree) -> list[int]:
+    """In nodes, by each node's number."""
+    sizes = [1] * len(tree.nodes)
+    for node in reversed(tree.nodes):
+        if node.parent:
+            sizes[node.parent.number] += sizes[node.number]
+    return sizes

@@ -13,6 +13,7 @@ from ..core.tree import Tree, frozen_tree
 from .costs import Costs, class_positions, cost_matrix
 
 BALANCED, BY_COSTS = "balanced", "costs"
+LACKING_COSTS = 'class_weight="costs" has no effect, because no costs are given.'
 ClassWeight = str | dict[str, float]
 
 #: A class that costs nothing to miss still weighs this share of the dearest, so that its cases can be counted.

@@ -50,14 +50,14 @@ def cost_matrix(costs: Costs | None, classes: Sequence[str]) -> np.ndarray:
             raise ValueError(f"costs has {len(costs)} rows, but there are {len(classes)} classes.")
         return np.array(costs, np.float64)
     matrix = 1 - np.eye(len(classes))
-    index = class_positions("costs", _named(costs or {}), classes)
+    index = class_positions("costs", named_classes(costs or {}), classes)
     for actual, row in (costs or {}).items():
         for predicted, cost in row.items():
             matrix[index[actual], index[predicted]] = cost
     return matrix
 
 
-def _named(by_class: Mapping[str, Any]) -> list[str]:
+def named_classes(by_class: Mapping[str, Any]) -> list[str]:
     inner = (name for row in by_class.values() if isinstance(row, Mapping) for name in row)
     return list(dict.fromkeys([*by_class, *inner]))
 
@@ -76,7 +76,7 @@ def class_positions(option: str, names: Sequence[str], classes: Sequence[str]) -
 
 def renumbering_doubt(option: str, by_class: Any, classes: Any) -> str | None:
     """Once the classes have become 0, 1, 2 and so on, a key is sure to mean its class only if every class is named."""
-    names = _named(by_class) if isinstance(by_class, Mapping) else []
+    names = named_classes(by_class) if isinstance(by_class, Mapping) else []
     if len(names) in (0, len(classes)) or not _are_numbered(classes):
         return None
     if not any(module.startswith(_RENUMBERING) for module in callers()):

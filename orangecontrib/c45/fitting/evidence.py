@@ -101,3 +101,10 @@ def ranks_well(areas: np.ndarray, nodes: np.ndarray, sample: Sample) -> np.ndarr
     # The larger a tree, the worse it is to keep it for a lead that was luck, so the more evidence it needs.
     is_real = leads >= by_chance * np.sqrt(2 * np.log(nodes + 2))
     return is_real & (leads >= _RANKING_KEPT * leads.max(where=is_real, initial=0))
+
+
+def best_place(scores: np.ndarray, curves: Curves, sizes: np.ndarray, scoring: str, sample: Sample) -> int:
+    """Of the lowest score. Errors and AUC choose among those that rank well, if any does."""
+    if scoring in ("error", "auc") and (good := ranks_well(curves["auc"], sizes, sample)).any():
+        scores = np.where(good, scores, np.inf)
+    return int(scores.argmin())

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..common import checks, measures
 from ..common.option_table import AUTO, Box, Choices, Numbers, OptionTable, WholeNumbers, option
-from .class_weights import BY_COSTS, ClassWeight, checked_class_weight
+from .class_weights import BY_COSTS, LACKING_COSTS, ClassWeight, checked_class_weight
 from .costs import Costs, plain_costs
 from .methods import GRAFTING, METHODS, Method
 
@@ -161,7 +161,7 @@ class Options(OptionTable):
                 'Use class_weight="costs", pruning="cost", or scoring="cost" with an "auto".'
             )
         if not self.costs and self.class_weight == BY_COSTS:
-            return 'class_weight="costs" has no effect, because no costs are given.'
+            return LACKING_COSTS
         if self.scoring != Options.scoring and not (self.is_tuned or self.smoothing == AUTO):
             return 'scoring has no effect, because no option in use is "auto".'
         return None

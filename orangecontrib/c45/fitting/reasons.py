@@ -7,6 +7,7 @@ from Orange.data import Domain
 
 from ..common.wording import listed
 from ..core.tree import Tree
+from .class_weights import BY_COSTS
 from .options import Options
 from .training import Fit
 
@@ -16,7 +17,7 @@ _RARE = 1 / 3
 
 def why_other_labels(options: Options) -> str:
     """Why a leaf may predict another class than its most probable one. The words follow "because"."""
-    return _why_labels(options, by_costs=options.pruning == "cost" or options.class_weight == "costs")
+    return _why_labels(options, by_costs=options.pruning == "cost" or options.class_weight == BY_COSTS)
 
 
 def why_searched_labels(options: Any) -> str:

@@ -7,10 +7,10 @@ import numpy as np
 from ..common import measures
 from ..core.answers import answers_of
 from ..core.cases import Sample, as_values
-from ..core.runtime.progress import Progress, part_of
+from ..core.runtime.progress import Progress
 from ..core.tree import Tree
 from .options import Options
-from .stages import grow_tree, simplify_tree
+from .stages import pruned_tree
 from .trials import cross_validate, trial_of
 
 STRENGTHS = (0.1, 0.3, 1, 2, 4, 8, 16, 32, 64, 128, 256, 1024)
@@ -25,8 +25,7 @@ def choose_strength(
     options, by_auc = options.changed(record=False), options.scoring == "auc"
 
     def judge(training: Sample, testing: Sample, threads: int, progress: Progress) -> np.ndarray:
-        grown = grow_tree(training, options, threads, part_of(progress, 0, 0.7))
-        return _losses(simplify_tree(grown, training, None, options, part_of(progress, 0.7, 1))[0], testing, by_auc)
+        return _losses(pruned_tree(training, options, threads, progress), testing, by_auc)
 
     if len(tree.nodes) == 1:
         return USUAL_STRENGTH

@@ -9,7 +9,7 @@ from ..core.answers import Answers, answers_of
 from ..core.cases import Sample
 from ..core.growing.grow import grow
 from ..core.growing.splits import Rules
-from ..core.runtime.progress import Progress
+from ..core.runtime.progress import Progress, part_of
 from ..core.simplifying.decisions import Record
 from ..core.simplifying.replaying import tree_after
 from ..core.simplifying.simplify import Plan, simplify
@@ -96,6 +96,12 @@ def simplify_tree(
     if record and factors is not None:
         record = record._replace(counts=record.counts / factors)
     return unweighted(tree, factors), record
+
+
+def pruned_tree(cases: Sample, options: Options, threads: int, progress: Progress) -> Tree:
+    """Grown and simplified on the same cases."""
+    grown = grow_tree(cases, options, threads, part_of(progress, 0, 0.7))
+    return simplify_tree(grown, cases, None, options, part_of(progress, 0.7, 1))[0]
 
 
 def replayed(grown: Tree, decisions: np.ndarray, growing: Sample, options: Options) -> Tree:

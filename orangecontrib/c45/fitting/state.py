@@ -66,8 +66,12 @@ def from_state(state: Mapping[str, Any], domain: Domain) -> Fit:
     settings = Options(**options)
     # Costs and class weights must name the model's classes, and the root alone shows whether they do.
     answers_for(tree._replace(nodes=tree.nodes[:1], counts=tree.counts[:1]), settings, domain.class_var.values, None)
-    smoothing = None if settings.smoothing is None else Options(smoothing=float(state["smoothing"])).smoothing
-    return Fit(settings, grown, tree, hold_out, tuning, record, cast(float | None, smoothing))
+    return Fit(settings, grown, tree, hold_out, tuning, record, stored_smoothing(settings, state))
+
+
+def stored_smoothing(options: Any, state: Mapping[str, Any]) -> float | None:
+    """The strength in force, checked as the option is. Every kind of model stores it so."""
+    return None if options.smoothing is None else cast(float, Options(smoothing=float(state["smoothing"])).smoothing)
 
 
 def _read_record(state: Mapping[str, Any], n_nodes: int, n_classes: int) -> Record:

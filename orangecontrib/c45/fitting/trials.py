@@ -74,3 +74,10 @@ def _test_weights(sample: Sample, seed: int | None, repeats: int) -> list[np.nda
     folds, repeats = min(_FOLDS, size), repeats if size < _SMALL_SAMPLE else 1
     seeds = np.random.RandomState(seed).randint(2**31, size=repeats).tolist()
     return [fold_weights(sample, folds, fold, each) for each in seeds for fold in range(folds)]
+
+
+def tallied(places: np.ndarray, testing: Sample) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Places, classes and weights. The cases of one class at one leaf or rule make one row, which is far quicker."""
+    weights = np.bincount(places * testing.n_classes + testing.labels, testing.weights)
+    filled = np.flatnonzero(weights)
+    return *np.divmod(filled, testing.n_classes), weights[filled]

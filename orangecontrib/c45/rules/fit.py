@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from Orange.data import Domain
@@ -11,6 +11,7 @@ from Orange.data import Domain
 from ..core.cases import CONTINUOUS
 from ..core.rule_list import RuleList, Test
 from ..data.encoding import value_counts
+from ..fitting.state import stored_smoothing
 from .options import RulesOptions
 
 KIND = "C45RulesModel"
@@ -48,7 +49,7 @@ def _stored(test: Test) -> dict[str, Any]:
 
 def from_state(state: Mapping[str, Any], domain: Domain) -> Fit:
     """Everything is checked, because the kernel that predicts checks no bounds."""
-    options, n_values = RulesOptions(**RulesOptions.defaults() | dict(state["options"])), value_counts(domain)
+    options, n_values = RulesOptions(**dict(state["options"])), value_counts(domain)
     rules = [[_read_test(each, n_values) for each in rule] for rule in state["rules"]]
     if any(not rule or len({test.column for test in rule}) < len(rule) for rule in rules):
         raise ValueError("a rule has no condition, or two on one column.")
@@ -58,8 +59,7 @@ def from_state(state: Mapping[str, Any], domain: Domain) -> Fit:
     if not ((counts >= 0).all() and (counts < 1e300).all() and counts.any(axis=1).all()):
         raise ValueError("a rule has no cases, or a class weight is negative or too large.")
     labels = _positions(state["labels"], counts.shape[1], "a label is not one of the classes").reshape(len(counts))
-    smoothing = None if options.smoothing is None else RulesOptions(smoothing=float(state["smoothing"])).smoothing
-    return Fit(options, RuleList.of(rules), labels, counts, cast(float | None, smoothing))
+    return Fit(options, RuleList.of(rules), labels, counts, stored_smoothing(options, state))
 
 
 def _read_test(stored: Mapping[str, Any], n_values: np.ndarray) -> Test:

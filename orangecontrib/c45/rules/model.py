@@ -40,11 +40,6 @@ class C45RulesModel(BaseModel, RuleExports, Explanations):
         """The number of conditions in all the rules. A rule has one for each column that it tests."""
         return len(self._fit.rules.tests)
 
-    @property
-    def smoothing(self) -> float | None:
-        """The strength of smoothing in force: the one given, or the one that "auto" chose."""
-        return self._fit.smoothing
-
     @cached_property
     def _named(self) -> NamedRules:
         fit = self._fit

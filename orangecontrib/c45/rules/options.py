@@ -6,7 +6,7 @@ from ..common.option_table import Box, Numbers, OptionTable, WholeNumbers, optio
 from ..compact.options import CompactOptions
 from ..core.listing.draft import MAX_CONDITIONS
 from ..core.listing.search import MAX_RULES
-from ..fitting.class_weights import BY_COSTS, ClassWeight
+from ..fitting.class_weights import BY_COSTS, LACKING_COSTS, ClassWeight
 from ..fitting.costs import Costs
 from ..fitting.options import Options
 
@@ -61,5 +61,5 @@ class RulesOptions(OptionTable):
     def unused(self) -> str | None:
         """Says so if something was given that has no effect."""
         if not self.costs and self.class_weight == BY_COSTS:
-            return 'class_weight="costs" has no effect, because no costs are given.'
+            return LACKING_COSTS
         return None

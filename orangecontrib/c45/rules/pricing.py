@@ -11,7 +11,7 @@ from ..core.rule_list import smoothed_shares
 from ..fitting import evidence
 from ..fitting.costs import cost_matrix
 from ..fitting.smoothing import USUAL_STRENGTH
-from ..fitting.trials import fold_means
+from ..fitting.trials import fold_means, tallied
 from .options import RulesOptions
 
 #: An e-fold longer list must be better by so many standard errors.
@@ -35,10 +35,7 @@ class Tested(NamedTuple):
 
     @classmethod
     def of(cls, found: Finished, testing: Sample) -> "Tested":
-        cells = found.rules.deciders(testing.values, testing.rows) * testing.n_classes + testing.labels
-        weights = np.bincount(cells, testing.weights)
-        filled = np.flatnonzero(weights)
-        return cls(found, *np.divmod(filled, testing.n_classes), weights[filled])
+        return cls(found, *tallied(found.rules.deciders(testing.values, testing.rows), testing))
 
     def trial(self, strength: float) -> measures.Trial:
         probabilities = smoothed_shares(self.found.counts, strength)[self.rules]
@@ -97,9 +94,4 @@ def best_step(
     doubts = _PRICE_OF_LENGTH * np.log1p(curves["length"]) + _DOUBT * (np.arange(len(scores)) >= n_steps)
     steps_away = np.minimum(np.abs(np.arange(len(scores)) % n_steps - (n_steps - 2)), _PULLED_STEPS)
     scores = (scores + standard_error * doubts + _PULL * steps_away / sample.weight()).round(12)
-    if (
-        options.scoring in ("error", "auc")
-        and (good := evidence.ranks_well(curves["auc"], curves["length"], sample)).any()
-    ):
-        scores[~good] = np.inf
-    return int(scores.argmin())
+    return evidence.best_place(scores, curves, curves["length"], options.scoring, sample)

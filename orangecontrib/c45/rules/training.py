@@ -17,14 +17,14 @@ from ..fitting.class_weights import Stakes, weighted
 from ..fitting.holdout import parted
 from ..fitting.options import Options
 from ..fitting.smoothing import best_strength, strength_losses
-from ..fitting.stages import grow_tree, simplify_tree
+from ..fitting.stages import pruned_tree
 from ..fitting.trials import inner_folds
 from ..precompile import background, parts
 from .fit import Fit
 from .options import RulesOptions
 from .pricing import Fold, best_step, mean_curves
 
-#: The search keeps two copies of the table's codes, and ten orders of its rows.
+#: The search keeps two copies of the table's codes, and up to 13 orders of its rows.
 MAX_CELLS = 60_000_000
 #: So many cases are enough to judge a price by, so that a larger table needs fewer folds.
 _CASES_TESTED = 3_000
@@ -122,4 +122,4 @@ class _Training:
             min_cases=self._options.min_cases,
             confidence=self._options.confidence,
         )
-        return simplify_tree(grow_tree(cases, options, 1, progress), cases, None, options, progress)[0]
+        return pruned_tree(cases, options, 1, progress)

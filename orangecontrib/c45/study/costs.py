@@ -9,7 +9,7 @@ from Orange.base import Learner
 
 from ..base.learner import BaseLearner
 from ..common import spelling
-from ..fitting.costs import Costs, class_positions, cost_matrix, plain_costs
+from ..fitting.costs import Costs, class_positions, cost_matrix, named_classes, plain_costs
 from .folds import Dataset
 
 #: By the table's name. None is a cost of 1 for each error.
@@ -45,7 +45,7 @@ def _learners_own(learners: Iterable[Learner], classes: Sequence[str]) -> Iterab
 
 def _given(costs: Costs, datasets: Sequence[Dataset]) -> Matrices:
     if isinstance(costs, dict):
-        names = list(dict.fromkeys([*costs, *(name for row in costs.values() for name in row)]))
+        names = named_classes(costs)
         known = {data.name: _known(names, data.classes) for data in datasets}
         # A name that no table has is a slip, which this refuses.
         strays = [name for name in names if not any(name in each for each in known.values())]

@@ -9,12 +9,12 @@ from ..common.measures import MEASURES
 from ..compact.model import CompactTreeModel
 from ..core.cases import Sample, as_values
 from ..core.runtime.progress import Progress, ignore, part_of
-from ..core.tree import Tree
 from ..data.door import admit
 from ..fitting.class_weights import BY_COSTS
 from ..fitting.costs import cost_matrix
 from ..fitting.options import Options
-from ..fitting.stages import answers_for, grow_tree, simplify_tree
+from ..fitting.smoothing import USUAL_STRENGTH
+from ..fitting.stages import answers_for, pruned_tree
 from ..fitting.trials import cross_validate, fold_means, trial_of
 
 
@@ -26,22 +26,18 @@ class Yardstick(NamedTuple):
 
 
 def c45_beside(model: CompactTreeModel, progress: Progress = ignore) -> Yardstick:
-    """C4.5 with its defaults, but with the model's smoothing, and its class weights or else weights from its costs."""
+    """C4.5 with its defaults, but smoothed as the frontier is, with the model's class weights or else its costs."""
     given, sample, threads = model.options, admit(model.instances).sample, thread_count(None)
     options = Options(class_weight=given.class_weight or (BY_COSTS if given.costs else None), costs=given.costs)
     costs = cost_matrix(given.costs, sample.classes) if given.costs else None
 
-    def tree_for(cases: Sample, threads: int, progress: Progress) -> Tree:
-        grown = grow_tree(cases, options, threads, part_of(progress, 0, 0.7))
-        return simplify_tree(grown, cases, None, options, part_of(progress, 0.7, 1))[0]
-
     def judge(growing: Sample, testing: Sample, threads: int, progress: Progress) -> list[float]:
-        tree = tree_for(growing, threads, progress)
-        answers = answers_for(tree, options, sample.classes, model.smoothing)
+        tree = pruned_tree(growing, options, threads, progress)
+        answers = answers_for(tree, options, sample.classes, USUAL_STRENGTH)
         trial = trial_of(tree, answers, testing, as_values(testing.values[testing.rows]))._replace(costs=costs)
         return [testing.weight(), *(measure(trial) for measure in MEASURES.values())]
 
-    whole = tree_for(sample, threads, part_of(progress, 0, 0.25))
+    whole = pruned_tree(sample, options, threads, part_of(progress, 0, 0.25))
     folds = cross_validate(sample, judge, given.random_state, threads, part_of(progress, 0.25, 1))
     results = np.reshape(folds, (-1, 1 + len(MEASURES)))
     means = dict(zip(MEASURES, fold_means(results[:, 1:], results[:, :1]).tolist(), strict=True))

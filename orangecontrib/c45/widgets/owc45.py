@@ -27,8 +27,7 @@ __all__ = ["OWC45"]
 
 
 def _size(model: C45Model) -> str:
-    nodes, leaves = model.node_count(), model.leaf_count()
-    return "1 node, a leaf" if nodes == 1 else f"{nodes:,} nodes, {leaves:,} leaves, depth {model.depth():,}"
+    return "1 node, a leaf" if model.node_count() == 1 else model._size_text()
 
 
 def _outcome(model: C45Model) -> list[tuple[str, str]]:

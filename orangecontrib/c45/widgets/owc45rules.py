@@ -28,7 +28,6 @@ from .controls.cost_editor import NamedCosts
 from .controls.costs_field import CostsField
 from .controls.search_widget import SearchWidget
 from .one_leaf import why_no_rules
-from .pruning import value_text
 from .rules.table import RuleTable
 from .shared.text import Items
 
@@ -133,8 +132,7 @@ class OWC45Rules(SearchWidget):
             return
         stored = set(map(tuple, self.selection))
         places = [at for at, rule in enumerate(listed.rules if listed else []) if tuple(self._key_of(rule)) in stored]
-        causes = [*map(str, self.Error.active)] or [_WELCOME if self.data is None else "There is no rule list."]
-        self.table.present(listed, places, "Searching…" if self.task else "\n".join(causes))
+        self.table.present(listed, places, self.notice(_WELCOME))
         self.footer.clear()
 
     def _finish(self) -> None:
@@ -166,11 +164,6 @@ class OWC45Rules(SearchWidget):
         rules = self.model._named.rules
         error = sum(rule.errors for rule in rules) / sum(rule.weight for rule in rules)
         return {"Size": self.model._size_text(), "Training error": f"{error:.1%}"}
-
-    def outcome_details(self) -> Items:
-        assert self.model
-        strength = self.model.smoothing if self.model.options.smoothing == AUTO else None
-        return {"Strength of shrinking chosen": None if strength is None else value_text("smoothing", strength)}
 
     def outcome_remark(self) -> str | None:
         assert self.model

@@ -26,7 +26,6 @@ from .controls.cost_editor import NamedCosts
 from .controls.costs_field import CostsField
 from .controls.search_widget import SearchWidget
 from .one_leaf import why_one_leaf
-from .pruning import value_text
 from .shared.saving import SAFE_GRAPH_WRITERS
 from .shared.text import Items
 
@@ -44,7 +43,6 @@ class OWCompactTree(SearchWidget):
     priority = 15
     keywords = "compact tree, small tree, decision tree, classification tree, leaves, size, frontier, interpretable"
 
-    want_main_area = resizing_enabled = True
     graph_name = "panes.picture"
     graph_writers = SAFE_GRAPH_WRITERS
 
@@ -198,8 +196,7 @@ class OWCompactTree(SearchWidget):
         sizes = survey.sizes if survey else []
         self.fields["max_leaves"].show_sizes(sizes, sizes[survey.chosen] if survey else None)
         self.panes.curve.present(survey, self.plotted, survey.place_of(limit) if survey else 0)
-        causes = [*map(str, self.Error.active)] or [_WELCOME if self.data is None else "There is no tree."]
-        self.panes.tree.present(self.model, "Searching…" if self.task else "\n".join(causes))
+        self.panes.tree.present(self.model, self.notice(_WELCOME))
         self.Information.past_the_end.clear()
         if sizes and isinstance(limit, int) and limit > sizes[-1]:
             self.Information.past_the_end(leaves_text(sizes[-1]), limit)
@@ -220,12 +217,7 @@ class OWCompactTree(SearchWidget):
         return f"{leaves_text(self.survey.sizes[self.survey.chosen])}, {score_text(self.plotted, score)}"
 
     def outcome_details(self) -> Items:
-        assert self.model
-        strength = self.model.smoothing if self.model.options.smoothing == AUTO else None
-        return {
-            "Beside Auto and C4.5": f"the validated {noun(self.plotted)}",
-            "Strength of shrinking chosen": None if strength is None else value_text("smoothing", strength),
-        }
+        return {"Beside Auto and C4.5": f"the validated {noun(self.plotted)}", **dict(super().outcome_details())}
 
     def outcome_remark(self) -> str | None:
         assert self.model

@@ -194,6 +194,7 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
         self.Outputs.selected_data.send(None)
 
     def on_exception(self, error: Exception) -> None:
+        self.loader.cancel()
         self._clear()
         self.Error.failed(cause_of(error))
 
@@ -226,6 +227,7 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
 
     def _on_stage(self, stage: Stage) -> None:
         assert self.inspection
+        self.Error.failed.clear()
         self.stage = stage
         number = self.inspection.replay.steps[stage.step - 1].node if stage.step else None
         self.select(None if number is None else (SIMPLIFIED if number in stage.nodes else GROWN, number), by_step=True)

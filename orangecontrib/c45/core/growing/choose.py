@@ -10,7 +10,7 @@ from ..runtime.jit import inlined, kernel
 from ..tree import LEAF, THRESHOLD
 from .problem import Problem
 from .ranking.codes import Codes
-from .splits import worth
+from .splits import SLACK, worth
 
 
 @inlined
@@ -23,7 +23,7 @@ def choose_attribute(problem: Problem, listed: np.ndarray, scores: np.ndarray) -
             if scores[attribute].kind != LEAF and problem.averaged[attribute]:
                 total += scores[attribute].gain
                 count += 1
-        least_gain = total / count - 0.001 - ABSOLUTE if count else np.inf
+        least_gain = total / count - SLACK - ABSOLUTE if count else np.inf
     best, best_worth = -1, -0.5
     for attribute in listed:
         score = scores[attribute]

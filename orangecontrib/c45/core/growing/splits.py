@@ -11,6 +11,8 @@ from ..tree import BINARY, MULTIWAY, THRESHOLD, depth_limit
 from .information import log_table, n_log_n
 
 _STRIDE = 32
+#: C4.5's allowance, both below the average gain and as the least split information.
+SLACK = 0.001
 
 SCORE = np.dtype(
     (
@@ -77,7 +79,7 @@ def set_score_of(
 def worth(gain: float, split_information: float, rules: Rules) -> float:
     if not rules.by_ratio:
         return gain
-    return gain / split_information if split_information > 0.001 else -1.0
+    return gain / split_information if split_information > SLACK else -1.0
 
 
 @inlined

@@ -22,6 +22,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite.binding import get_host_cpu_name
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -38,9 +39,13 @@ _CACHE_FAULTS = (OSError, EOFError, pickle.UnpicklingError)
 
 
 def digest_of(folder: Path) -> str:
-    """A short name for the state of all the sources in a folder and below it."""
+    """A short name for all the sources in a folder and below it, for the compiler and for the processor.
+
+    Numba itself ignores what another version or processor has cached, but `is_compiled` goes by the files' names.
+    """
     sources = b"".join(path.read_bytes() for path in sorted(folder.rglob("*.py")))
-    return hashlib.sha256(sources).hexdigest()[:12]
+    compiler = f"{numba.__version__} {numba.config.CPU_NAME or get_host_cpu_name()}"
+    return hashlib.sha256(sources + compiler.encode()).hexdigest()[:12]
 
 
 _DIGEST = digest_of(Path(__file__).parents[1]) + ("checked" if numba.config.BOUNDSCHECK else "")

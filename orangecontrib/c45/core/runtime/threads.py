@@ -54,7 +54,7 @@ class Team:
         if failure:
             self._helpers.shutdown(cancel_futures=True)
         elif self.size > 1:
-            _resting.append((self.size, self._helpers))  # Helpers that this pushes out end by themselves.
+            _resting.append((self.size, self._helpers))  # Any that this pushes out end with their own team.
 
     def check_in(self) -> None:
         """Reports progress from the caller's thread, and ends a helper once the fit is cancelled."""

@@ -5,7 +5,7 @@ import numpy as np
 from ..cases import Sample, copied
 from ..route import move_on
 from ..runtime.jit import ZERO, kernel
-from ..runtime.progress import Progress, ignore
+from ..runtime.progress import ignore
 from ..tree import LEAF, Tree, make_leaf
 from .counting import count_cases, relabel
 from .decisions import GRAFT, PRUNE
@@ -30,10 +30,10 @@ def tree_after(grown: Tree, decisions: np.ndarray, growing: Sample, costs: np.nd
     return recounted(grown._replace(nodes=nodes), growing, costs)
 
 
-def recounted(tree: Tree, growing: Sample, costs: np.ndarray | None = None, progress: Progress = ignore) -> Tree:
+def recounted(tree: Tree, growing: Sample, costs: np.ndarray | None = None) -> Tree:
     """The same tests, with the weights and labels that the cases give them. A test that none reaches is dropped."""
     work = new_work(tree, growing, None, costs)
-    for _ in turns(work, progress):
+    for _ in turns(work, ignore):
         _recount(work)
     return finished_tree(work)
 

@@ -6,7 +6,6 @@ import re
 import threading
 from collections.abc import Callable
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numba
 import numpy as np
@@ -18,7 +17,7 @@ SIGNATURE = numba.float64(numba.float64[::1], numba.int64, numba.float64[::1])
 
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
-_compiled: WeakKeyDictionary[Any, tuple[bytes, Any]] = WeakKeyDictionary()
+_compiled: dict[Any, tuple[bytes, Any]] = {}
 _compiling = threading.Lock()
 
 

@@ -3,6 +3,7 @@
 from ...clauses import Clause
 from ...common.limits import refuse_past
 from ...named_rules import NamedRules
+from ..rule_list import HOW_TO_READ
 from .dialects import AlreadyRead
 from .plain import COLUMNS_NOTE, MAX_ENTRIES, evidence, select
 from .request import Request
@@ -12,7 +13,7 @@ def rules_query(listed: NamedRules, request: Request, reads_any_type: bool) -> s
     """With `reads_any_type`, an inner query first reads each column as the recursive query of a tree does."""
     size, source = len(listed.rule_list.tests) + listed.rule_list.members.sum(), None
     refuse_past(MAX_ENTRIES, size, "The list is too large for SQL. Conditions and categories", "Set a lower max_rules.")
-    notes = ["The first rule that matches decides. A condition on an unknown value does not hold.", COLUMNS_NOTE]
+    notes = [HOW_TO_READ, COLUMNS_NOTE]
     if reads_any_type and request.inputs:
         source, request, notes = *_with_readings(request), notes[:1]
     *rules, default = listed.rules
@@ -37,7 +38,7 @@ def _with_readings(request: Request) -> tuple[str, Request]:
             names[column] += " (read)"
         taken.add(dialect.folded(names[column]))
         lines.append(f"{dialect.read(request.names[column], source)} AS {dialect.identifier(names[column])}")
-    table, readings = ".".join(map(dialect.identifier, request.table)), ",\n    ".join(lines)
+    table, readings = request.quoted_table, ",\n    ".join(lines)
     # The offset keeps SQLite from copying a reading into every condition.
     inner = f"(\n  SELECT\n    {readings}\n  FROM {table} AS source\n  LIMIT {2**62 - 1} OFFSET 0\n) AS r"
     return inner, request._replace(dialect=dialect, names=names)

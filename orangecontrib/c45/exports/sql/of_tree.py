@@ -7,6 +7,7 @@ from ...common.limits import refuse_past
 from ...core.guards import ABSOLUTE
 from ...nodes import NamedTree, Node
 from ..routes import entry_count
+from ..wording import subtree_sizes
 from .plain import COLUMNS_NOTE, MAX_ENTRIES, evidence, select
 from .request import Request
 from .values import double
@@ -58,7 +59,7 @@ def dividing_query(tree: NamedTree, request: Request) -> str:
         f"  WHEN coalesce({prefix}undivided = {label}, {name} >= {best}) THEN {dialect.literal(request.answers[label])}"
         for label, name in enumerate(sums)
     ]
-    table, columns = ".".join(map(dialect.identifier, request.table)), ",\n    ".join(inner)
+    table, columns = request.quoted_table, ",\n    ".join(inner)
     # The limit keeps the database from copying every sum into every comparison.
     source = f"(\n  SELECT\n    {columns}\n  FROM {table}\n  LIMIT {2**62}\n) AS sums"
     return select(request, [COLUMNS_NOTE, _DIVIDED], ["CASE", *lines, "END"], source)
@@ -74,10 +75,7 @@ class _Cases:
         self._tree, self._request = tree, request
         self._answers = list(map(request.dialect.literal, request.answers))
         self._is_deep = tree.tree.nodes["depth"].max() > _MOST_NESTED
-        self._sizes = dict.fromkeys(tree.nodes, 1)
-        for node in reversed(tree.nodes):
-            if node.parent:
-                self._sizes[node.parent] += self._sizes[node]
+        self._sizes = subtree_sizes(tree)
 
     def labels(self, node: Node | None = None) -> Iterator[str]:
         """The lines of a node's answer. It recurses only into a shallow tree, or into at most half of a deep one."""
@@ -88,7 +86,7 @@ class _Cases:
         yield "CASE"
         while True:
             unknown = max(node.children, key=lambda child: child.share)
-            last = max(node.children, key=self._sizes.__getitem__) if self._is_deep else unknown
+            last = max(node.children, key=lambda child: self._sizes[child.number]) if self._is_deep else unknown
             for group in self._groups([child for child in node.children if child is not last]):
                 test = self._test(group) if unknown not in group else self._other_than(node, group)
                 yield from self._branch(f"WHEN {test} THEN", group)

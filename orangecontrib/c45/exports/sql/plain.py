@@ -9,7 +9,7 @@ COLUMNS_NOTE = "Numbers must be stored as numbers, and categories as the model n
 
 
 def select(request: Request, notes: list[str], case: list[str], source: str | None = None) -> str:
-    dialect, table = request.dialect, ".".join(map(request.dialect.identifier, request.table))
+    dialect, table = request.dialect, request.quoted_table
     notes = [f"For {dialect.title}.", *(notes if request.inputs else ()), computed_note(request.inputs)]
     kept = [f"  {dialect.column(name)}," for name in request.keep]
     body = [f"  {line}" for line in case]

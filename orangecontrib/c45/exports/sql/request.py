@@ -21,6 +21,10 @@ class Request(NamedTuple):
     #: What to answer for each class.
     answers: Sequence[Any]
 
+    @property
+    def quoted_table(self) -> str:
+        return ".".join(map(self.dialect.identifier, self.table))
+
     @classmethod
     def of(
         cls,

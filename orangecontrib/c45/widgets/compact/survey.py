@@ -8,6 +8,7 @@ from Orange.data import Table
 
 from ...common.measures import TITLES
 from ...common.option_table import AUTO
+from ...common.wording import counted
 from ...compact.learner import CompactTreeLearner
 from ...compact.model import CompactTreeModel
 from ...compact.options import CompactOptions
@@ -18,7 +19,7 @@ _SHARES = ("error", "balanced_error")
 
 
 def leaves_text(leaves: int) -> str:
-    return "1 leaf" if leaves == 1 else f"{leaves:,} leaves"
+    return counted(leaves, "leaf", "leaves")
 
 
 def score_text(measure: str, value: float) -> str:

@@ -25,8 +25,8 @@ class PruningControls(QWidget):
 
     changed = Signal()
 
-    def __init__(self, state: Mapping[str, Any] | None = None, parent: QWidget = None) -> None:
-        super().__init__(parent)
+    def __init__(self, state: Mapping[str, Any] | None = None) -> None:
+        super().__init__()
         self._wired: Pruning | None = None
         self._context: dict[str, Any] = {}
         self._has_pruning_data = self._is_filling = False

@@ -13,7 +13,7 @@ from ...data import diagnoses
 from ...fitting.class_weights import BY_COSTS
 from ...fitting.options import Options
 from ..pruning import value_text
-from ..shared.text import wrapped
+from ..shared.text import Items, wrapped
 from .class_weight_field import ABSENT_WEIGHTS, ClassWeightField
 from .fields import field_for
 from .learner_widget import LearnerWidget
@@ -61,6 +61,16 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
         wants_costs = self.class_weight == BY_COSTS or self.scoring == "cost"
         self.Warning.no_costs(shown=wants_costs and not self.learner.options.costs)
         super().update_model()
+
+    def notice(self, welcome: str) -> str:
+        """What stands in the main area in place of a model."""
+        causes = [*map(str, self.Error.active)] or [welcome if self.data is None else f"There is no {self.NOUN}."]
+        return "Searching…" if self.task else "\n".join(causes)
+
+    def outcome_details(self) -> Items:
+        assert self.model
+        strength = self.model.smoothing if self.model.options.smoothing == AUTO else None
+        return {"Strength of shrinking chosen": None if strength is None else value_text("smoothing", strength)}
 
     def reported(self, name: str, value: Any) -> Any:
         if value == AUTO:

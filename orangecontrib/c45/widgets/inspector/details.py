@@ -9,7 +9,7 @@ from AnyQt.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QWidget
 from ...explain.replay import Fate, Replay, Stage, Step
 from ...fitting.class_weights import BY_COSTS
 from ...nodes import Node
-from ..shared.painting import amount, blend, percent, write
+from ..shared.painting import amount, blend, class_colour, percent, write
 from ..shared.text import as_html, items_html
 from .theme import Theme
 
@@ -149,7 +149,7 @@ def _class_bars(stage: Stage, node: Node) -> list[Bar]:
         return Bar(name, share, f"{amount(weight)} ({percent(share)})", colour, is_label)
 
     bars = [
-        bar(names[label], float(node.counts[label]), QColor(*map(int, colours[label][:3])), label == node.label)
+        bar(names[label], float(node.counts[label]), class_colour(colours, label), label == node.label)
         for label in labels[:room]
     ]
     if others := labels[room:]:

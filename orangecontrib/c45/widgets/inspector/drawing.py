@@ -7,6 +7,7 @@ from itertools import accumulate
 from AnyQt.QtCore import QLineF, QPointF, QRectF, Qt
 from AnyQt.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPolygonF
 
+from ...common.wording import counted
 from ...explain.replay import Fate, Stage
 from ...nodes import Node
 from ..shared.outlines import size_of
@@ -242,7 +243,7 @@ class Drawing:
         painter.setPen(pen(self.theme.line, 3))
         painter.drawLine(QLineF(box.center(), self.card(top).center()))
         pill(painter, box, self.theme.card, self.theme.line)
-        text = f"{top.node.depth:,} level{'s' * (top.node.depth > 1)} above…"
+        text = f"{counted(top.node.depth, 'level')} above…"
         write(painter, box, text, self.theme.small, self.theme.selected)
 
 

@@ -11,7 +11,7 @@ from ...explain.replay import Replay, Stage
 from ...model import C45Model
 from ..pruning import LABELS, value_text
 from ..shared.painting import percent
-from ..shared.text import as_html
+from ..shared.text import as_html, shortened
 
 _MOST_UNKNOWNS = 4
 
@@ -65,7 +65,7 @@ def row_account(inspection: Inspection, stage: Stage, row: int, paths: Sequence[
     predictions = [inspection.prediction(model, row) for model, _ in trees]
     reached = [[nodes[number] for number in path] for (_, nodes), path in zip(trees, paths, strict=True)]
     rows = {
-        "Predicted": [_short(label) for label, _ in predictions],
+        "Predicted": [shortened(label, 10) for label, _ in predictions],
         "Probability": [percent(probability) for _, probability in predictions],
         "Leaves reached": [f"{sum(not node.children for node in nodes):,}" for nodes in reached],
     }
@@ -78,10 +78,6 @@ def row_account(inspection: Inspection, stage: Stage, row: int, paths: Sequence[
         notes.append(f"Unknown, so the row is divided: {', '.join(unknown[:_MOST_UNKNOWNS])}{more}")
     after = "Simplified" if stage is inspection.replay.outcome else f"Step {stage.step:,}"
     return _table(rows, after) + "".join(f"<p style='margin: 3px 2px'>{as_html(note)}</p>" for note in notes)
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= 10 else f"{text[:9]}…"
 
 
 def _table(rows: dict[str, list[str]], after: str = "Simplified") -> str:

@@ -15,6 +15,7 @@ from AnyQt.QtWidgets import QGraphicsSimpleTextItem, QToolTip
 from Orange.widgets.visualize.utils.plotutils import AxisItem, GraphicsView
 
 from ..shared.scales import round_powers, round_values
+from ..shared.text import shortened
 
 # After Okabe and Ito's colours for colour-blind readers, darkened or lightened to stand out from the background.
 _ON_LIGHT = ("#0072B2", "#D55E00", "#00875F", "#B5528C", "#A87400", "#2B94C9", "#6A4FB3", "#7A5230", "#5E7F1B")
@@ -35,7 +36,7 @@ class Axis(AxisItem):
         self._text, self._log = text, log
         self.enableAutoSIPrefix(False)
         # A title may hold a class's name, and pyqtgraph reads it as HTML.
-        self.setLabel(html.escape(title if len(title) <= _TITLE_LETTERS else title[: _TITLE_LETTERS - 1] + "…"))
+        self.setLabel(html.escape(shortened(title, _TITLE_LETTERS)))
         self.setStyle(tickLength=0, tickTextOffset=6)
         self.setGrid(28)
 

@@ -17,12 +17,13 @@ from Orange.widgets.widget import Input, Msg, OWWidget
 
 from ...common.telling import collected
 from ...common.wording import listed
-from ...data.diagnoses import note_about, warnings_about_columns
+from ...data.diagnoses import class_names, note_about, warnings_about_columns
 from ...fitting.options import Options
 from ...learner import C45Learner
 from ...precompile import background, parts
 from ..controls.cost_editor import NamedCosts
 from ..controls.costs_dialog import CostsDialog
+from ..controls.pruning_controls import ABSENT_CLASSES
 from ..shared.saving import SAFE_GRAPH_WRITERS
 from ..shared.tasks import COMPILING, cause_of, progress_of
 from ..shared.text import AsText, as_html, html_items, report_data, wrapped
@@ -61,7 +62,7 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
     class Warning(AsText, OWWidget.Warning):
         about_data = Msg("{}")
         about_runs = Msg("{}")
-        absent_classes = Msg("The costs of {} are not used: the data has no such class.")
+        absent_classes = Msg(ABSENT_CLASSES)
         nothing_ticked = Msg("Tick at least one method.")
         cancelled = Msg("The run was cancelled.")
 
@@ -139,8 +140,7 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
 
     @property
     def _classes(self) -> tuple[str, ...] | None:
-        target = None if self.data is None else self.data.domain.class_var
-        return target.values if target is not None and target.is_discrete else None
+        return class_names(self.data)
 
     @property
     def shown_measure(self) -> Measure:
