@@ -9,6 +9,7 @@ from pathlib import Path
 
 import AnyQt.QtWebEngineWidgets  # noqa: F401  # Qt wants it before the application
 from AnyQt.QtCore import QEvent
+from AnyQt.QtGui import QFont
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QApplication
 from Orange.canvas.config import Config
@@ -31,7 +32,10 @@ set_widget_settings_dir_components(_SETTINGS.name, "tests")
 
 @cache
 def application():
-    return QApplication.instance() or QApplication(["tests"])
+    running = QApplication.instance() or QApplication(["tests"])
+    if sys.platform == "win32":  # Offscreen, Qt for Windows takes letters a third larger than a desktop's.
+        running.setFont(QFont(running.font().family(), 9))
+    return running
 
 
 @cache
