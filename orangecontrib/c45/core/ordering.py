@@ -102,15 +102,16 @@ def _order_in_two(cases: np.ndarray, branches: np.ndarray, spare: np.ndarray, sp
         second = _set_aside(cases, branches, ZERO, spare)
         copy_cases(spare[:second], cases[len(cases) - second :])
     else:
-        second = -unknown
-        for branch in branches:
-            second += branch & 1
-        copy_cases(cases, spare)
-        front, left, right = 0, unknown, len(cases) - second
+        front, left, right = np.uint64(0), np.uint64(0), np.uint64(len(cases) - 1)
         for position in range(len(cases)):
-            is_unknown, is_right = branches[position] >> 31, -int(branches[position] > 0)
-            cases[np.uint64(left + ((front - left) & is_unknown) + ((right - left) & is_right))] = spare[position]
-            front, left, right = front - is_unknown, left + 1 + is_unknown + is_right, right - is_right
+            branch, spare[left], spare[right] = branches[position], cases[position], cases[position]
+            cases[front] = cases[position]
+            front, left = front + np.uint64(branch < 0), left + np.uint64(branch == 0)
+            right -= np.uint64(branch > 0)
+        copy_cases(spare[:left], cases[unknown:])
+        second = len(cases) - 1 - wide(right)
+        for position in range(second):
+            cases[np.uint64(len(cases) - second + position)] = spare[np.uint64(len(cases) - 1 - position)]
     spans[0].known, spans[1].known = len(cases) - unknown - second, second
 
 

@@ -17,6 +17,7 @@ class Histogram(NamedTuple):
 
     cells: np.ndarray  # at lines[class] + code
     lines: np.ndarray
+    rest_line: int  # the sum of all the lines but the first
     n_codes: int  # of known values
     present: np.ndarray  # each class's weight, known or not
     node_weight: float
@@ -35,7 +36,19 @@ class Sums(NamedTuple):
 
 def new_sums(n_cells: int) -> Sums:
     (codes, positions), (below, held) = np.empty((2, n_cells + 1), np.uint32), np.empty((2, n_cells + 1))
-    return Sums(codes, below, held, np.empty(3 * n_cells + 2), positions)
+    return Sums(codes, below, held, np.empty(3 * n_cells + 3), positions)
+
+
+@inlined
+def add_up(cells: np.ndarray, lines: np.ndarray, total_line: int, width: int) -> None:
+    """Adds up two or more lines for many attributes at once, because one attribute's part of a line is short."""
+    total, first, second = cells[total_line:], cells[lines[0] :], cells[lines[1] :]
+    for position in range(width):
+        total[position] = first[position] + second[position]
+    for line in lines[2:]:
+        own = cells[line:]
+        for position in range(width):
+            total[position] += own[position]
 
 
 @inlined
@@ -50,17 +63,20 @@ def _term(histogram: Histogram, weight: float, logs: np.ndarray) -> float:
 
 @inlined
 def score_multiway(histogram: Histogram, rules: Rules, score: Any) -> None:
-    n_seen, sizable, weight, branch_terms, gained = 0, 0, 0.0, 0.0, 0.0
-    for code in range(np.uint64(histogram.n_codes)):
-        own, class_terms = 0.0, 0.0
-        for line in histogram.lines:
-            own += histogram.cells[line + code]
-            class_terms += _term(histogram, histogram.cells[line + code], rules.logs)
+    first, rest = histogram.cells[histogram.lines[0] :], histogram.cells[histogram.rest_line :]
+    n_seen, sizable = 0, 0
+    for code in range(histogram.n_codes):
+        own = first[code] + rest[code]
         n_seen, sizable = n_seen + int(own > 0), sizable + int(at_most(rules.min_cases, own))
-        weight, gained = weight + own, gained + class_terms
-        branch_terms += _term(histogram, own, rules.logs)
     score.varies = n_seen > 1
     if sizable >= 2:
+        weight, branch_terms, gained = 0.0, 0.0, 0.0
+        for code in range(np.uint64(histogram.n_codes)):
+            own, class_terms = first[code] + rest[code], 0.0
+            for line in histogram.lines:
+                class_terms += _term(histogram, histogram.cells[line + code], rules.logs)
+            weight, gained = weight + own, gained + class_terms
+            branch_terms += _term(histogram, own, rules.logs)
         gained += _term(histogram, weight, rules.logs) - branch_terms
         for place in range(len(histogram.lines)):
             gained -= _term(histogram, _known_weight(histogram, place), rules.logs)
@@ -84,7 +100,7 @@ def score_threshold(histogram: Histogram, sums: Sums, rules: Rules, score: Any) 
     if histogram.is_in_table:
         _look_up_information(histogram, codes, below, held, rules.logs)
     else:
-        _work_out_information(histogram, codes, below, sums)
+        _work_out_information(histogram, codes[:first], codes[first:stop], below[first:], held[first:], sums)
 
     # After the last code, one side holds all the information there is.
     price, tie = math.log2(stop - first), ABSOLUTE * weight
@@ -101,15 +117,10 @@ def score_threshold(histogram: Histogram, sums: Sums, rules: Rules, score: Any) 
 @inlined
 def _list_codes(histogram: Histogram, sums: Sums) -> int:
     """Lists the known codes that occur, and returns their number."""
-    cells, n_codes = histogram.cells, np.uint64(histogram.n_codes)
-    first, others = cells[histogram.lines[0] :], cells[histogram.lines[1] :]
-    for line in histogram.lines[2:]:
-        for code in range(n_codes):
-            sums.held[code] = others[code] + cells[line + code]
-        others = sums.held
+    first, rest = histogram.cells[histogram.lines[0] :], histogram.cells[histogram.rest_line :]
     size, total = np.uint64(0), 0.0
-    for code in range(n_codes):
-        weight = first[code] + others[code]
+    for code in range(np.uint64(histogram.n_codes)):
+        weight = first[code] + rest[code]
         total += weight
         sums.codes[size], sums.below[size] = code, total
         size += np.uint64(weight > 0)
@@ -136,31 +147,38 @@ def _look_up_information(
 
 
 @inlined
-def _work_out_information(histogram: Histogram, codes: np.ndarray, below: np.ndarray, sums: Sums) -> None:
-    """The same for any weights, but for a constant. A class's terms change only at the codes that it has.
+def _work_out_information(
+    histogram: Histogram, skipped: np.ndarray, codes: np.ndarray, below: np.ndarray, held: np.ndarray, sums: Sums
+) -> None:
+    """The same for any weights, but for a constant, and only for the cuts after `codes` and after the last of all.
 
-    The weights left and right of each such cut are listed first, so that one loop takes several logarithms at a time.
+    A class's terms change only at the codes that it has. The weights left and right of each such cut are listed first,
+    so that one loop takes several logarithms at a time.
     """
-    size, one, two = np.uint64(len(codes)), np.uint64(1), np.uint64(2)
-    sides, terms, positions, end = sums.terms, sums.terms[two * size :], sums.positions, np.uint64(0)
+    size, one, two, weight = np.uint64(len(codes)), np.uint64(1), np.uint64(2), below[-1]
+    sides, terms, positions, end = sums.terms, sums.terms[two * size + one :], sums.positions, np.uint64(0)
     for position in range(size):
-        sides[position], sides[size + position], sums.held[position] = below[position], below[-1] - below[position], 0
+        sides[position], sides[size + position], held[position] = below[position], weight - below[position], 0
+    sides[two * size] = weight
     for place in range(len(histogram.lines)):
         cells, left, total = histogram.cells[histogram.lines[place] :], 0.0, _known_weight(histogram, place)
+        for code in skipped:
+            left += cells[code]
         terms[two * end], terms[two * end + one], positions[end] = 0.0, total, size  # The step here is not used.
-        end += one
+        end, listed = end + one, 0.0
         for position in range(size):
-            weight = cells[codes[position]]
-            left += weight
+            left += cells[codes[position]]
             terms[two * end], terms[two * end + one], positions[end] = left, total - left, position
-            end += np.uint64(weight > 0)
-    all_n_log_n(sums.terms[: two * (size + end)])
-    sums.held[size] = before = 0.0
+            end, listed = end + np.uint64(left > listed), left
+        end -= np.uint64(left == 0)
+    all_n_log_n(sums.terms[: two * (size + end) + one])
+    held[size] = before = 0.0
     for step in range(end):
         after = terms[two * step] + terms[two * step + one]
-        sums.held[positions[step]] += after - before
+        held[positions[step]] += after - before
         before = after
     class_terms = 0.0
     for position in range(size):
-        class_terms += sums.held[position]
-        sums.held[position] = sides[position] + sides[size + position] - class_terms
+        class_terms += held[position]
+        held[position] = sides[position] + sides[size + position] - class_terms
+    held[-1] = sides[two * size]

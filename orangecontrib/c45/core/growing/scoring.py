@@ -112,7 +112,7 @@ def _read_batch(problem: Problem, cases: NodeCases, survey: Survey, buffers: Buf
     facts, mark, n_cases = survey.facts[0], buffers.bookmark[0], len(cases.own)
     counted, firsts, keyed, keys = buffers.batch
     most_keyed, most_counted = min(KEY_LINES, len(keys) // n_cases), 8 + 16 * BUDGET // n_cases
-    n_counted, n_keyed, n_cells = 0, 0, 0
+    n_counted, n_keyed, n_cells, end = 0, 0, 0, 0
     while mark.n_read < mark.stop and n_keyed < most_keyed and n_counted < most_counted:
         attribute, first = survey.listed[mark.n_read], survey.firsts[mark.n_read]
         if first == KEYED:
@@ -123,7 +123,7 @@ def _read_batch(problem: Problem, cases: NodeCases, survey: Survey, buffers: Buf
             if (n_cells + size) * facts.n_present > CACHED_CELLS and n_cells:
                 break
             counted[n_counted], firsts[n_counted] = attribute, first
-            n_counted, n_cells = n_counted + 1, n_cells + size
+            n_counted, n_cells, end = n_counted + 1, n_cells + size, first + size
         mark.n_read += 1
     mark.line = 0
 
@@ -140,6 +140,10 @@ def _read_batch(problem: Problem, cases: NodeCases, survey: Survey, buffers: Buf
     read_rows(
         cases.own, 1.0, matrix, Batch(counted[:n_counted], firsts, keyed[:n_keyed], keys), histogram, survey.lines
     )
+    if end and facts.n_present > 2:
+        histograms.add_up(
+            histogram[firsts[0] :], survey.present_lines[1 : facts.n_present], facts.rest_line, end - firsts[0]
+        )
     return n_cases * (n_counted + 8 * n_keyed) + n_cells * facts.n_present
 
 
@@ -152,7 +156,7 @@ def _score_counted(problem: Problem, attribute: int, depth: int, survey: Survey,
         return False
     lines, n_codes = survey.present_lines[: facts.n_present], problem.codes.sizes[attribute]
     histogram = Histogram(
-        survey.histogram[first:], lines, n_codes, survey.present, facts.weight, facts.is_in_table != 0
+        survey.histogram[first:], lines, facts.rest_line, n_codes, survey.present, facts.weight, facts.is_in_table != 0
     )
     if n_values == CONTINUOUS:
         histograms.score_threshold(histogram, buffers.sums, rules, score)

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..guards import ABSOLUTE, RELATIVE
 from ..runtime.jit import helper, inlined
-from .information import n_log_n
+from .information import all_n_log_n, n_log_n
 from .sorting import bit_length, sort_by_digits
 from .splits import Rules, least_side
 from .tally import Sorter
@@ -33,6 +33,7 @@ class Screen(NamedTuple):
     bins: np.ndarray  # a line for each bin, with the weight of each class
     n_distinct: np.ndarray  # the values in each bin
     borders: np.ndarray  # [bin]: the weight left of the bin, the information there, and that of the rest
+    terms: np.ndarray  # room to work out the borders' information in
     is_open: np.ndarray
     seen: np.ndarray  # a mark for each code
     by_class: np.ndarray
@@ -40,10 +41,14 @@ class Screen(NamedTuple):
 
 def new_screen(n_codes: int) -> Screen:
     n_bins = 2**_MOST_BITS + 2 + _UNKNOWN_BINS
-    bins, borders = np.empty(n_bins * _MOST_CLASSES), np.empty((n_bins, 3))
-    seen = np.empty(n_codes + 2, np.uint8)
     return Screen(
-        bins, np.empty(n_bins, np.uint32), borders, np.empty(n_bins, np.uint8), seen, np.empty((2, _MOST_CLASSES))
+        bins=np.empty(n_bins * _MOST_CLASSES),
+        n_distinct=np.empty(n_bins, np.uint32),
+        borders=np.empty((n_bins, 3)),
+        terms=np.empty(2 * n_bins * (_MOST_CLASSES + 1)),
+        is_open=np.empty(n_bins, np.uint8),
+        seen=np.empty(n_codes + 2, np.uint8),
+        by_class=np.empty((2, _MOST_CLASSES)),
     )
 
 
@@ -82,7 +87,10 @@ def list_screened(
     for index in range(len(bins) - 1, (last + 1) * width - 1, -1):
         bins[index - width] += bins[index]
 
-    weight = _weigh_borders(screen, last, screen.by_class[0, :width], screen.by_class[1, :width], rules.logs)
+    weight = _add_up(bins, last, screen.by_class[0, :width])
+    if weight < 2 * rules.min_cases * (1 - 10 * RELATIVE):
+        return -1, 0
+    _weigh_borders(screen, last, screen.by_class[0, :width], screen.by_class[1, :width], weight)
     # A bin's values are first taken to be one. That makes a cut cheap, and if even so none pays, they need no counting.
     for is_counted in range(int(not has_repeats), 2):
         hidden = _open_promising(screen, last, n_present, weight, rules)
@@ -182,26 +190,37 @@ def _open_promising(screen: Screen, n_bins: int, n_present: int, weight: float, 
 
 
 @inlined
-def _weigh_borders(screen: Screen, n_bins: int, totals: np.ndarray, left: np.ndarray, logs: np.ndarray) -> float:
-    """Fills in the borders and each class's total. Returns the weight of all the known values."""
-    bins, width, weight = screen.bins, len(totals), 0.0
+def _add_up(bins: np.ndarray, n_bins: int, totals: np.ndarray) -> float:
+    """Fills in each class's total. Returns the weight of all the known values."""
+    weight = 0.0
     for label in range(len(totals)):
         total = 0.0
         for index in range(n_bins):
-            total += bins[np.uint64(index * width + label)]
-        totals[label], left[label] = total, 0.0
+            total += bins[np.uint64(index * len(totals) + label)]
+        totals[label] = total
         weight += total
-    for index in range(n_bins + 1):
-        below, on_left, on_right = 0.0, 0.0, 0.0
-        for label in range(len(totals)):
-            below += left[label]
-            on_left -= n_log_n(left[label], logs)
-            on_right -= n_log_n(totals[label] - left[label], logs)
-            left[label] += bins[np.uint64(index * width + label)]
-        border = screen.borders[index]
-        border[0], border[1] = below, on_left + n_log_n(below, logs)
-        border[2] = on_right + n_log_n(weight - below, logs)
     return weight
+
+
+@inlined
+def _weigh_borders(screen: Screen, n_bins: int, totals: np.ndarray, left: np.ndarray, weight: float) -> None:
+    """Each border's weights on both sides are listed first, so that one loop takes several logarithms at a time."""
+    width, one, end = len(totals), np.uint64(1), np.uint64(0)
+    left[:] = 0
+    for index in range(n_bins + 1):
+        below, line = 0.0, screen.bins[index * width :]
+        for label in range(width):
+            screen.terms[end], screen.terms[end + one] = left[label], totals[label] - left[label]
+            below, end = below + left[label], end + one + one
+            left[label] += line[label]
+        screen.borders[index, 0], screen.terms[end], screen.terms[end + one] = below, below, weight - below
+        end += one + one
+    all_n_log_n(screen.terms[:end])
+    for index in range(n_bins + 1):
+        terms, on_left, on_right = screen.terms[2 * (width + 1) * index :], 0.0, 0.0
+        for label in range(width):
+            on_left, on_right = on_left + terms[2 * label], on_right + terms[2 * label + 1]
+        screen.borders[index, 1], screen.borders[index, 2] = terms[2 * width] - on_left, terms[2 * width + 1] - on_right
 
 
 @inlined

@@ -33,6 +33,8 @@ _FACTS = np.dtype(
             ("effort", "i8"),  # of scoring, roughly in cells read
             ("inherits", "i8"),
             ("planned_for", "i8"),  # the number of cases for which the histogram was laid out
+            ("spare_line", "i8"),  # where the line after the classes' starts
+            ("rest_line", "i8"),  # the one that adds up all the classes but the first. Of two, it is the second's.
         ],
     )
 )
@@ -62,7 +64,7 @@ def new_survey(problem: Problem, n_cases: int) -> Survey:
         facts=np.zeros(1, _FACTS),
         listed=np.empty(width + 1, np.uint32),
         firsts=np.empty(width + 1, np.int64),
-        histogram=np.empty(0 if len(matrix.starts) else min(cells, _MOST_CELLS)),
+        histogram=np.empty(0 if len(matrix.starts) else min(cells * 4 // 3, _MOST_CELLS)),
         lines=np.empty(n_classes, np.uint32),
         present_lines=np.empty(n_classes, np.uint32),
         places=np.empty(n_classes, np.uint32),
@@ -108,8 +110,8 @@ def survey_node(
         return
 
     # Once most of the cases have gone, other attributes are better counted than before.
-    inherits = n_dropped >= 0 and 8 * len(cases) > facts.planned_for
-    n_listed, width, effort = ZERO, ZERO, ZERO
+    inherits, most = n_dropped >= 0 and 8 * len(cases) > facts.planned_for, compiled_most_cells(len(cases), n_present)
+    n_listed, width, effort, n_lines = ZERO, ZERO, ZERO, n_present + int(n_present > 2)
     for position in range(facts.n_listed if inherits else len(scores)):
         attribute = int(survey.listed[position]) if inherits else position
         if scores[attribute].spent_at < depth:
@@ -118,9 +120,7 @@ def survey_node(
         size, first = problem.codes.sizes[attribute] + 1, KEYED
         if inherits:
             first = survey.firsts[position]
-        elif size * n_present <= min(
-            compiled_most_cells(len(cases), n_present), len(survey.histogram) - width * n_present
-        ):
+        elif size * n_present <= most and (width + size) * n_lines <= len(survey.histogram):
             first = width
             width += size
         survey.listed[n_listed], survey.firsts[n_listed] = attribute, first
@@ -128,8 +128,9 @@ def survey_node(
         effort += 8 * len(cases) if first == KEYED else 3 * size * n_present + (n_dropped if inherits else len(cases))
     facts.n_listed, facts.inherits, facts.effort = n_listed, inherits, effort
     if not inherits:
-        facts.planned_for = len(cases)
+        facts.planned_for, facts.spare_line = len(cases), n_present * width
     for place in range(n_present):
         if not inherits:
             survey.lines[survey.labels[place]] = place * width
         survey.present_lines[place] = survey.lines[survey.labels[place]]
+    facts.rest_line = facts.spare_line if n_present > 2 else survey.present_lines[1]
