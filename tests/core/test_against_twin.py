@@ -10,6 +10,7 @@ import pytest
 from random_tables import assert_matches_twin, random_table
 
 from orangecontrib.c45 import C45Learner
+from orangecontrib.c45.core.simplifying import work
 
 SEEDS = [*(pytest.param(seed, marks=pytest.mark.quick) for seed in (1, 6)), 0, 2, 3, 4, 5, *range(7, 20)]
 GRAFTINGS = ["none", "largest", "any"]
@@ -112,3 +113,13 @@ def test_predicting(seed):
     np.testing.assert_allclose(probabilities, [shares for _, shares in expected], atol=1e-12)
     lengths = [sum(part * length for _, _, part, length in twin.paths(root, x)) for x in rows.X]
     assert model.weighted_depth(rows) == pytest.approx(np.mean(lengths))
+
+
+@pytest.mark.parametrize("seed", [pytest.param(6, marks=pytest.mark.quick), *range(5)])
+@pytest.mark.parametrize("room", [0, 4])
+def test_trials_agree_whether_or_not_their_stack_has_room(monkeypatch, room, seed):
+    monkeypatch.setattr(work, "_STACK_PER_CASE", room)
+    table = random_table(seed, unknown=0.35)
+    root, cases = twin.Grower(table).grow(), twin.cases_of(table)
+    twin_for("ebp", table, "any")[1].simp(root, cases, cases)
+    assert_matches_twin(C45Learner(grafting="any")(table), root)

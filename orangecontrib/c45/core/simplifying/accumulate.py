@@ -3,11 +3,12 @@
 import numpy as np
 
 from ..guards import at_most
-from ..route import add_class_weights, cases_at, divide, enter, move_on
+from ..route import add_class_weights, cases_at
 from ..runtime.jit import ZERO, inlined, wide
 from ..tree import LEAF
 from .counting import label_for
 from .sending import count_at_leaf, forget_ends, hand_over, send_down
+from .trial_walk import start_trial, to_first_child, to_next_subtree
 from .work import FINISHED, NO_FAILURE, NO_LABEL, SEVERAL_LABELS, Estimate, Judge, Work
 
 #: A trial that may stop early looks at its sum when the cases should have used up the bound, with these to spare.
@@ -62,20 +63,20 @@ def _sum_at_ends(
                 return np.inf
         else:
             hand_over(work, index, child, end)
+            start_trial(work)
         while at != FINISHED:
             node, cases = nodes[at], cases_at(trial, at)
             work.cursor[0].effort += len(cases) + len(counts)
             if node.kind != LEAF:
                 total += judge.charges[node.origin]
-                divide(trial, at)  # 2.6-8
-                at = enter(trial, wide(node.first_child))  # 2.9
+                at = to_first_child(work, at, top)  # 2.6-9
                 continue
             counts[:] = 0
             add_class_weights(cases, counts)
             total += _trial_leaf_estimate(work, at, judge, estimate)  # 2.3-4
             if judge.abandons_lost_trials and not at_most(total, bound):
                 return np.inf
-            at = move_on(trial, at, top)  # 2.10
+            at = to_next_subtree(work, at, top)  # 2.10
     return total  # 2.12
 
 

@@ -40,9 +40,11 @@ def simplify_bottom_up(work: Work, policy: Policy, judge: Judge, estimate: Estim
         else:
             as_is = summarise_children(work, index, judge)  # 3.7, 3.12
 
+            # A graft matters only if it can displace what would win without it.
+            bound = as_leaf - policy.slack if as_leaf <= as_is + policy.slack else as_is + policy.slack
             best, grafted = wide(NO_CHILD), np.inf
             for child in candidates(walk.nodes, index, policy.grafting):  # 3.17
-                value = accumulate(work, index, child, min(grafted, as_is + policy.slack), judge, estimate)  # 3.18-19
+                value = accumulate(work, index, child, min(grafted, bound), judge, estimate)  # 3.18-19
                 if is_better(work, child, value, best, grafted):
                     best, grafted = child, value
 

@@ -24,6 +24,8 @@ NO_FAILURE = -1
 NOT_COUNTED = -1
 NO_LABEL, SEVERAL_LABELS = -1, -2
 _VALUES_AT_A_TIME = 2048
+#: The room for `trial_walk`'s stack, in cases. Only a table with unknown values touches it.
+_STACK_PER_CASE, _MOST_STACK = 4, 2**20
 
 CURSOR = np.dtype(
     (
@@ -35,6 +37,8 @@ CURSOR = np.dtype(
             ("effort", "i8"),  # the cells read since the kernel last returned to Python
             ("visits", "i8"),  # as the paper's section 4.1 counts them
             ("failed_label", "i8"),  # of the first leaf whose estimate was not a finite number
+            ("stack_start", "i8"),  # These two are `trial_walk`'s.
+            ("no_room_at", "i8"),
         ],
     )
 )
@@ -133,9 +137,10 @@ def work_on(walk: Walk, counts: np.ndarray, summaries: np.ndarray, costs: np.nda
     n_nodes, n_cases = len(walk.nodes), len(walk.cases)
     branches, trial_branches = np.empty((2, n_cases), np.int32)
     walk = walk._replace(spare=np.empty(n_cases, CASE), branches=branches, found=np.empty(_VALUES_AT_A_TIME))
-    trial = walk._replace(spans=np.empty(n_nodes, SPAN), cases=np.empty(n_cases, CASE), branches=trial_branches)
+    trial_cases = np.empty(n_cases + min(_STACK_PER_CASE * n_cases, _MOST_STACK), CASE)
+    trial = walk._replace(spans=np.empty(n_nodes, SPAN), cases=trial_cases, branches=trial_branches)
     ends, end_of, block = np.empty(n_nodes, END), np.full(n_nodes, NO_END, np.int32), np.empty((3, 64), np.uint32)
-    cursor = np.array([(0, 0, JUST_CALLED, 0, 0, NO_FAILURE)], CURSOR)
+    cursor = np.array([(0, 0, JUST_CALLED, 0, 0, NO_FAILURE, 0, 0)], CURSOR)
     return Work(walk, trial, ends, end_of, block, counts, summaries, cursor, costs, *np.empty((3, counts.shape[1])))
 
 
