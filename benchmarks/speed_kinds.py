@@ -56,9 +56,14 @@ def _kinds(bench):
 def three_kinds(bench):
     rows = []
     for title, options, ours, theirs in _kinds(bench):
-        seconds = take_turns({ONE: timed(C45Learner(n_jobs=1, **options), ours), SKLEARN: timed(scikit_learn, theirs)})
-        ratio = {"Speed": f"{seconds[SKLEARN] / seconds[ONE]:.1f}×"}
-        rows.append({"Table": title} | {name: figures(least) for name, least in seconds.items()} | ratio)
+        learner = C45Learner(n_jobs=1, **options)
+        seconds = take_turns({ONE: timed(learner, ours), SKLEARN: timed(scikit_learn, theirs)})
+        model, peer = learner(ours), scikit_learn(theirs)
+        by_rows = theirs.X.tocsr() if theirs.is_sparse() else theirs.X
+        predicting = take_turns({ONE: timed(model, ours, model.Probs), SKLEARN: timed(peer.predict_proba, by_rows)})
+        ratios = {"Speed of fitting": seconds, "Speed of predicting": predicting}
+        ratios = {name: f"{times[SKLEARN] / times[ONE]:.2f}×" for name, times in ratios.items()}
+        rows.append({"Table": title} | {name: figures(least) for name, least in seconds.items()} | ratios)
     bench.write_table(PAGE, "kinds", rows)
 
 

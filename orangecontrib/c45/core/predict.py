@@ -16,8 +16,10 @@ from .sparse import Matrix, cells_of
 from .tree import LEAF, MULTIWAY, THRESHOLD, Tree
 
 _ROWS_PER_BLOCK = 256
-#: Rows of up to so many columns take so many steps at a time. In a longer row, each value must be fetched ahead.
-_FEW_COLUMNS, _SHORT_STEPS = 32, 3
+#: Rows first take as many steps as a training case did on average, up to a limit, and after that a few at a time.
+_MOST_FIRST_STEPS, _LATER_STEPS = 12, 3
+#: Where there are more columns for each of those steps, they take one at a time, so that each value is fetched ahead.
+_COLUMNS_PER_STEP = 6
 
 #: A node in few bytes, for the two commonest kinds of test. `bound` is a threshold, or else the number of categories,
 #: and the branch is then the category's bits under the mask. Other tests have no categories, and take the long way.
@@ -29,7 +31,7 @@ _STEP = np.dtype(
 class Predictor:
     def __init__(self, tree: Tree, answers: Answers) -> None:
         self._tree, self._answers, self._steps = tree, answers, np.zeros(len(tree.nodes), _STEP)
-        _fill_steps(tree.nodes, self._steps)
+        self._first_steps = min(int(_fill_steps(tree.nodes, self._steps)) + 1, _MOST_FIRST_STEPS)
 
     def predict(self, values: Matrix) -> tuple[np.ndarray, np.ndarray]:
         """Labels and probabilities. A case that reaches one leaf gets its label, any other the best class."""
@@ -72,7 +74,10 @@ class Predictor:
     def _mix(self, values: Matrix, table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each case's one leaf, or -1 if it has several, and the table's lines for its leaves, weighted."""
         cells, (ends, stopped) = cells_of(values), (np.empty(len(values), np.int64) for _ in range(2))
-        n_stopped = _descend(self._tree, self._steps, cells, ends, stopped, np.zeros((3, _ROWS_PER_BLOCK), np.uint32))
+        is_narrow = values.shape[1] <= _COLUMNS_PER_STEP * self._first_steps
+        strides = (self._first_steps, _LATER_STEPS) if is_narrow else (1, 1)
+        room = np.zeros((3, _ROWS_PER_BLOCK), np.uint32)
+        n_stopped = _descend(self._tree, self._steps, strides, cells, ends, stopped, room)
         mixed = table.take(ends, axis=0)
         if n_stopped:
             queue, parts = np.empty(len(table), np.int64), np.empty(len(table))
@@ -81,10 +86,13 @@ class Predictor:
 
 
 @kernel
-def _fill_steps(nodes: np.ndarray, steps: np.ndarray) -> None:
+def _fill_steps(nodes: np.ndarray, steps: np.ndarray) -> float:
+    """Returns the mean number of short steps of the training cases."""
+    passing = 0.0
     for index in range(len(nodes)):
         node, step = nodes[index], steps[index]
         step.column, step.first_child = node.attribute, node.first_child
+        passing += node.weight if node.kind in (THRESHOLD, MULTIWAY) else 0.0
         if node.kind == THRESHOLD:
             step.bound, step.is_threshold = node.threshold, True
         elif node.kind == MULTIWAY:
@@ -96,26 +104,34 @@ def _fill_steps(nodes: np.ndarray, steps: np.ndarray) -> None:
             parent = nodes[node.parent]
             step.column, step.first_child = parent.attribute, index
             step.bound, step.is_threshold = np.inf, parent.kind == THRESHOLD
+    return passing / nodes[0].weight if nodes[0].weight > 0 else 0.0
 
 
 @kernel
 def _descend(
-    tree: Tree, steps: np.ndarray, values: Cells, ends: np.ndarray, stopped: np.ndarray, room: np.ndarray
+    tree: Tree,
+    steps: np.ndarray,
+    strides: tuple[int, int],
+    values: Cells,
+    ends: np.ndarray,
+    stopped: np.ndarray,
+    room: np.ndarray,
 ) -> int:
     """Takes each row down to a leaf or to an unknown value. Lists the latter in `stopped`, and counts them."""
     rows, places, aside, n_stopped = room[0], room[1], room[2], 0
     for start in range(0, len(ends), len(rows)):
         # A block of rows moves a few levels at a time, so that the processor can overlap their steps.
-        n_moving = min(len(rows), len(ends) - start)
+        n_moving, stride = min(len(rows), len(ends) - start), strides[0]
         for position in range(n_moving):
             rows[position], places[position], ends[np.uint64(start + position)] = start + position, 0, 0
+        for position in range(n_moving if stride == 1 else 0):
             prefetch_cell(values, start + position, steps[0].column)
         while n_moving and steps[0].first_child:
             block, n_moving = rows[:n_moving], ZERO
             if not is_sparse(values):
-                _take_short_steps(steps, values.dense, rows, places, len(block))
+                _take_short_steps(steps, values.dense, rows, places, len(block), stride)
                 n_moving, n_aside = _sort_out(steps, values.dense, block, places, ends, aside)
-                block = aside[:n_aside]
+                block, stride = aside[:n_aside], strides[1]
             for row in block:
                 place = _take_long_steps(tree, values, row, ends[row])
                 if place == ends[row]:
@@ -128,20 +144,32 @@ def _descend(
 
 
 @helper
-def _take_short_steps(steps: np.ndarray, values: np.ndarray, rows: np.ndarray, places: np.ndarray, n_rows: int) -> None:
-    """Moves four rows side by side. Up to three past the last come along, which does no harm."""
-    for a in range(np.uint64(0), np.uint64(n_rows), np.uint64(4)):
-        b, c, d = a + np.uint64(1), a + np.uint64(2), a + np.uint64(3)
-        lines = values[rows[a]], values[rows[b]], values[rows[c]], values[rows[d]]
-        at = np.uint64(places[a]), np.uint64(places[b]), np.uint64(places[c]), np.uint64(places[d])
-        for _ in range(_SHORT_STEPS if values.shape[1] <= _FEW_COLUMNS else 1):
-            at = (
-                _short_step(steps, lines[0], at[0]),
-                _short_step(steps, lines[1], at[1]),
-                _short_step(steps, lines[2], at[2]),
-                _short_step(steps, lines[3], at[3]),
-            )
-        places[a], places[b], places[c], places[d] = at
+def _take_short_steps(
+    steps: np.ndarray, values: np.ndarray, rows: np.ndarray, places: np.ndarray, n_rows: int, stride: int
+) -> None:
+    """Moves eight rows side by side. Up to seven past the last come along, which does no harm."""
+    for start in range(0, n_rows, 8):
+        own, own_places = rows[start:], places[start:]
+        front, back = _four_of(own_places), _four_of(own_places[4:])
+        for _ in range(stride):
+            front, back = _four_steps(steps, values, own, front), _four_steps(steps, values, own[4:], back)
+        own_places[0], own_places[1], own_places[2], own_places[3] = front
+        own_places[4], own_places[5], own_places[6], own_places[7] = back
+
+
+@inlined
+def _four_of(places: np.ndarray) -> Any:
+    return np.uint64(places[0]), np.uint64(places[1]), np.uint64(places[2]), np.uint64(places[3])
+
+
+@inlined
+def _four_steps(steps: np.ndarray, values: np.ndarray, rows: np.ndarray, at: Any) -> Any:
+    return (
+        _short_step(steps, values[rows[0]], at[0]),
+        _short_step(steps, values[rows[1]], at[1]),
+        _short_step(steps, values[rows[2]], at[2]),
+        _short_step(steps, values[rows[3]], at[3]),
+    )
 
 
 @inlined
