@@ -57,8 +57,9 @@ def three_kinds(bench):
     rows = []
     for title, options, ours, theirs in _kinds(bench):
         learner = C45Learner(n_jobs=1, **options)
-        seconds = take_turns({ONE: timed(learner, ours), SKLEARN: timed(scikit_learn, theirs)})
         model, peer = learner(ours), scikit_learn(theirs)
+        model(ours)  # Compiling must be over before the clock runs.
+        seconds = take_turns({ONE: timed(learner, ours), SKLEARN: timed(scikit_learn, theirs)})
         by_rows = theirs.X.tocsr() if theirs.is_sparse() else theirs.X
         predicting = take_turns({ONE: timed(model, ours, model.Probs), SKLEARN: timed(peer.predict_proba, by_rows)})
         ratios = {"Speed of fitting": seconds, "Speed of predicting": predicting}

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from .answers import Answers
-from .cases import as_values
-from .cells import Cells, cell, is_sparse, prefetch_cell
+from .cases import as_values, category_of
+from .cells import Cells, cell
+from .chains import Chains, chains_of
 from .guards import ABSOLUTE
 from .route import branch_of
-from .runtime.jit import ZERO, helper, inlined, kernel
+from .runtime.jit import helper, inlined, kernel, wide
 from .runtime.prefetch import prefetch
-from .sparse import Matrix, cells_of
+from .sparse import Matrix, Sparse, cells_of
 from .tree import LEAF, MULTIWAY, THRESHOLD, Tree
 
 _ROWS_PER_BLOCK = 256
@@ -32,6 +33,7 @@ class Predictor:
     def __init__(self, tree: Tree, answers: Answers) -> None:
         self._tree, self._answers, self._steps = tree, answers, np.zeros(len(tree.nodes), _STEP)
         self._first_steps = min(int(_fill_steps(tree.nodes, self._steps)) + 1, _MOST_FIRST_STEPS)
+        self._chains = chains_of(tree.nodes)
 
     def predict(self, values: Matrix) -> tuple[np.ndarray, np.ndarray]:
         """Labels and probabilities. A case that reaches one leaf gets its label, any other the best class."""
@@ -74,10 +76,15 @@ class Predictor:
     def _mix(self, values: Matrix, table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each case's one leaf, or -1 if it has several, and the table's lines for its leaves, weighted."""
         cells, (ends, stopped) = cells_of(values), (np.empty(len(values), np.int64) for _ in range(2))
-        is_narrow = values.shape[1] <= _COLUMNS_PER_STEP * self._first_steps
-        strides = (self._first_steps, _LATER_STEPS) if is_narrow else (1, 1)
-        room = np.zeros((3, _ROWS_PER_BLOCK), np.uint32)
-        n_stopped = _descend(self._tree, self._steps, strides, cells, ends, stopped, room)
+        if isinstance(values, Sparse):
+            n_stopped = _descend_sparse(
+                self._tree, self._chains, self._steps, cells, ends, stopped, cells.blanks.copy()
+            )
+        else:
+            is_narrow = values.shape[1] <= _COLUMNS_PER_STEP * self._first_steps
+            strides = (self._first_steps, _LATER_STEPS) if is_narrow else (1, 1)
+            room = np.zeros((3, _ROWS_PER_BLOCK), np.uint32)
+            n_stopped = _descend(self._tree, self._chains, self._steps, strides, values, ends, stopped, room)
         mixed = table.take(ends, axis=0)
         if n_stopped:
             queue, parts = np.empty(len(table), np.int64), np.empty(len(table))
@@ -110,9 +117,10 @@ def _fill_steps(nodes: np.ndarray, steps: np.ndarray) -> float:
 @kernel
 def _descend(
     tree: Tree,
+    chains: Chains,
     steps: np.ndarray,
     strides: tuple[int, int],
-    values: Cells,
+    values: np.ndarray,
     ends: np.ndarray,
     stopped: np.ndarray,
     room: np.ndarray,
@@ -125,21 +133,55 @@ def _descend(
         for position in range(n_moving):
             rows[position], places[position], ends[np.uint64(start + position)] = start + position, 0, 0
         for position in range(n_moving if stride == 1 else 0):
-            prefetch_cell(values, start + position, steps[0].column)
+            prefetch(values[np.uint64(start + position)], steps[0].column)
         while n_moving and steps[0].first_child:
-            block, n_moving = rows[:n_moving], ZERO
-            if not is_sparse(values):
-                _take_short_steps(steps, values.dense, rows, places, len(block), stride)
-                n_moving, n_aside = _sort_out(steps, values.dense, block, places, ends, aside)
-                block, stride = aside[:n_aside], strides[1]
-            for row in block:
-                place = _take_long_steps(tree, values, row, ends[row])
+            _take_short_steps(steps, values, rows, places, n_moving, stride)
+            n_moving, n_aside = _sort_out(steps, values, rows[:n_moving], places, ends, aside)
+            stride = strides[1]
+            for row in aside[:n_aside]:
+                place = _take_long_steps(tree, chains, values[row], ends[row])
                 if place == ends[row]:
                     stopped[n_stopped] = row
                     n_stopped += 1
                     continue
                 ends[row], rows[np.uint64(n_moving)], places[np.uint64(n_moving)] = place, row, place
                 n_moving += int(steps[np.uint64(place)].first_child != place)
+    return n_stopped
+
+
+@kernel
+def _descend_sparse(
+    tree: Tree,
+    chains: Chains,
+    steps: np.ndarray,
+    values: Cells,
+    ends: np.ndarray,
+    stopped: np.ndarray,
+    line: np.ndarray,
+) -> int:
+    """As `_descend`. Each row in turn is written into the line of blanks, so that no test must search for its cell."""
+    n_stopped = 0
+    for row in range(len(ends)):
+        own = slice(values.starts[row], values.starts[row + 1])
+        columns, stored = values.columns[own], values.stored[own]
+        for position in range(len(columns)):
+            line[columns[position]] = stored[position]
+        place = np.uint64(0)
+        while steps[place].first_child != place:
+            step = steps[place]
+            if step.is_threshold and line[step.column] <= step.bound:  # Nearly every blank goes this way.
+                place = np.uint64(step.first_child)
+                continue
+            before, place = place, _short_step(steps, line, place)
+            if place == before:
+                place = np.uint64(_take_long_steps(tree, chains, line, wide(place)))
+            if place == before:
+                stopped[n_stopped] = row
+                n_stopped += 1
+                break
+        ends[row] = place
+        for column in columns:
+            line[column] = values.blanks[column]
     return n_stopped
 
 
@@ -200,11 +242,13 @@ def _sort_out(
 
 
 @inlined
-def _take_long_steps(tree: Tree, values: Cells, row: int, place: int) -> int:
+def _take_long_steps(tree: Tree, chains: Chains, line: np.ndarray, place: int) -> int:
     """Passes one test, and any that follow on the same column, unless the value is unknown."""
     node = tree.nodes[np.uint64(place)]
     column = node.attribute
-    value = cell(values, row, np.uint32(column))
+    value, table = line[np.uint32(column)], chains.starts[np.uint64(place)]
+    if table >= 0 and category_of(value, node.n_values) < node.n_values:
+        return chains.exits[table + int(value)]
     while node.kind != LEAF and node.attribute == column:
         branch = branch_of(node, value, tree.branch_maps)
         branch = branch if branch >= 0 else node.unknown_way - 1
@@ -229,28 +273,30 @@ def _spread(
     """Follows the rows on from `ends` along all their paths. The last row's nodes stay in the queue."""
     nodes, size = tree.nodes, 0
     for row in rows:
-        mixed[row] = 0
+        own = mixed[row]
+        own[:] = 0
         queue[0], parts[0] = ends[row], 1.0
         position, size, n_leaves = 0, 1, 0
         while position < size:
-            index, part = queue[position], parts[position]
+            index, part = np.uint64(queue[np.uint64(position)]), parts[np.uint64(position)]
             node = nodes[index]
             position += 1
             if node.kind == LEAF:
                 n_leaves += 1
-                ends[row] = index if n_leaves == 1 else -1
-                for column in range(table.shape[1]):
-                    mixed[row, column] += part * table[index, column]
+                ends[row], line = wide(index) if n_leaves == 1 else -1, table[index]
+                for column in range(len(own)):
+                    own[column] += part * line[column]
                 continue
-            branch = branch_of(node, cell(values, row, node.attribute), tree.branch_maps)
+            branch = branch_of(node, cell(values, row, np.uint32(node.attribute)), tree.branch_maps)
             branch = branch if branch >= 0 else node.unknown_way - 1
             if branch >= 0:
-                queue[size], parts[size] = node.first_child + branch, part
+                queue[np.uint64(size)], parts[np.uint64(size)] = node.first_child + branch, part
                 size += 1
                 continue
             for child in range(node.first_child, node.first_child + node.n_children):
-                if nodes[child].weight > 0:
-                    queue[size], parts[size] = child, part * nodes[child].weight / node.weight
+                weight = nodes[np.uint64(child)].weight
+                if weight > 0:
+                    queue[np.uint64(size)], parts[np.uint64(size)] = child, part * weight / node.weight
                     size += 1
     return size
 

@@ -37,7 +37,8 @@ def checked_values(matrix: Any) -> Matrix:
     if stays_sparse(matrix):
         rows = scipy.sparse.csr_matrix(matrix, dtype=np.float64, copy=True)
         rows.sum_duplicates()
-        rows.eliminate_zeros()
+        if (rows.data == 0).any():  # Looking is much quicker than eliminating.
+            rows.eliminate_zeros()
         return Sparse.of(np.diff(rows.indptr), rows.indices, rows.data, np.zeros(rows.shape[1]))
     return as_values(matrix.toarray(order="C") if scipy.sparse.issparse(matrix) else matrix)
 

@@ -61,6 +61,7 @@ def _simplify_and_predict() -> None:
     tree, _ = simplify(_stump(), _sample(), None, Plan(estimates.error_based, np.ones(2), "largest"), ignore)
     predictor = Predictor(tree, answers.answers_of(tree, smoothing=1))
     predictor.reaches(as_values(np.full((1, 1), np.nan)), tree.preorder())
+    predictor.leaves(_sample(is_sparse=True).values)
 
 
 def _teach() -> None:
