@@ -7,7 +7,7 @@ import numpy as np
 
 from .answers import Answers
 from .cases import as_values, category_of
-from .cells import Cells, cell
+from .cells import Cells, cell, stored_in
 from .chains import Chains, chains_of
 from .guards import ABSOLUTE
 from .route import branch_of
@@ -162,10 +162,8 @@ def _descend_sparse(
     """As `_descend`. Each row in turn is written into the line of blanks, so that no test must search for its cell."""
     n_stopped = 0
     for row in range(len(ends)):
-        own = slice(values.starts[row], values.starts[row + 1])
-        columns, stored = values.columns[own], values.stored[own]
-        for position in range(len(columns)):
-            line[columns[position]] = stored[position]
+        for at in stored_in(values, row):
+            line[values.columns[at]] = values.stored[at]
         place = np.uint64(0)
         while steps[place].first_child != place:
             step = steps[place]
@@ -180,8 +178,8 @@ def _descend_sparse(
                 n_stopped += 1
                 break
         ends[row] = place
-        for column in columns:
-            line[column] = values.blanks[column]
+        for at in stored_in(values, row):
+            line[values.columns[at]] = values.blanks[values.columns[at]]
     return n_stopped
 
 
