@@ -4,7 +4,7 @@ import pandas as pd
 from scipy.stats import gmean
 
 from orangecontrib.c45 import C45Learner, compare
-from orangecontrib.c45.fitting.methods import GRAFTING, METHODS
+from orangecontrib.c45.learners.c45.methods import GRAFTING, METHODS
 
 PAGE = "methods.md"
 DEFAULT = "EBP-g"

@@ -18,18 +18,18 @@ class Split(NamedTuple):
 
 class Twin:
     def __init__(self, problem, sample):
-        self.sizes, self.is_subset, self.min_cases = problem.sizes, problem.is_subset, problem.min_cases
+        self.sizes, self.is_subset, self.min_cases = problem.sizes, problem.is_subset, problem.constraints.min_cases
         codes = map(tuple, problem.codes.dense[sample.rows].tolist())
         self.cases = tuple(zip(codes, sample.labels.tolist(), sample.weights.tolist(), strict=True))
         self.luck = {column: self.share_of_luck(column) for column, each in enumerate(self.is_subset) if each}
 
-    def read(self, sketch, index=0):
-        node, sides = sketch.nodes[index], sketch.sides[index]
+    def read(self, snapshot, index=0):
+        node, sides = snapshot.nodes[index], snapshot.sides[index]
         if not node.first_child:
             return None
         codes = range(self.sizes[node.column] + 1)
         right = frozenset(code for code in codes if sides[(code > 0) + int(code > node.cut) if node.cut else code])
-        children = (self.read(sketch, node.first_child + side) for side in (0, 1))
+        children = (self.read(snapshot, node.first_child + side) for side in (0, 1))
         return Split(int(node.column), right, int(node.n_listed)), *children
 
     def all_tests(self, cases):

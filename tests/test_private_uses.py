@@ -1,5 +1,8 @@
 """Each use of a library's private parts, as doc/libraries.md lists them. A failure here names what has changed."""
 
+import subprocess
+import sys
+
 import numba
 import numpy as np
 import pytest
@@ -57,4 +60,31 @@ def test_oranges_learner_widget_still_has_a_level_that_refits():
 
 
 def test_scikit_learn_still_checks_columns_in_one_of_two_ways():
-    assert hasattr(validation, "validate_data") or hasattr(BaseEstimator, "_validate_data"), "See base/estimator.py."
+    assert hasattr(validation, "validate_data") or hasattr(BaseEstimator, "_validate_data"), "See models/estimator.py."
+
+
+def test_the_add_on_imports_and_fits_without_oranges_private_parts():
+    script = """
+from Orange.data import Table
+from Orange.data.io import FileFormat
+from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
+kind = type(FileFormat)
+kind._ext_to_attr_if_attr2 = kind._ext_to_attr_if_attr2.__wrapped__
+del OWBaseLearner._UPDATE
+import orangecontrib.c45.widgets.owc45
+print(orangecontrib.c45.C45Learner()(Table("iris")).leaf_count())
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "5"
+
+
+@needs_compiler
+def test_a_private_option_that_numba_has_lost_is_left_out():
+    assert jit._if_known(_nrt=False, _gone=True) == {"_nrt": False}
+
+
+@needs_compiler
+def test_code_compiles_without_the_hint_if_numbas_helpers_have_gone(monkeypatch):
+    monkeypatch.delattr("numba.core.cgutils.get_item_pointer")
+    compiled = numba.njit(lambda line: prefetch(line, 1))
+    compiled(np.zeros(2))
+    assert "llvm.prefetch" not in compiled.inspect_llvm(compiled.signatures[0])

@@ -63,7 +63,9 @@ def test_a_learner_fits_as_it_did():
 @pytest.mark.parametrize(
     "path",
     """
-    learner.C45Learner model.C45Model estimator.C45Classifier frames.Columns exports.inputs.ColumnByName
+    learner.C45Learner model.C45Model estimator.C45Classifier exports.inputs.ColumnByName
+    compact.learner.CompactTreeLearner compact.model.CompactTreeModel compact.estimator.CompactTreeClassifier
+    rules.learner.C45RulesLearner rules.model.C45RulesModel rules.estimator.C45RulesClassifier
     nodes.NamedTree nodes.Node nodes.Condition nodes.format_threshold tuning.Tuning
     study.Comparison study.ConfidenceSweep study.SizeCurve formats.ArffReader formats.C45Reader
     synthetic.quest synthetic.structureless widgets.pruning.Pruning demo.main

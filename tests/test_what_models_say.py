@@ -12,7 +12,7 @@ from sklearn.base import clone
 from sklearn.model_selection import StratifiedKFold
 
 from orangecontrib.c45 import C45Learner, C45RulesLearner, C45RulesModel, CompactTreeLearner, compare
-from orangecontrib.c45.fitting.methods import METHODS
+from orangecontrib.c45.learners.c45.methods import METHODS
 
 pytestmark = pytest.mark.filterwarnings("ignore::orangecontrib.c45.DataWarning")
 
@@ -40,7 +40,7 @@ def stakes_for(seed):
 def ends_of(model):
     """By `apply`'s number, each leaf's or rule's class weights, label and probabilities."""
     if isinstance(model, C45RulesModel):
-        return {rule.number - 1: (rule.counts, rule.label, rule.probabilities) for rule in model._named.rules}
+        return {rule.number - 1: (rule.counts, rule.label, rule.probabilities) for rule in model._term.rules}
     tree = model.named_tree
     return {
         node.number: (node.counts, node.label, tree.probabilities(node)) for node in tree.nodes if not node.children

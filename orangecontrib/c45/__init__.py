@@ -1,13 +1,14 @@
 """C4.5 Release 8 decision trees for Orange, with pruning and grafting."""
 
 from . import formats  # noqa: F401  (registers the readers with Orange)
-from .common.telling import DataWarning
-from .compact import CompactTreeClassifier, CompactTreeLearner, CompactTreeModel
-from .estimator import C45Classifier
-from .learner import C45Learner
-from .loading import from_json
-from .model import C45Model
-from .rules import C45RulesClassifier, C45RulesLearner, C45RulesModel
+from .common.data_warnings import DataWarning
+from .learners.c45.estimator import C45Classifier
+from .learners.c45.learner import C45Learner
+from .learners.c45.model import C45Model
+from .learners.compact import CompactTreeClassifier, CompactTreeLearner, CompactTreeModel
+from .learners.loading import from_json
+from .learners.rules import C45RulesClassifier, C45RulesLearner, C45RulesModel
+from .stored.migrations import offer_moved_modules
 from .study import compare, size_curve, sweep_confidence
 
 __all__ = [
@@ -26,3 +27,6 @@ __all__ = [
     "size_curve",
     "sweep_confidence",
 ]
+
+
+offer_moved_modules()

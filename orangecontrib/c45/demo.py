@@ -5,7 +5,7 @@ from Orange.classification import TreeLearner
 from Orange.data import Table
 from Orange.evaluation import AUC, CA, CrossValidation
 
-from .learner import C45Learner
+from .learners.c45.learner import C45Learner
 from .precompile import background, parts
 
 _DATA = "heart_disease"

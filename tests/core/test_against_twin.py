@@ -10,7 +10,6 @@ import pytest
 from random_tables import assert_matches_twin, random_table
 
 from orangecontrib.c45 import C45Learner
-from orangecontrib.c45.core.simplifying import work
 
 SEEDS = [*(pytest.param(seed, marks=pytest.mark.quick) for seed in (1, 6)), 0, 2, 3, 4, 5, *range(7, 20)]
 GRAFTINGS = ["none", "largest", "any"]
@@ -116,9 +115,7 @@ def test_predicting(seed):
 
 
 @pytest.mark.parametrize("seed", [pytest.param(6, marks=pytest.mark.quick), *range(5)])
-@pytest.mark.parametrize("room", [0, 4])
-def test_trials_agree_whether_or_not_their_stack_has_room(monkeypatch, room, seed):
-    monkeypatch.setattr(work, "_STACK_PER_CASE", room)
+def test_grafts_are_tried_rightly_among_many_unknown_values(seed):
     table = random_table(seed, unknown=0.35)
     root, cases = twin.Grower(table).grow(), twin.cases_of(table)
     twin_for("ebp", table, "any")[1].simp(root, cases, cases)

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from orangecontrib.c45.core.answers import answers_of
 from orangecontrib.c45.core.cases import as_values
-from orangecontrib.c45.core.chains import chains_of
-from orangecontrib.c45.core.predict import Predictor
 from orangecontrib.c45.core.sparse import Sparse
-from orangecontrib.c45.core.tree import BINARY, LEAF, NODE, compacted
+from orangecontrib.c45.core.trees.answers import answers_of
+from orangecontrib.c45.core.trees.chains import chains_of
+from orangecontrib.c45.core.trees.predict import Predictor
+from orangecontrib.c45.core.trees.tree import BINARY, LEAF, NODE, compacted
 
 pytestmark = pytest.mark.quick
 

@@ -5,10 +5,10 @@ import pytest
 from random_tables import random_table
 
 from orangecontrib.c45 import C45Learner
-from orangecontrib.c45.core.answers import answers_of
-from orangecontrib.c45.core.columns import from_columns, to_columns
-from orangecontrib.c45.core.predict import Predictor
+from orangecontrib.c45.core.trees.answers import answers_of
+from orangecontrib.c45.core.trees.predict import Predictor
 from orangecontrib.c45.data.encoding import encode
+from orangecontrib.c45.stored.trees import from_columns, to_columns
 
 pytestmark = pytest.mark.quick
 

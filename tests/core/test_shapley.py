@@ -8,7 +8,7 @@ import pytest
 from random_tables import random_table, table_of
 
 from orangecontrib.c45 import C45Learner, CompactTreeLearner
-from orangecontrib.c45.core import tracing
+from orangecontrib.c45.core.trees import tracing
 
 
 def takes(condition, value):

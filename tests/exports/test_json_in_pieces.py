@@ -10,7 +10,7 @@ from Orange.data import Table
 from random_tables import table_of
 
 from orangecontrib.c45 import C45Learner, C45Model
-from orangecontrib.c45.exports import json_format
+from orangecontrib.c45.stored import json_format
 
 
 @pytest.mark.parametrize("size", [1, 7, 20_000])

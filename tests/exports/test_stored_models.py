@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from Orange.data import Table, TimeVariable
 
 from orangecontrib.c45 import C45Learner, C45Model, from_json
-from orangecontrib.c45.exports import json_format
+from orangecontrib.c45.stored import json_format
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "models"
 STORED, LATEST = ((FIXTURES / f"heart_disease-v{version}.json").read_text() for version in (1, 3))

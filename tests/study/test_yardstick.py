@@ -5,7 +5,7 @@ import pytest
 from Orange.data import Table
 
 from orangecontrib.c45 import C45Learner, CompactTreeLearner
-from orangecontrib.c45.data.door import admit
+from orangecontrib.c45.data.tables import admit
 from orangecontrib.c45.study.yardstick import c45_beside
 from orangecontrib.c45.tuning.folds import inner_folds
 

@@ -8,9 +8,9 @@ from sklearn import metrics
 
 from orangecontrib.c45 import C45Learner, C45RulesLearner, CompactTreeLearner
 from orangecontrib.c45.common import measures
-from orangecontrib.c45.data.door import admit
-from orangecontrib.c45.fitting.autos import judge_for
-from orangecontrib.c45.fitting.autos import tester as make_tester
+from orangecontrib.c45.data.tables import admit
+from orangecontrib.c45.learners.c45.candidates import judge_for
+from orangecontrib.c45.learners.c45.candidates import tester as make_tester
 from orangecontrib.c45.tuning import curves, trials
 
 HEART = Table("heart_disease")

@@ -20,7 +20,7 @@ from orangecontrib.c45 import (
     size_curve,
     sweep_confidence,
 )
-from orangecontrib.c45.data.door import admit
+from orangecontrib.c45.data.tables import admit
 from orangecontrib.c45.explain.inspection import inspect
 from orangecontrib.c45.tuning.folds import held_weights, inner_folds
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from orangecontrib.c45 import C45RulesModel
-from orangecontrib.c45.core.rule_list import RuleList
-from orangecontrib.c45.core.rule_list import Test as Condition
-from orangecontrib.c45.rules.fit import Fit
-from orangecontrib.c45.rules.options import RulesOptions
+from orangecontrib.c45.core.trees.rule_list import RuleList
+from orangecontrib.c45.core.trees.rule_list import Test as Condition
+from orangecontrib.c45.learners.rules.fit import Fit
+from orangecontrib.c45.learners.rules.options import RulesOptions
 
 
 def rule_list(data, rules, smoothing=None):

@@ -22,7 +22,7 @@ from sklearn.metrics import confusion_matrix, roc_auc_score
 from viewer_driver import drawn, training_scores
 
 from orangecontrib.c45 import C45Learner, C45Model
-from orangecontrib.c45.exports import view
+from orangecontrib.c45.exports import viewers as viewer_nodes
 
 IRIS, HEART, TITANIC = Table("iris"), Table("heart_disease"), Table("titanic")
 
@@ -206,7 +206,7 @@ def test_a_very_large_tree_is_cut_to_its_heaviest_nodes(make):
     nodes = [model.root]
     for node in nodes:
         nodes.extend(node.children)
-    assert len(nodes) == view.MAX_NODES < model.node_count()
+    assert len(nodes) == viewer_nodes.MAX_NODES < model.node_count()
     assert np.count_nonzero(model.to_frame()["cases"]) <= count_with_hidden(nodes) <= model.node_count()
     opened_weights = [node.node.weight for node in nodes if node.children]
     assert all(node.node.weight <= min(opened_weights) for node in nodes if node.hidden and not node.children)
@@ -230,6 +230,6 @@ def test_tree_viewer_names_what_a_leaf_predicts(opened):
     assert costly(TITANIC[:1]) == 1
     assert " ".join(leaf_texts(costly)[0]).endswith("predicts yes because of the costs")
 
-    weights = view._class_weights(type("Tied", (), {"counts": np.array([2.0, 2.0]), "label": 1}), 2)
+    weights = viewers._class_weights(type("Tied", (), {"counts": np.array([2.0, 2.0]), "label": 1}), 2)
     assert weights.argmax() == 1
     np.testing.assert_allclose(weights, 2)

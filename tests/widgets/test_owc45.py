@@ -11,7 +11,7 @@ from Orange.preprocess import Discretize
 from workflow_harness import Workflow, wait_until
 
 from orangecontrib.c45 import C45Learner
-from orangecontrib.c45.fitting.methods import METHODS
+from orangecontrib.c45.learners.c45.methods import METHODS
 from orangecontrib.c45.precompile import background
 from orangecontrib.c45.widgets.owc45 import OWC45
 from orangecontrib.c45.widgets.pruning import Pruning

@@ -15,7 +15,7 @@ from Orange.preprocess import Discretize
 from workflow_harness import Workflow, wait_until
 
 from orangecontrib.c45 import C45RulesLearner
-from orangecontrib.c45.rules.options import RulesOptions
+from orangecontrib.c45.learners.rules.options import RulesOptions
 from orangecontrib.c45.widgets import owc45rules
 from orangecontrib.c45.widgets.owc45rules import OWC45Rules
 from orangecontrib.c45.widgets.rules.cells import CLASS, CONDITIONS, PROBABILITIES

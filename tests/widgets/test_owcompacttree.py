@@ -1,10 +1,12 @@
 """The Compact Tree widget. No test pins a size or an error, which are the search's business."""
 
 import ast
+import copy
 import html
 import threading
 
 import numpy as np
+import pyqtgraph as pg
 import pytest
 from AnyQt.QtCore import QEvent, QPointF, Qt
 from AnyQt.QtGui import QColor, QImage, QMouseEvent, QPalette, QTextDocumentFragment
@@ -16,9 +18,9 @@ from Orange.preprocess import Discretize
 from workflow_harness import EXAMPLES, Workflow, wait_until
 
 from orangecontrib.c45 import C45Learner, CompactTreeLearner
-from orangecontrib.c45.common.telling import collected
-from orangecontrib.c45.compact.options import CompactOptions
-from orangecontrib.c45.widgets.compact import survey
+from orangecontrib.c45.common.data_warnings import collected
+from orangecontrib.c45.learners.compact.options import CompactOptions
+from orangecontrib.c45.widgets.compact import frontier
 from orangecontrib.c45.widgets.owcompacttree import OWCompactTree
 
 IRIS, HEART, TITANIC = Table("iris"), Table("heart_disease"), Table("titanic")
@@ -46,11 +48,18 @@ class Rig:
     def said(self, group):
         return "\n".join(map(str, getattr(self.widget, group).active))
 
+    def spot(self, leaves, score=0):
+        QApplication.processEvents()
+        return self.curve.mapFromScene(self.curve.panel.vb.mapViewToScene(QPointF(np.log10(leaves), score)))
+
+    def drawn(self, kind):
+        return [item for item in self.curve.panel.items if isinstance(item, kind)]
+
     def mouse(self, kind, leaves):
-        point = QPointF(self.curve.curve.x_of(leaves), self.curve.height() / 2)
+        point = QPointF(self.spot(leaves).x(), self.curve.height() / 2)
         button = Qt.NoButton if kind == QEvent.MouseMove else Qt.LeftButton
         held = Qt.NoButton if kind == QEvent.MouseButtonRelease else Qt.LeftButton
-        QApplication.sendEvent(self.curve, QMouseEvent(kind, point, point, button, held, Qt.NoModifier))
+        QApplication.sendEvent(self.curve.viewport(), QMouseEvent(kind, point, point, button, held, Qt.NoModifier))
 
     def report(self):
         self.widget.create_report_html()
@@ -59,14 +68,14 @@ class Rig:
 
 @pytest.fixture(scope="module")
 def found():
-    return survey.Survey.of(CompactTreeLearner(), HEART, lambda *_: None)
+    return frontier.Frontier.of(CompactTreeLearner(), HEART, lambda *_: None)
 
 
 @pytest.fixture
 def searches(monkeypatch, found):
     """Every search gives the one result for the heart data, and is listed here."""
     made = []
-    monkeypatch.setattr(survey.Survey, "of", lambda learner, *_: made.append(learner) or found)
+    monkeypatch.setattr(frontier.Frontier, "of", lambda learner, *_: made.append(learner) or found)
     return made
 
 
@@ -91,11 +100,11 @@ def test_the_outputs_are_those_of_the_script(ui):
     assert rig.output("learner").options == learner.options
     assert rig.output().to_text() == learner(IRIS).to_text()
     assert rig.leaves.box.value() == rig.output().leaf_count()
-    assert rig.widget.survey.c45.leaves == C45Learner()(IRIS).leaf_count()
+    assert rig.widget.frontier.c45.leaves == C45Learner()(IRIS).leaf_count()
     rig.send(Discretize(), "preprocessor")
     assert all(column.is_discrete for column in rig.output().domain.attributes)
     rig.send(None)
-    assert rig.output() is None and rig.curve.survey is None and rig.tree.model is None
+    assert rig.output() is None and rig.curve.frontier is None and rig.tree.model is None
 
 
 def test_a_drag_redraws_at_once_and_sends_without_a_search(rig, found, searches):
@@ -148,7 +157,7 @@ def test_without_auto_apply_a_pick_is_drawn_but_waits(ui, found, searches):
 
 def test_the_pick_is_saved_in_plain_values(ui, rig, found):
     rig.widget.pick(found.sizes[2])
-    rig.curve.measures.setCurrentText("AUC")
+    rig.widget.panes.measures.setCurrentText("AUC")
     saved = rig.widget.settingsHandler.pack_data(rig.widget)
     again = Rig(ui, HEART, **ast.literal_eval(repr(saved)))
     assert again.output().leaf_count() == found.sizes[2] and again.curve.measure == "auc"
@@ -156,7 +165,10 @@ def test_the_pick_is_saved_in_plain_values(ui, rig, found):
 
 def test_the_curve_shows_what_the_options_aim_at(ui):
     rig = Rig(ui, TITANIC, max_leaves=3)
-    assert rig.curve.measure == "error" and rig.curve.curve.training and rig.curve.measures.findData("cost") < 0
+    assert rig.curve.measure == "error" and any(
+        list(each.yData) == rig.curve.frontier.training for each in rig.drawn(pg.PlotDataItem)
+    )
+    assert rig.widget.panes.measures.findData("cost") < 0
     rig.widget.fields["class_weight"].kind.set_value("balanced")
     assert rig.output().options.class_weight == "balanced" and rig.curve.measure == "balanced_error"
 
@@ -192,10 +204,9 @@ def test_the_widget_its_learner_and_a_script_give_one_model(rig, leaves):
 
 
 def test_the_curve_has_a_band_of_one_standard_error(rig, found):
-    curve, frontier = rig.widget.panes.curve.curve, found.model.frontier
-    pixels = (curve.validated[1].y() - curve.validated[0].y()) / (frontier["error"][0] - frontier["error"][1])
-    heights = [low.y() - high.y() for high, low in zip(curve.band, reversed(curve.band), strict=True)]
-    assert heights[: len(frontier)] == pytest.approx((2 * pixels * frontier["error_se"]).tolist())
+    (band,), frontier = rig.drawn(pg.FillBetweenItem), found.model.frontier
+    low, high = (curve.yData for curve in band.curves)
+    assert (high - low).tolist() == pytest.approx((2 * frontier["error_se"]).tolist())
 
 
 def test_cancelling_and_picking_during_a_search(ui, monkeypatch, found):
@@ -206,7 +217,7 @@ def test_cancelling_and_picking_during_a_search(ui, monkeypatch, found):
             progress(0.5)
         return found
 
-    monkeypatch.setattr(survey.Survey, "of", held)
+    monkeypatch.setattr(frontier.Frontier, "of", held)
     rig = Rig(ui)
     ui.send_signal(rig.widget.Inputs.data, HEART, widget=rig.widget)
     wait_until(lambda: rig.widget.progressBarValue == 50)
@@ -256,9 +267,9 @@ def test_the_tree_stays_if_c45_refuses(ui, monkeypatch):
     def refuse(*_):
         raise ValueError("Too large.")
 
-    monkeypatch.setattr(survey, "c45_beside", refuse)
+    monkeypatch.setattr(frontier, "c45_beside", refuse)
     rig = Rig(ui, IRIS)
-    assert rig.output() and rig.curve.curve.c45 is None and "too large" in rig.report()
+    assert rig.output() and not rig.curve.marks and "too large" in rig.report()
 
 
 def test_names_stay_text(ui):
@@ -272,36 +283,49 @@ def test_names_stay_text(ui):
 def test_a_long_list_of_categories_counts_what_it_leaves_out(ui):
     column = DiscreteVariable("town", [f"The town of number {number}" for number in range(30)])
     rig = Rig(ui, table([column], [*range(30)] * 9 + [np.nan] * 9, [0, 1] * 135 + [1] * 9), max_leaves=2)
-    labels = [card.label for card in rig.tree.cards.all[1:]]
+    labels = [rig.tree.view.drawing.cards.of(node).label for node in rig.output().named_tree.leaves]
     assert sorted(label[-1] for label in labels) == ["and 12 more}", "or unknown"]
     assert any(label[-2:] == ["and 13 more}", "or unknown"] for label in labels)
 
 
 def test_every_leaf_of_a_large_tree_can_be_reached_and_nothing_overlaps(ui):
     rig = Rig(ui, table([X], np.arange(1000), np.arange(1000) // 25 % 2), max_leaves=40)
-    tree, seen = rig.tree, []
-
-    def visit():
-        cards, transform = tree.cards.all, tree.transform
-        boxes = [transform.mapRect(card.box.united(card.label_box) if card.label else card.box) for card in cards]
-        assert all(map(tree.body.contains, boxes)) and transform.m11() >= 0.7
+    view, seen, n_clicks = rig.tree.view, set(), 0
+    while True:
+        wait_until(lambda: not view.drawing.to_go)
+        drawing = view.drawing
+        boxes = [drawing.card(place) | drawing.label_box(place) for place in drawing.places[1:]]
         assert not any(box.intersects(other) for at, box in enumerate(boxes) for other in boxes[:at])
-        seen.extend(card.node for card in cards if not card.node.children)
-        for card in (card for card in cards if card.is_folded):
-            QTest.mouseClick(tree, Qt.LeftButton, pos=transform.map(card.box.center()).toPoint())
-            assert tree.cards.all[0].node is card.node
-            visit()
-            QTest.mouseClick(tree, Qt.LeftButton, pos=tree.way_up()[0].center().toPoint())
+        seen.update(place.node for place in drawing.places if not place.node.children)
+        if len(seen) == rig.output().leaf_count():
+            break
+        folded = next(place for place in drawing.places if place.node.children and not place.children)
+        view.ensureVisible(drawing.handle(folded))
+        QTest.mouseClick(view.viewport(), Qt.LeftButton, pos=view.mapFromScene(drawing.handle(folded).center()))
+        view._motion.setCurrentTime(view._motion.duration())
+        n_clicks += 1
+    assert n_clicks and view.transform().m11() >= 0.7
 
-    assert any(card.is_folded for card in tree.cards.all)
-    visit()
-    assert len(set(seen)) == len(seen) == rig.output().leaf_count() and not tree.entered
+
+def test_a_click_selects_a_node_and_the_buttons_zoom(rig):
+    view, before = rig.tree.view, rig.tree.view.transform().m11()
+    child = view.drawing.places[1]
+    QTest.mouseClick(view.viewport(), Qt.LeftButton, pos=view.mapFromScene(view.drawing.card(child).center()))
+    assert view.drawing.selected == child.node.origin
+    rig.tree.zoom(1.25)
+    assert view.transform().m11() == pytest.approx(1.25 * before)
 
 
 def test_the_curves_tooltips(rig, found):
-    curve = rig.curve.curve
-    assert f"{found.c45.leaves} leaves" in rig.curve.tooltip_at(curve.c45)
-    assert f"{found.training[1]:.1%}" in rig.curve.tooltip_at(curve.validated[1])
+    assert f"{found.c45.leaves} leaves" in rig.curve.tooltip_at(rig.spot(found.c45.leaves, found.c45_score("error")))
+    assert f"{found.training[1]:.1%}" in rig.curve.tooltip_at(rig.spot(found.sizes[1]))
+
+
+def test_a_far_larger_c45_tree_leaves_the_curve_its_room(rig, found):
+    far = copy.copy(found)
+    far.c45 = found.c45._replace(leaves=7_000)
+    rig.curve.present(far, "error", 0)
+    assert rig.spot(found.sizes[-1]).x() > 0.7 * rig.curve.width() and "7,000" in rig.curve.marks[0].tooltip
 
 
 @pytest.mark.parametrize("paper", ["#ffffff", "#202020"])
@@ -327,7 +351,7 @@ def test_the_example_workflow_shows_what_its_notes_say():
             for slot in scorer.learners.values()
         }
         assert errors["Compact Tree"] < errors["C4.5"]
-        assert compact.model.leaf_count() <= 6 and compact.survey.c45.leaves == 32
+        assert compact.model.leaf_count() <= 6 and compact.frontier.c45.leaves == 32
         compact.pick(2)
         flow.run()
         assert flow["Tree Export"].text.count("IF ") == compact.model.leaf_count() <= 2

@@ -17,7 +17,7 @@ from workflow_harness import wait_until
 
 from orangecontrib.c45 import C45Learner, CompactTreeLearner
 from orangecontrib.c45.explain import rows
-from orangecontrib.c45.explain.paths import DECIDES, DIVIDES, FAILS, HOLDS, PART, PASSED
+from orangecontrib.c45.exports.steps import DECIDES, DIVIDES, FAILS, HOLDS, PART, PASSED
 from orangecontrib.c45.widgets.explaining.chart import MOST_BARS
 from orangecontrib.c45.widgets.owexplainrows import OWExplainRows
 

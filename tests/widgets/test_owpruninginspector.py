@@ -18,7 +18,7 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from workflow_harness import EXAMPLES, Workflow, wait_until
 
 from orangecontrib.c45 import C45Learner, C45Model
-from orangecontrib.c45.fitting.methods import METHODS
+from orangecontrib.c45.learners.c45.methods import METHODS
 from orangecontrib.c45.widgets import owpruninginspector
 from orangecontrib.c45.widgets.inspector.controls import STOPS
 from orangecontrib.c45.widgets.inspector.trees import GROWN, SIMPLIFIED
@@ -86,7 +86,7 @@ def test_playing_runs_to_the_end_and_stops(bench):
 
 def test_the_controls_simplify_again_without_growing(bench, monkeypatch):
     model, harder = C45Learner()(HEART), C45Learner(confidence=0.01, grafting="any")(HEART)
-    monkeypatch.setattr("orangecontrib.c45.fitting.training.grow_tree", None)
+    monkeypatch.setattr("orangecontrib.c45.learners.c45.training.grow_tree", None)
     widget = bench.send(model=model)
     widget.options.slider.setValue(STOPS.index(1))
     bench.choose("grafting", "any")

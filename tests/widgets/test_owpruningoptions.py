@@ -8,7 +8,7 @@ from orangewidget.utils.signals import summarize
 from workflow_harness import Workflow
 
 from orangecontrib.c45 import C45Learner
-from orangecontrib.c45.fitting.methods import METHODS
+from orangecontrib.c45.learners.c45.methods import METHODS
 from orangecontrib.c45.widgets.owpruningoptions import OWPruningOptions
 from orangecontrib.c45.widgets.pruning import Pruning
 

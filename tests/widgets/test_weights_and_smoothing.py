@@ -14,7 +14,7 @@ from test_owpruningoptions import edit_cost, type_into
 from workflow_harness import Workflow, wait_until
 
 from orangecontrib.c45 import C45Learner, synthetic
-from orangecontrib.c45.fitting import training
+from orangecontrib.c45.learners.c45 import training
 from orangecontrib.c45.widgets.inspector.trees import SIMPLIFIED
 from orangecontrib.c45.widgets.owpruningoptions import OWPruningOptions
 from orangecontrib.c45.widgets.pruning import Pruning
@@ -151,7 +151,7 @@ def test_the_inspector_steps_through_a_smoothed_model_without_choosing_again(ui,
 def test_the_inspector_gives_a_leafs_own_probability_and_the_reason_for_its_label(ui):
     model = C45Learner(class_weight="costs", costs=COSTS, smoothing=50)(TITANIC)
     widget, tree = Bench(ui).send(model=model), model.named_tree
-    leaf = next(node for node in tree.nodes if not node.children and tree.label_reason(node))
+    leaf = next(node for node in tree.nodes if not node.children and node.label_reason)
     widget.select((SIMPLIFIED, leaf.origin))
     words = f"Predicts yes (probability {tree.probabilities(leaf)[1]:.1%}) because of the costs, though no is more"
     assert words in plain(widget.details.text)

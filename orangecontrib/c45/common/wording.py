@@ -21,6 +21,10 @@ def counted(number: float, noun: str, plural: str = "") -> str:
     return f"{round(number, 2):,}".removesuffix(".0") + f" {noun if number == 1 else plural or noun + 's'}"
 
 
+def leaves_text(leaves: int) -> str:
+    return counted(leaves, "leaf", "leaves")
+
+
 def joined(words: Sequence[str]) -> str:
     """Such as "a, b and c"."""
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
@@ -30,3 +34,16 @@ def listed(names: Sequence[str]) -> str:
     """The first few names, for a message."""
     more = f" and {len(names) - 5} more" if len(names) > 5 else ""
     return ", ".join(f"'{one_line(name)}'" for name in names[:5]) + more
+
+
+# What a spreadsheet would run. A lone sign or a signed number is harmless, and a common name for a class.
+_FORMULA = re.compile(r"'*\s*(?![+-][0-9.]*\Z)([=+@-]|\{=)")
+
+
+def cell_text(name: str) -> str:
+    """An apostrophe is how spreadsheets mark text. A text that starts with a word of ours needs none."""
+    return "'" + name if _FORMULA.match(name) else name
+
+
+def weight_text(weight: float) -> str:
+    return repr(round(weight, 2))

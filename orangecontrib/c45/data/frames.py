@@ -14,7 +14,7 @@ from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
 from ..common import limits
-from ..common.telling import tell
+from ..common.data_warnings import warn
 from ..common.wording import listed
 from .conversions import as_moments, as_numbers
 from .diagnoses import share_of_numbers
@@ -51,7 +51,7 @@ def _variable_and_values(name: str, column: pd.Series) -> tuple[Variable, np.nda
         indices, (codes, values) = {value: index for index, value in enumerate(categories)}, pd.factorize(column)
         variable = DiscreteVariable(name, distinct_names(categories, f"Column '{name}'"))
         if kind != "categorical" and len(categories) > 2 and share_of_numbers(variable.values) > 0.5:
-            tell(
+            warn(
                 f"The column {listed([name])} holds numbers as text, so each is taken as a category. "
                 "If they are quantities, convert it with pandas.to_numeric. If not, give it the type 'category'."
             )

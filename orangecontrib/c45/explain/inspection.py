@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 from Orange.data import Table
 
+from ..common.data_warnings import collected, warn
 from ..common.option_table import AUTO
-from ..common.telling import collected, tell
 from ..core.cases import Sample
 from ..core.runtime.progress import Progress, ignore
-from ..data.door import Rows
-from ..fitting.class_weights import BY_COSTS
-from ..fitting.options import Options
-from ..fitting.state import AbsentEstimate
-from ..model import C45Model
-from ..nodes import Node
+from ..data.class_weights import BY_COSTS
+from ..data.tables import Rows
+from ..learners.c45.model import C45Model
+from ..learners.c45.options import C45Options
+from ..learners.c45.state import AbsentEstimate
+from ..nodes.trees import Node
 from .replay import Replay
 
 
@@ -144,7 +144,7 @@ def _was_grown_on(model: C45Model, rows: Rows, data: Table | None) -> bool:
         return False
 
 
-def _conflict_in(options: Options) -> str | None:
+def _conflict_in(options: C45Options) -> str | None:
     try:
         options.refuse_conflicts()
     except ValueError as refusal:
@@ -162,7 +162,7 @@ def _admitted(model: C45Model, data: Table, cautions: list[str]) -> Rows | None:
     except ValueError as refusal:
         cautions.append(f"Data is not used. {refusal}")
         return None
-    tell(*model.grown._schema.doubts(values))
+    warn(*model.grown._schema.doubts(values))
     return rows
 
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.tree_model import BaseTreeModel
 from ..common.wording import as_operand, counted, one_line
-from ..core.guards import ABSOLUTE
-from .paths import Step, steps_of, value_text
+from ..core.tolerances import ABSOLUTE
+from ..exports.steps import Step, value_text
+from ..models.tree_model import BaseTreeModel
 from .rows import ExplainedRows
 
 
@@ -30,7 +30,7 @@ class OneRow(NamedTuple):
 
     @classmethod
     def of(cls, rows: ExplainedRows, row: int, progress: Callable[..., None]) -> "OneRow":
-        steps = steps_of(rows.model._named, rows.values[row])
+        steps = rows.model._steps(rows.values[row])
         if not isinstance(rows.model, BaseTreeModel):
             return cls(rows, row, steps)
         base, contributions = rows.model.contributions(rows.values[row][None], progress_callback=progress)

@@ -1,11 +1,11 @@
 """The learner that makes a given model from its training table, however often the model was simplified again."""
 
 from ..common.option_table import AUTO
-from ..fitting.class_weights import BY_COSTS
-from ..fitting.options import Options
-from ..fitting.state import AbsentEstimate
-from ..learner import C45Learner
-from ..model import C45Model
+from ..data.class_weights import BY_COSTS
+from ..learners.c45.learner import C45Learner
+from ..learners.c45.model import C45Model
+from ..learners.c45.options import C45Options
+from ..learners.c45.state import AbsentEstimate
 
 _MAY_DIFFER = "The Learner output may give another tree than this one"
 
@@ -32,12 +32,12 @@ def learner_of(model: C45Model) -> tuple[C45Learner | None, str | None]:
     return learner, cause and f"{_MAY_DIFFER}, since {cause}."
 
 
-def _settled(model: C45Model) -> Options:
+def _settled(model: C45Model) -> C45Options:
     """The options with what "auto" chose, for when the cases that it judged by cannot be found again."""
     chosen: dict[str, float | None] = {model.tuning.parameter: model.tuning.chosen} if model.tuning else {}
     if model.options.smoothing == AUTO:
         chosen["smoothing"] = model.smoothing
-    options = model.options.changed(**chosen, scoring=Options.scoring)
+    options = model.options.changed(**chosen, scoring=C45Options.scoring)
     return options if options.uses_costs else options.changed(costs=None)
 
 

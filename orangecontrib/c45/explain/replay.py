@@ -11,12 +11,12 @@ from functools import cached_property
 
 import numpy as np
 
+from ..core.c45_pruning.decisions import ACTIONS
 from ..core.cases import Sample
-from ..core.guards import RELATIVE
-from ..core.simplifying.decisions import ACTIONS
-from ..fitting.stages import replayed
-from ..model import C45Model
-from ..nodes import Node
+from ..core.tolerances import RELATIVE
+from ..learners.c45.model import C45Model
+from ..learners.c45.stages import replayed
+from ..nodes.trees import Node
 
 _ON_A_TIE = ", and on a tie the simpler tree wins"
 
@@ -162,7 +162,7 @@ class Replay:
     def prediction(self, stage: Stage, node: Node) -> str | None:
         """What a leaf of the grown tree or of a stage answers, unless its class shares say it all."""
         tree = (stage.model if stage.nodes.get(node.origin) is node else self.grown_model).named_tree
-        probabilities, reason = tree.probabilities(node), tree.label_reason(node)
+        probabilities, reason = tree.probabilities(node), node.label_reason
         if node.children or (not reason and np.allclose(probabilities * node.weight, node.counts)):
             return None
         label, likeliest = node.label, int(probabilities.argmax())

@@ -7,18 +7,19 @@ import numpy as np
 from Orange.data import Table
 
 from ..common.wording import counted, listed
+from ..core.c45_growing.grow import scores_at_root
+from ..core.c45_growing.problem import Problem, growing_problem
+from ..core.c45_growing.splits import SLACK
 from ..core.cases import CONTINUOUS, Sample
-from ..core.growing.grow import scores_at_root
-from ..core.growing.problem import Problem, pose
-from ..core.growing.splits import SLACK
-from ..core.guards import ABSOLUTE, RELATIVE
 from ..core.runtime.progress import Progress, ignore
 from ..core.runtime.threads import Team
-from ..core.tree import BINARY, LEAF, THRESHOLD
-from ..fitting.class_weights import weighted
-from ..fitting.stages import factors_for, growing_rules
-from ..model import C45Model
-from ..nodes import Condition, Node, format_threshold
+from ..core.tolerances import ABSOLUTE, RELATIVE
+from ..core.trees.tree import BINARY, LEAF, THRESHOLD
+from ..data.class_weights import weighted
+from ..learners.c45.model import C45Model
+from ..learners.c45.stages import factors_for, growing_criteria
+from ..nodes.conditions import Condition, format_threshold
+from ..nodes.trees import Node
 
 _OTHER_ROWS = "The tests cannot be scored, because the model's rows or class weights are not those it was grown with."
 
@@ -80,9 +81,9 @@ class Contests:
         real = counts if factors is None else counts / factors
         if not np.allclose(real[: len(node.counts)], node.counts):
             return Contest(remark=_OTHER_ROWS)
-        if np.count_nonzero(counts) < 2 or counts.sum() < 2 * problem.rules.min_cases * (1 - RELATIVE):
+        if np.count_nonzero(counts) < 2 or counts.sum() < 2 * problem.criteria.min_cases * (1 - RELATIVE):
             return Contest(
-                remark=f"A leaf, since a test needs two branches of {counted(problem.rules.min_cases, 'case')}."
+                remark=f"A leaf, since a test needs two branches of {counted(problem.criteria.min_cases, 'case')}."
             )
         return self._judged(node, *scores_at_root(problem, cases, progress), problem)
 
@@ -101,13 +102,13 @@ class Contests:
         factors = factors_for(options, sample)
         sample = weighted(sample, factors)
         # Each node is scored as the root of a stump.
-        rules = growing_rules(options, sample, self.grown._fit.counts_empty_classes)._replace(max_depth=1)
+        criteria = growing_criteria(options, sample, self.grown._fit.counts_empty_classes)._replace(max_depth=1)
         with Team(1, progress) as team:
-            return sample, factors, pose(sample, rules, team)
+            return sample, factors, growing_problem(sample, criteria, team)
 
     def _judged(self, node: Node, scores: np.ndarray, thresholds: np.ndarray, problem: Problem) -> Contest:
         """Follows `choose_attribute`, which gives the winner but no reasons."""
-        by_ratio, has_test = problem.rules.by_ratio, scores["kind"] != LEAF
+        by_ratio, has_test = problem.criteria.by_ratio, scores["kind"] != LEAF
         gains, information = scores["gain"], scores["split_information"]
         ratios = gains / np.where(information > 0, information, np.inf)
         worths = np.where(has_test, ratios if by_ratio else gains, -np.inf)

@@ -7,10 +7,9 @@ import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table
 from Orange.data.util import get_unique_names
 
-from ..base.model import BaseModel
+from ..common.wording import cell_text
 from ..core.sparse import Matrix
-from ..exports.wording import cell_text, class_colors
-from ..named_rules import NamedRules
+from ..models.model import BaseModel
 
 #: Progress is reported, and the work can be cancelled, after so many rows, or so many rows × classes.
 _ROWS_AT_ONCE, _CELLS_AT_ONCE = 10_000, 5_000_000
@@ -38,20 +37,20 @@ class ExplainedRows:
             part = slice(start, start + step)
             labels[part], of_classes = model._checked_predict(values[part])
             probabilities[part] = of_classes[np.arange(len(of_classes)), labels[part]]
-            deciders[part] = model._apply(values[part]) + isinstance(model._named, NamedRules)
+            deciders[part] = model._term.deciders(values[part]) + model._term.FIRST_NUMBER
             reasons[part] = model._reasons(values[part], labels[part])
         return cls(model, data, values, labels, probabilities, deciders, reasons)
 
     @property
     def decider_name(self) -> str:
-        return "Rule" if isinstance(self.model._named, NamedRules) else "Leaf"
+        return self.model._term.NOUN
 
     def to_table(self) -> Table:
         """The data with four more metas. A reason starts with a word of ours, so no spreadsheet runs it."""
         data, domain = self.data, self.data.domain
         names = get_unique_names(domain, ["Prediction", "Probability", self.decider_name, "Reason"])
-        prediction = DiscreteVariable(names[0], list(map(cell_text, self.model._named.classes)))
-        colors = zip(prediction.values, class_colors(self.model.domain.class_var), strict=False)
+        prediction = DiscreteVariable(names[0], list(map(cell_text, self.model._term.classes)))
+        colors = zip(prediction.values, self.model._term.target.colors, strict=False)
         prediction.attributes["colors"] = {name: f"#{bytes(color).hex()}" for name, color in colors}
         added = (
             prediction,

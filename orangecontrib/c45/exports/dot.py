@@ -4,8 +4,7 @@ import re
 
 from ..common.limits import refuse_past
 from ..common.wording import one_line
-from ..nodes import NamedTree, Node
-from .wording import class_colors, tally
+from ..nodes.trees import NamedTree
 
 MAX_NODES = 100_000
 MAX_DEPTH = 10_000
@@ -20,7 +19,6 @@ def to_dot(tree: NamedTree) -> str:
     nodes, advice = tree.tree.nodes, "Prune harder, or limit the depth."
     refuse_past(MAX_NODES, len(nodes), "The tree is too large for Graphviz. Nodes", advice)
     refuse_past(MAX_DEPTH, nodes["depth"].max(), "The tree is too deep for Graphviz. Levels", advice)
-    colors = class_colors(tree.domain.class_var)
     lines = [
         "digraph tree {",
         "  ordering=out",
@@ -31,8 +29,8 @@ def to_dot(tree: NamedTree) -> str:
         if node.attribute:
             lines.append(f"  n{node.number} [label={_label(node.attribute.name)}]")
         else:
-            look = f'style=filled, fillcolor="{_tint(node, colors)}"' if node.weight > 0 else "style=dashed"
-            label = _label(tree.classes[node.label], f"({tally(node)})", tree.label_reason(node) or "")
+            look = f'style=filled, fillcolor="{_tint(*tree.target.tint(node))}"' if node.weight > 0 else "style=dashed"
+            label = _label(tree.target.answer(node.label), f"({tree.target.tally(node)})", node.label_reason or "")
             lines.append(f"  n{node.number} [label={label}, {look}]")
         if node.parent and node.condition:
             branch = _label(f" {node.condition.predicate} ")
@@ -40,10 +38,8 @@ def to_dot(tree: NamedTree) -> str:
     return "\n".join([*lines, "}", ""])
 
 
-def _tint(leaf: Node, colors: list[list[int]]) -> str:
-    """The class's colour, the paler the more errors the leaf makes."""
-    strength = 0.6 * (1 - leaf.errors / leaf.weight) ** 2
-    return "#" + "".join(f"{round(255 - strength * (255 - part)):02x}" for part in colors[leaf.label])
+def _tint(color: list[int], strength: float) -> str:
+    return "#" + "".join(f"{round(255 - 0.6 * strength * (255 - part)):02x}" for part in color)
 
 
 def _label(*texts: str) -> str:

@@ -1,25 +1,42 @@
-"""The nodes as a DataFrame."""
+"""The nodes of a tree, or the rules of a list, as a DataFrame."""
 
 import pandas as pd
 
-from ..nodes import NamedTree
+from ..nodes.clauses import conjunction
+from ..nodes.rule_lists import NamedRules
+from ..nodes.trees import NamedTree
 
 
-def to_frame(tree: NamedTree) -> pd.DataFrame:
+def tree_frame(tree: NamedTree) -> pd.DataFrame:
     nodes = tree.nodes
     columns = {
-        "depth": ([node.depth for node in nodes], "int64"),
-        "attribute": ([node.attribute.name if node.attribute else None for node in nodes], object),
-        "threshold": ([node.threshold for node in nodes], "float64"),
-        "label": ([tree.classes[node.label] for node in nodes], object),
-        "cases": ([node.weight for node in nodes], "float64"),
-        "errors": ([node.errors for node in nodes], "float64"),
-        "parent": ([node.parent and node.parent.number for node in nodes], "Int64"),
-        "condition": ([node.condition and str(node.condition) for node in nodes], object),
-        "branches": ([len(node.children) for node in nodes], "int64"),
-        "class_weights": ([tuple(node.counts.tolist()) for node in nodes], object),
-        "grown_node": ([node.origin for node in nodes], "int64"),
-        "probabilities": ([tuple(tree.probabilities(node).tolist()) for node in nodes], object),
+        "depth": [node.depth for node in nodes],
+        "attribute": pd.Series([node.attribute.name if node.attribute else None for node in nodes], dtype=object),
+        "threshold": pd.Series([node.threshold for node in nodes], dtype=float),
+        "label": pd.Series([tree.classes[node.label] for node in nodes], dtype=object),
+        "cases": [node.weight for node in nodes],
+        "errors": [node.errors for node in nodes],
+        "parent": pd.Series([node.parent and node.parent.number for node in nodes], dtype="Int64"),
+        "condition": pd.Series([node.condition and str(node.condition) for node in nodes], dtype=object),
+        "branches": [len(node.children) for node in nodes],
+        "class_weights": [tuple(node.counts.tolist()) for node in nodes],
+        "grown_node": [node.origin for node in nodes],
+        "probabilities": [tuple(node.outputs.tolist()) for node in nodes],
     }
-    frame = pd.DataFrame({name: pd.Series(values, dtype=kind) for name, (values, kind) in columns.items()})
-    return frame.rename_axis("node")
+    return pd.DataFrame(columns).rename_axis("node")
+
+
+def rules_frame(listed: NamedRules) -> pd.DataFrame:
+    rules = listed.rules
+    columns = {
+        "rule": [rule.number for rule in rules],
+        "condition": pd.Series([conjunction(rule.clauses) or None for rule in rules], dtype=object),
+        "conditions": [len(rule.clauses) for rule in rules],
+        "label": pd.Series([listed.classes[rule.label] for rule in rules], dtype=object),
+        "cases": [rule.weight for rule in rules],
+        "errors": [rule.errors for rule in rules],
+        "accuracy": [rule.accuracy for rule in rules],
+        "class_weights": [tuple(rule.counts.tolist()) for rule in rules],
+        "probabilities": [tuple(rule.outputs.tolist()) for rule in rules],
+    }
+    return pd.DataFrame(columns)

@@ -1,23 +1,26 @@
-"""The top of the tree as HTML that folds, with no script and no style sheet."""
+"""A model as HTML for a notebook, with no script and no style sheet."""
 
 from html import escape
 
 from ..common.wording import counted, one_line
-from ..nodes import NamedTree, Node
-from .wording import class_colors, leaves_of, other_labels_note, tally
+from ..nodes.rule_lists import HOW_TO_READ, NamedRules
+from ..nodes.trees import NamedTree, Node
+from .rules import rule_figures, sentences
+from .text import other_labels_note
 
 MAX_NODES = 400
 MAX_DEPTH = 30
 _OPEN_NODES = 40
 _LEGEND_CLASSES = 30
+_MOST_RULES = 100
 
 _INDENT = "margin-left:.3em;padding-left:1.2em;border-left:1px solid #8886"
 _FAINT = "opacity:.65"
 _BAR = "display:inline-flex;width:3.5em;height:.7em;vertical-align:middle;background:#8883"
 
 
-def to_html(tree: NamedTree, title: str, remark: str | None) -> str:
-    colors = ["#{:02x}{:02x}{:02x}".format(*color) for color in class_colors(tree.domain.class_var)]
+def tree_html(tree: NamedTree, title: str, remark: str | None) -> str:
+    colors = ["#{:02x}{:02x}{:02x}".format(*color) for color in tree.target.colors]
     shown = [tree.nodes[0]]
     for node in shown:  # Breadth first, so that a cut takes the deepest nodes.
         if node.depth < MAX_DEPTH:
@@ -42,7 +45,7 @@ def to_html(tree: NamedTree, title: str, remark: str | None) -> str:
         f'<span style="color:{color}">■</span>&nbsp;{html_text(name)}'
         for name, color in zip(tree.classes[:_LEGEND_CLASSES], colors, strict=False)
     ] + ["…"] * (len(tree.classes) > _LEGEND_CLASSES)
-    size = f"{counted(len(tree.nodes), 'node')}, {counted(len(leaves_of(tree)), 'leaf', 'leaves')}"
+    size = f"{counted(len(tree.nodes), 'node')}, {counted(len(tree.leaves), 'leaf', 'leaves')}"
     if len(shown) < len(tree.nodes):
         size += f". The top {len(shown)} nodes are shown; to_text() has all"
     notes = (note for note in (remark, other_labels_note(tree)) if note)
@@ -57,6 +60,19 @@ def to_html(tree: NamedTree, title: str, remark: str | None) -> str:
     )
 
 
+def rules_html(listed: NamedRules, remark: str | None) -> str:
+    *rules, default = sentences(listed)
+    faint = f'<span style="{_FAINT}">{{}}</span>'.format
+    items = [
+        f"<li>{html_text(text)} {faint(rule_figures(listed.target, rule))}</li>"
+        for rule, text, _ in (*rules[:_MOST_RULES], default)
+    ]
+    if hidden := len(rules[_MOST_RULES:]):
+        items.insert(-1, f"<li>{faint(f'{hidden:,} more; to_text() has all')}</li>")
+    title = f"<b>Rule list</b> {faint(f'{listed.size_text()}. {HOW_TO_READ}')}"
+    return f"<div>{title}<ol>{''.join(items)}</ol>{html_text(' '.join((remark or '').splitlines()))}</div>"
+
+
 def html_text(text: str) -> str:
     # A dollar sign or a backslash in an element of its own cannot start one of the notebook's formulas.
     return escape(one_line(text)).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
@@ -69,7 +85,6 @@ def _line(tree: NamedTree, node: Node, colors: list[str]) -> str:
         if weight and weight >= node.weight / 100
     )
     bar = f'<span style="{_BAR}">{slices}</span>'
-    answer = "" if node.children else f": <b>{html_text(tree.classes[node.label])}</b>"
-    return (
-        f'{bar} {html_text(str(node.condition or "All cases"))}{answer} <span style="{_FAINT}">({tally(node)})</span>'
-    )
+    answer = "" if node.children else f": <b>{html_text(tree.target.answer(node.label))}</b>"
+    tally = f'<span style="{_FAINT}">({tree.target.tally(node)})</span>'
+    return f"{bar} {html_text(str(node.condition or 'All cases'))}{answer} {tally}"

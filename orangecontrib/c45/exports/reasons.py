@@ -6,15 +6,16 @@ from itertools import compress
 
 import numpy as np
 
-from ..clauses import Clause, merged
-from ..common.wording import as_operand, counted, joined, one_line
-from ..core import tracing
-from ..core.rule_list import RuleList, Test
+from ..common.wording import joined, one_line
 from ..core.sparse import Matrix
-from ..core.tree import MULTIWAY
-from ..data.door import UNSEEN
-from ..named_rules import NamedRules, Rule
-from ..nodes import NamedTree, Node
+from ..core.trees import tracing
+from ..core.trees.rule_list import RuleList, Test
+from ..core.trees.tree import MULTIWAY
+from ..data.tables import UNSEEN
+from ..nodes.clauses import Clause, merged
+from ..nodes.rule_lists import NamedRules, Rule
+from ..nodes.terms import Term
+from ..nodes.trees import NamedTree, Node
 
 #: A sentence names at most so many columns or rules.
 _MOST_NAMED = 5
@@ -30,14 +31,6 @@ Unknown = tuple[tuple[int, tuple[str, str]], ...]
 def _cause(value: float) -> tuple[str, str]:
     """Of a value that has counted as unknown."""
     return _BLANK if np.isnan(value) else _UNSEEN if value == UNSEEN else _RARE
-
-
-def leaves_of_rows(tree: NamedTree, values: Matrix) -> np.ndarray:
-    """The number of each row's leaf, or of the leaf that gets most of a divided row."""
-    leaves = tree.predictor.leaves(values)
-    for visits in tracing.visits_of(tree.tree, values, np.flatnonzero(leaves < 0)):
-        leaves[np.unique(visits["row"])] = tracing.ends_of(tree.tree, visits, tree.numbers).leaves
-    return tree.numbers[leaves]
 
 
 def tree_reasons(tree: NamedTree, values: Matrix, labels: np.ndarray, rare: dict[int, np.ndarray]) -> list[str]:
@@ -71,7 +64,7 @@ def tree_reasons(tree: NamedTree, values: Matrix, labels: np.ndarray, rare: dict
     return reasons
 
 
-def _note_rare(model: NamedTree | NamedRules, reasons: list[str], rows: np.ndarray, column: int) -> None:
+def _note_rare(model: Term, reasons: list[str], rows: np.ndarray, column: int) -> None:
     name = one_line(model.domain.attributes[column].name)
     for row in rows.tolist():
         reasons[row] += f" The value of {name} was rare in training, or not seen there."
@@ -86,7 +79,7 @@ def _undivided(tree: NamedTree, leaf: Node, unknown: Unknown) -> str:
         branches = joined([_branch_text(clauses[column]) for column, _ in unknown])
         sentences.append(f"{_are_unknown(tree, unknown)}, so the row went the way of {branches}.")
     sentences.append(_cases_behind(tree, leaf, leaf.label))
-    return " ".join(sentences + _chosen(tree.label_reason(leaf)))
+    return " ".join(sentences + _chosen(leaf.label_reason))
 
 
 def _divided(tree: NamedTree, leaf: Node, label: int, unknown: Unknown, n_leaves: int, percent: int) -> str:
@@ -102,8 +95,8 @@ def _divided(tree: NamedTree, leaf: Node, label: int, unknown: Unknown, n_leaves
     )
 
 
-def _predicted(model: NamedTree | NamedRules, label: int) -> str:
-    return one_line(f"Predicted {model.domain.class_var.name} = {as_operand(model.classes[label])}")
+def _predicted(model: Term, label: int) -> str:
+    return f"Predicted {model.target.equation(label)}"
 
 
 def _branch_text(clause: Clause) -> str:
@@ -114,7 +107,7 @@ def _known_text(clause: Clause) -> str:
     return replace(clause, or_unknown=False).text
 
 
-def _are_unknown(model: NamedTree | NamedRules, unknown: Unknown) -> str:
+def _are_unknown(model: Term, unknown: Unknown) -> str:
     names: dict[tuple[str, str], list[str]] = {}
     for column, cause in unknown:
         names.setdefault(cause, []).append(one_line(model.domain.attributes[column].name))
@@ -130,22 +123,16 @@ def _few(names: list[str]) -> str:
 
 def _cases_behind(tree: NamedTree, leaf: Node, label: int) -> str:
     if leaf.weight > 0 or not leaf.parent:
-        return _of_the(leaf.counts, label, "at this leaf")
-    return "No training case came this way. " + _of_the(leaf.parent.counts, label, "at the last test")
-
-
-def _of_the(counts: np.ndarray, label: int, where: str) -> str:
-    own = f"{round(float(counts[label]), 1):,}".removesuffix(".0")
-    cases = counted(round(float(counts.sum()), 1), "training case")
-    return f"Of the {cases} {where}, {own} had the predicted class."
+        return tree.target.support(leaf, label, "at this leaf")
+    return "No training case came this way. " + tree.target.support(leaf.parent, label, "at the last test")
 
 
 def _chosen(label_reason: str | None) -> list[str]:
     return [f"It is not the most probable class, and was chosen {label_reason}."] if label_reason else []
 
 
-def rule_reasons(listed: NamedRules, values: Matrix, deciders: np.ndarray, rare: dict[int, np.ndarray]) -> list[str]:
-    plain = [_by_rule(listed, rule) for rule in listed.rules]
+def rule_reasons(listed: NamedRules, values: Matrix, rare: dict[int, np.ndarray]) -> list[str]:
+    plain, deciders = [_by_rule(listed, rule) for rule in listed.rules], listed.deciders(values)
     reasons = [plain[decider] for decider in deciders.tolist()]
     for row, blocked in blocked_rules(listed, values, deciders).items():
         unknown = tuple({column: _cause(values[row][column]) for each in blocked.values() for column in each}.items())
@@ -163,7 +150,7 @@ def _by_rule(listed: NamedRules, rule: Rule) -> str:
         cause = f"by rule {rule.number}{', the first that matches,' * (rule.number > 1)} because {conditions}"
     else:
         cause = "by default, because no rule matches"
-    cases = _of_the(rule.counts, rule.label, "decided in this way")
+    cases = listed.target.support(rule, rule.label, "decided in this way")
     return " ".join([f"{_predicted(listed, rule.label)} {cause}.", cases, *_chosen(rule.label_reason)])
 
 

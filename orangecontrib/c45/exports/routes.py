@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..core.tree import SUBSETS
-from ..nodes import NamedTree, Node
+from ..core.trees.tree import SUBSETS
+from ..nodes.trees import NamedTree, Node
 
 
 def routes(node: Node) -> tuple[dict[str, Node], Node | None]:

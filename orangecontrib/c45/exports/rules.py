@@ -1,59 +1,61 @@
-"""A rule for each leaf, with the conditions on one attribute merged."""
+"""A rule for each leaf of a tree, or each rule of a list, as lines of text and as a table."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
-from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table, Variable
 
-from ..clauses import Clause, merged
 from ..common.limits import refuse_past
-from ..common.wording import as_operand, one_line
-from ..nodes import NamedTree, Node
-from .wording import cell_text, weight_text
+from ..common.wording import cell_text, weight_text
+from ..nodes.clauses import conjunction
+from ..nodes.targets import Outcome, Target
+from ..nodes.terms import Term
 
 MAX_CHARACTERS = 200_000_000
 
 
-def _rules(tree: NamedTree, keep_empty: bool) -> Iterator[tuple[Node, str, int]]:
-    """Each leaf in preorder, with its rule and the number of conditions in that."""
-    target, size = one_line(tree.domain.class_var.name), 0
-    waiting: dict[Node, dict[int, Clause]] = {tree.nodes[0]: {}}
-    for node in tree.nodes:
-        clauses = merged(filter(None, [node.condition]), waiting.pop(node))
-        waiting.update(dict.fromkeys(node.children, clauses))
-        if not node.children and (keep_empty or node.weight > 0):
-            conditions = " AND ".join([clause.text for clause in clauses.values()]) or "TRUE"
-            size += len(conditions)
+class Sentence(NamedTuple):
+    leaf: Outcome
+    text: str
+    n_conditions: int
+
+
+def sentences(term: Term, keep_empty: bool = True, unconditional: str = "ELSE") -> Iterator[Sentence]:
+    size = 0
+    for leaf, clauses in term.as_rules():
+        if keep_empty or leaf.weight > 0:
+            start = f"IF {conjunction(clauses)} THEN" if clauses else unconditional
+            size += len(start)
             refuse_past(MAX_CHARACTERS, size, "The rules are too long. Characters so far", "Prune harder, or use JSON.")
-            yield (
-                node,
-                f"IF {conditions} THEN {target} = {one_line(as_operand(tree.classes[node.label]))}",
-                len(clauses),
-            )
+            yield Sentence(leaf, f"{start} {term.target.equation(leaf.label)}", len(clauses))
 
 
-def _confidence(tree: NamedTree, leaf: Node) -> float:
-    return float(tree.probabilities(leaf)[leaf.label])
+def leaf_figures(target: Target, leaf: Outcome) -> str:
+    return f"cases {weight_text(leaf.weight).removesuffix('.0')}, {target.confidence(leaf, 'confidence')}"
 
 
-def to_rules(tree: NamedTree, keep_empty: bool) -> str:
-    lines = []
-    for leaf, rule, _ in _rules(tree, keep_empty):
-        figures = f"cases {weight_text(leaf.weight).removesuffix('.0')}, confidence {_confidence(tree, leaf):.1%}"
-        reason = tree.label_reason(leaf)
-        lines.append(f"{rule}  ({figures}{f', chosen {reason}' if reason else ''})\n")
-    return "".join(lines)
+def rule_figures(target: Target, rule: Outcome) -> str:
+    return f"{target.evidence([rule], 1)}, {target.confidence(rule, 'probability')}"
 
 
-def to_rule_table(tree: NamedTree, keep_empty: bool) -> Table:
-    rules = list(_rules(tree, keep_empty))
-    attributes = [
-        DiscreteVariable("Prediction", list(map(cell_text, tree.classes))),
-        *map(ContinuousVariable, ("Cases", "Errors", "Confidence")),
-        *(ContinuousVariable(name, number_of_decimals=0) for name in ("Conditions", "Node")),
-    ]
-    rows = [(leaf.label, leaf.weight, leaf.errors, _confidence(tree, leaf), n, leaf.number) for leaf, _, n in rules]
-    texts = np.array([[rule] for _, rule, _ in rules], object)
-    table = Table.from_numpy(Domain(attributes, metas=[StringVariable("Rule")]), np.array(rows), metas=texts)
+def to_rule_table(target: Target, rules: list[Sentence], is_list: bool) -> Table:
+    leaves = [each.leaf for each in rules]
+    columns: dict[Variable, list[float]] = {
+        DiscreteVariable("Prediction", list(map(cell_text, target.classes))): [leaf.label for leaf in leaves],
+        ContinuousVariable("Cases"): [leaf.weight for leaf in leaves],
+        ContinuousVariable("Errors"): [leaf.errors for leaf in leaves],
+        **({ContinuousVariable("Accuracy"): [leaf.accuracy for leaf in leaves]} if is_list else {}),
+        ContinuousVariable("Confidence"): [leaf.outputs[leaf.label] for leaf in leaves],
+        ContinuousVariable("Conditions", 0): [each.n_conditions for each in rules],
+        ContinuousVariable("Number" if is_list else "Node", 0): [leaf.number for leaf in leaves],
+    }
+    for label, name in enumerate(target.classes if is_list else ()):
+        columns[ContinuousVariable(f"Probability of {name}")] = [leaf.outputs[label] for leaf in leaves]
+    domain, texts = (
+        Domain(list(columns), metas=[StringVariable("Rule")]),
+        np.array([[each.text] for each in rules], object),
+    )
+    table = Table.from_numpy(domain, np.column_stack(list(columns.values())), metas=texts)
     table.name = "Rules"
     return table

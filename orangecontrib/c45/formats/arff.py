@@ -12,7 +12,7 @@ from itertools import islice
 from Orange.data import Table
 from Orange.data.io import FileFormat
 
-from ..common import guessed_targets, telling
+from ..common import data_warnings, guessed_targets
 from .arff_roles import read_roles
 from .arff_tokens import separated_tokens, token_text, weka_tokens
 from .arff_writer import write_arff
@@ -38,10 +38,10 @@ class ArffReader(FileFormat):
     @classmethod
     def write_file(cls, filename: str, data: Table) -> None:
         caution = write_arff(str(filename), data)
-        if caution and "Orange.widgets.data.owsave" in telling.callers():
+        if caution and "Orange.widgets.data.owsave" in data_warnings.callers():
             # Save Data shows no warnings. An OSError's text is the only message that a writer can give it.
             raise OSError(caution)
-        telling.tell(caution)
+        data_warnings.warn(caution)
 
     def read(self) -> Table:
         source = Source(self.filename, comment="%")

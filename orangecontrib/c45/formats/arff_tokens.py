@@ -1,4 +1,4 @@
-"""Cutting a line of an ARFF file into tokens, and the text that a token stands for."""
+"""Handover a line of an ARFF file into tokens, and the text that a token stands for."""
 
 import re
 

@@ -1,6 +1,7 @@
 """Making Orange aware of new readers without changing what it already opens."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from types import SimpleNamespace
 
 from Orange.data.io import FileFormat
@@ -8,7 +9,8 @@ from Orange.data.io import FileFormat
 
 def register(*added: type) -> None:
     # A reader registers by being defined, but Orange caches its map of extensions when it first opens a table.
-    type(FileFormat)._ext_to_attr_if_attr2.cache_clear()
+    with suppress(AttributeError):  # The cache is private.
+        type(FileFormat)._ext_to_attr_if_attr2.cache_clear()
     orange_locate = FileFormat.locate.__func__
 
     def locate(cls: type[FileFormat], filename: str, search_dirs: Sequence[str] = (".",)) -> str:
@@ -17,7 +19,7 @@ def register(*added: type) -> None:
         others = {extension: reader for extension, reader in cls.readers.items() if reader not in added}
         try:
             return orange_locate(SimpleNamespace(readers=others), filename, search_dirs)
-        except OSError:
+        except (OSError, AttributeError):  # The second, if Orange comes to need more of the class than its readers.
             return orange_locate(cls, filename, search_dirs)
 
     FileFormat.locate = classmethod(locate)

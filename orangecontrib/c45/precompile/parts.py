@@ -5,24 +5,27 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core import answers, shapley, tracing
+from ..core import teacher
+from ..core.binning.problem import Coding, Problem, binned_problem, merged
+from ..core.c45_growing import grow, nodes, problem
+from ..core.c45_growing.splits import Criteria
+from ..core.c45_pruning import bottom_up, estimates, top_down
+from ..core.c45_pruning.replaying import recounted
+from ..core.c45_pruning.simplify import Plan, simplify
 from ..core.cases import CONTINUOUS, Sample, as_values
-from ..core.growing import grow, nodes, problem
-from ..core.growing.splits import Rules
-from ..core.listing import search, settling
-from ..core.listing.finishing import finish
-from ..core.predict import Predictor
+from ..core.constraints import Constraints
+from ..core.objectives.objective import Objective
+from ..core.rule_search import refining, search
+from ..core.rule_search.decoding import finish
 from ..core.runtime.progress import ignore
 from ..core.runtime.threads import Team
-from ..core.searching import moves, teaching
-from ..core.searching.climber import Climber
-from ..core.searching.finishing import as_tree
-from ..core.searching.problem import Coding, Problem, merged, pose
-from ..core.simplifying import bottom_up, estimates, top_down
-from ..core.simplifying.replaying import recounted
-from ..core.simplifying.simplify import Plan, simplify
 from ..core.sparse import Sparse
-from ..core.tree import MULTIWAY, NODE, THRESHOLD, Tree, compacted
+from ..core.tree_search import moves
+from ..core.tree_search.decoding import as_tree
+from ..core.tree_search.local_search import LocalSearch
+from ..core.trees import answers, shapley, tracing
+from ..core.trees.predict import Predictor
+from ..core.trees.tree import MULTIWAY, NODE, THRESHOLD, Tree, compacted
 
 
 class Part(NamedTuple):
@@ -49,12 +52,12 @@ def _stump(*_: Any) -> Tree:
 
 def _posed() -> tuple[Sample, Problem, Coding]:
     sample = _sample(is_sparse=True)
-    posed, coding = pose(sample, 1, None, Team(1, ignore))
+    posed, coding = binned_problem(sample, Objective.of_classes(2), Constraints.of(1, None), Team(1, ignore))
     return merged(sample, posed), posed, coding
 
 
 def _grow() -> None:
-    grow.grow(_sample(), Rules.of(1, None, True, MULTIWAY, 2), 1, ignore)
+    grow.grow(_sample(), Criteria.of(1, None, True, MULTIWAY, 2), 1, ignore)
 
 
 def _simplify_and_predict() -> None:
@@ -67,23 +70,23 @@ def _simplify_and_predict() -> None:
 
 def _teach() -> None:
     sample, posed, _ = _posed()
-    teaching.taught(sample, posed, 0, lambda: None)
+    teacher.taught(sample, posed, 0, lambda: None)
 
 
 def _search_trees() -> None:
     sample, posed, coding = _posed()
-    climber = Climber(posed, sample, lambda: None)
-    climber.grow(1)
-    climber.refit(1)
-    climber.shrink(1)
-    sketch = climber.sketch()
-    as_tree(sketch, coding, sketch.counts)
+    current = LocalSearch(posed, sample, lambda: None)
+    current.grow(1)
+    current.refit(1)
+    current.shrink(1)
+    snapshot = current.snapshot()
+    as_tree(snapshot, coding, snapshot.sums)
 
 
 def _search_lists() -> None:
     sample, posed, coding = _posed()
-    walk = search.walk_on(sample, search.Task(posed, None, 1, 0, _stump), lambda: None)
-    finish(walk.step(1.0), sample, posed, coding, None, lambda: None)
+    path = search.price_path(sample, search.Task(posed, None, 1, 0, _stump), lambda: None)
+    finish(path.step(1.0), sample, posed, coding, None, lambda: None)
 
 
 def _all_else() -> None:
@@ -92,15 +95,15 @@ def _all_else() -> None:
         simplify(tree, sample, None, Plan(estimate, np.ones(4), "none", top_down=True), ignore)
     recounted(tree, sample)
     shapley.shapley_values(tree, answers.answers_of(tree).probabilities, sample.values, ignore)
-    rules = Rules.of(1, 1, True, MULTIWAY, 2)
-    grow.scores_at_root(problem.pose(sample, rules, Team(1, ignore)), sample, ignore)
+    rules = Criteria.of(1, 1, True, MULTIWAY, 2)
+    grow.scores_at_root(problem.growing_problem(sample, rules, Team(1, ignore)), sample, ignore)
 
 
 GROWER = Part("the grower", _grow, nodes.grow_nodes)
 SIMPLIFIER = Part("the simplifier and the predictor", _simplify_and_predict, bottom_up.simplify_bottom_up)
-TEACHER = Part("the forest that guides the searches", _teach, teaching._vote)
+TEACHER = Part("the forest that guides the searches", _teach, teacher._vote)
 TREE_SEARCH = Part("the search for compact trees", _search_trees, moves.examine)
-LIST_SEARCH = Part("the search for rule lists", _search_lists, settling.settle)
+LIST_SEARCH = Part("the search for rule lists", _search_lists, refining.refine)
 ALL_ELSE = Part("the other pruning methods, and explanations", _all_else, top_down.simplify_top_down)
 
 #: What a learner needs for its first model, the longest part first.

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ..core.runtime.progress import Progress
-from ..fitting.methods import GRAFTING
-from ..learner import C45Learner
+from ..learners.c45.learner import C45Learner
+from ..learners.c45.methods import GRAFTING
 from .folds import Data, Design
 from .learners import Learners, named, twelve_methods
 from .measures import more_is_better

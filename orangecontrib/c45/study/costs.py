@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from Orange.base import Learner
 
-from ..base.learner import BaseLearner
 from ..common import spelling
-from ..fitting.costs import Costs, class_positions, cost_matrix, named_classes, plain_costs
+from ..data.costs import Costs, class_positions, cost_matrix, named_classes, plain_costs
+from ..models.learner import BaseLearner
 from .folds import Dataset
 
 #: By the table's name. None is a cost of 1 for each error.

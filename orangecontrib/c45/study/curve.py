@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..common import checks
 from ..core.runtime.progress import Progress
-from ..learner import C45Learner
+from ..learners.c45.learner import C45Learner
 from .folds import Data, Dataset, Design
 from .learners import Learners, at_factors, checked_factors, named
 from .result import Result, spreads

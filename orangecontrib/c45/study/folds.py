@@ -9,8 +9,8 @@ from Orange.data import Table
 
 from ..common import checks
 from ..core.cases import Sample
-from ..data.door import admit
 from ..data.downloading import downloaded
+from ..data.tables import admit
 from ..tuning.folds import dealt, fold_weights, parted
 
 Data: TypeAlias = Table | Mapping[str, Table]

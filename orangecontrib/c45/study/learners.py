@@ -7,11 +7,11 @@ from typing import Any, TypeAlias
 from Orange.base import Learner, SklLearner
 from Orange.modelling import Fitter
 
-from ..base.learner import BaseLearner
 from ..common import checks
 from ..data.downloading import downloaded
-from ..fitting.methods import GRAFTING
-from ..learner import C45Learner
+from ..learners.c45.learner import C45Learner
+from ..learners.c45.methods import GRAFTING
+from ..models.learner import BaseLearner
 from .folds import checked_names
 
 Learners: TypeAlias = Mapping[str, Learner] | Iterable[Learner] | Learner

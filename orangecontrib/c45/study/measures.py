@@ -13,10 +13,9 @@ from numba.core import event
 from Orange.base import Model
 from Orange.data import Table
 
-from ..base.tree_model import BaseTreeModel
 from ..common import measures as quality
 from ..data.encoding import checked_values
-from ..rules.model import C45RulesModel
+from ..models.model import BaseModel
 
 MEASURES = ("error", "nodes", "leaves", "weighted_depth", "grow_seconds", "simplify_seconds")
 #: The measures of quality besides error. Their columns come last, so that the others keep their places.
@@ -84,11 +83,8 @@ def _quality(model: Model, test: Table, weights: np.ndarray, costs: np.ndarray |
 
 def _size(model: Model, test: Table, weights: np.ndarray | None) -> dict[str, float]:
     depth: Any
-    if isinstance(model, BaseTreeModel):
-        nodes, leaves, depth = model.node_count(), model.leaf_count(), model.weighted_depth(test)
-    elif isinstance(model, C45RulesModel):  # Each answer counts as a leaf, and each condition as one more node.
-        leaves, depth = model.rule_count() + 1, np.average(model.apply(test) + 1, weights=weights)
-        nodes = leaves + model.condition_count()
+    if isinstance(model, BaseModel):
+        nodes, leaves, depth = model._sizes(test)
     elif isinstance(model, Orange.tree.TreeModel):
         rows = checked_values(model.data_to_model_domain(test).X)
         lengths = [_path_length(model.root, rows[at]) for at in range(len(rows))]

@@ -47,28 +47,8 @@ def run_jobs(work: Callable[..., Any], jobs: Sequence[tuple], n_jobs: Any, callb
     workers = thread_count(n_jobs)
     with _progress_line(callback) as progress:
         progress(0)
-        if n_jobs == 1:
-            results = _run_in_turn(work, jobs, progress)
-        else:
-            results = _run_side_by_side(work, jobs, -1 if n_jobs is None else workers, progress)
+        results = _run_side_by_side(work, jobs, -1 if n_jobs is None else workers, progress)
         progress(1)
-    return results
-
-
-def _run_in_turn(work: Callable[..., Any], jobs: Sequence[tuple], progress: Progress) -> list[Any]:
-    results: list[Any] = []
-
-    def report(share: float) -> None:
-        try:
-            progress((len(results) + share) / len(jobs))
-        except Exception as error:
-            raise _Cancelled(error) from None
-
-    try:
-        for job in jobs:
-            results.append(work(*job, report))
-    except _Cancelled as cancelled:
-        raise cancelled.args[0] from None
     return results
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from Orange.base import Learner
 from Orange.data import Table
 
-from ..common.telling import collected, tell
+from ..common.data_warnings import collected, warn
 from ..core.runtime.progress import Progress, part_of
 from .costs import Matrices, judging_costs
 from .folds import Dataset, Design, Fold
@@ -99,7 +99,7 @@ def _summed_confusions(
 def _warned(messages: Iterable[str]) -> list[str]:
     messages = list(messages)
     for message in messages:
-        tell(message)
+        warn(message)
     return messages
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.runtime.progress import Progress
-from ..learner import C45Learner
+from ..learners.c45.learner import C45Learner
 from .folds import Data, Design
 from .learners import at_factors, checked_factors, percent
 from .result import Result, number, points_of, spreads

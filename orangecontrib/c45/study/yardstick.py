@@ -6,15 +6,15 @@ import numpy as np
 
 from ..common.checks import thread_count
 from ..common.measures import MEASURES
-from ..compact.model import CompactTreeModel
 from ..core.cases import Sample
 from ..core.runtime.progress import Progress, ignore, part_of
-from ..data.door import admit
-from ..fitting.autos import judge_for, tester
-from ..fitting.class_weights import BY_COSTS
-from ..fitting.options import Options
-from ..fitting.stages import pruned_tree
-from ..tuning.curves import curves_of
+from ..data.class_weights import BY_COSTS
+from ..data.tables import admit
+from ..learners.c45.candidates import tester
+from ..learners.c45.options import C45Options
+from ..learners.c45.stages import factors_for, pruned_tree
+from ..learners.compact.model import CompactTreeModel
+from ..tuning.curves import Judge, curves_of
 from ..tuning.folds import cross_validate
 from ..tuning.trials import TestedTree
 
@@ -33,13 +33,13 @@ def c45_beside(model: CompactTreeModel, progress: Progress = ignore) -> Yardstic
         admit(model.instances).grouped(model.options.groups, 0, model.original_data),
         thread_count(None),
     )
-    options = Options(class_weight=BY_COSTS if given.costs else given.class_weight, costs=given.costs)
+    options = C45Options(class_weight=BY_COSTS if given.costs else given.class_weight, costs=given.costs)
 
     def in_fold(growing: Sample, testing: Sample, threads: int, progress: Progress) -> TestedTree:
         return tester(options, testing)(pruned_tree(growing, options, threads, progress))
 
     whole = pruned_tree(sample, options, threads, part_of(progress, 0, 0.25))
     folds = cross_validate(sample, in_fold, given.random_state, threads, part_of(progress, 0.25, 1))
-    curves = curves_of([folds], judge_for(options, sample)) if folds else {}
+    curves = curves_of([folds], Judge.of(options, sample, factors_for(options, sample))) if folds else {}
     means = {name: float(curves[name][0]) if folds else np.nan for name in MEASURES}
     return Yardstick(int(np.count_nonzero(whole.nodes["n_children"] == 0)), means)

@@ -1,12 +1,13 @@
 """The measures of several candidates, each over its folds, with their standard errors."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..common import measures
 from ..core.cases import Sample
+from ..data.costs import cost_matrix
 from .trials import STRENGTHS, USUAL_STRENGTH, Tested
 
 #: By name, a number for each candidate: each measure, its standard error (`_se`), and two more.
@@ -32,6 +33,11 @@ class Judge(NamedTuple):
     #: What an error counts under `scoring="error"`: by its actual class, and then as [actual, predicted].
     factors: np.ndarray | None = None
     stakes: np.ndarray | None = None
+
+    @classmethod
+    def of(cls, options: Any, sample: Sample, factors: np.ndarray | None, stakes: np.ndarray | None = None) -> "Judge":
+        costs = cost_matrix(options.costs, sample.classes) if options.costs else None
+        return cls(options.scoring, sample, costs, factors, stakes)
 
     def evidence_in(self, folds: Sequence[Tested]) -> Evidence:
         count = self.sample.weight() if self.sample.groups is None else self.sample.unit_count()

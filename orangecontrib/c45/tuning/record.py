@@ -26,4 +26,4 @@ class Tuning:
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> "Tuning":
         curve = pd.DataFrame(dict(state["curve"]), dtype=float)
-        return cls(str(state["parameter"]), float(state["chosen"]), curve, bool(state.get("is_noise")))
+        return cls(str(state["parameter"]), float(state["chosen"]), curve, bool(state["is_noise"]))

@@ -8,13 +8,13 @@ import numpy as np
 import scipy.sparse
 
 from ..common.measures import LEAST_PROBABILITY, Trial
-from ..core.answers import Answers, answers_of
 from ..core.cases import Sample, as_values
-from ..core.predict import Predictor
-from ..core.rule_list import RuleList, smoothed_shares
 from ..core.sparse import Matrix
-from ..core.tracing import visits_of
-from ..core.tree import Tree
+from ..core.trees.answers import Answers, answers_of
+from ..core.trees.predict import Predictor
+from ..core.trees.rule_list import RuleList, smoothed_shares
+from ..core.trees.tracing import visits_of
+from ..core.trees.tree import Tree
 
 STRENGTHS = np.array([0.1, 0.3, 1, 2, 4, 8, 16, 32, 64, 128, 256, 1024])
 #: For where there is nothing to choose by.

@@ -1,10 +1,10 @@
 """Why a model gives one answer, with the names of the controls where a script's user reads those of the options."""
 
-from ..compact.model import CompactTreeModel
-from ..compact.options import CompactOptions
-from ..model import C45Model
-from ..rules.model import C45RulesModel
-from ..rules.options import RulesOptions
+from ..learners.c45.model import C45Model
+from ..learners.compact.model import CompactTreeModel
+from ..learners.compact.options import CompactOptions
+from ..learners.rules.model import C45RulesModel
+from ..learners.rules.options import RulesOptions
 from .pruning import LABELS
 
 _ON_THE_CANVAS = {
@@ -21,7 +21,7 @@ _IN_COMPACT_TREE = {
 
 
 def why_one_leaf(model: C45Model | CompactTreeModel) -> str | None:
-    if not (text := model._why_one_leaf()):
+    if not (text := model._remark()):
         return None
     words = dict(_ON_THE_CANVAS)
     if isinstance(model, CompactTreeModel):
@@ -32,7 +32,7 @@ def why_one_leaf(model: C45Model | CompactTreeModel) -> str | None:
 
 
 def why_no_rules(model: C45RulesModel) -> str | None:
-    text = model._why_no_rules()
+    text = model._remark()
     return text and _reworded(text, _ON_THE_CANVAS | {"min_cases": f"“{RulesOptions.declared()['min_cases'].caption}”"})
 
 

@@ -11,10 +11,10 @@ from Orange.widgets.widget import Input, Msg
 from ..common.option_table import AUTO
 from ..common.wording import listed
 from ..data import diagnoses
-from ..fitting.class_weights import BY_COSTS, ClassWeight
-from ..fitting.options import GROWING, MODEL, PRUNING, Options
-from ..learner import C45Learner
-from ..model import C45Model
+from ..data.class_weights import BY_COSTS, ClassWeight
+from ..learners.c45.learner import C45Learner
+from ..learners.c45.model import C45Model
+from ..learners.c45.options import GROWING, MODEL, PRUNING, C45Options
 from .controls.class_weight_field import ABSENT_WEIGHTS, REPLACED_WEIGHTS, ClassWeightField
 from .controls.learner_widget import LearnerWidget
 from .controls.pruning_controls import ABSENT_CLASSES, PruningControls
@@ -27,7 +27,7 @@ __all__ = ["OWC45"]
 
 
 def _size(model: C45Model) -> str:
-    return "1 node, a leaf" if model.node_count() == 1 else model._size_text()
+    return "1 node, a leaf" if model.node_count() == 1 else model._term.size_text()
 
 
 def _outcome(model: C45Model) -> list[tuple[str, str]]:
@@ -84,16 +84,16 @@ class OWC45(LearnerWidget):
         no_costs = Msg("No costs are set, so the classes are not weighted.\nEnter them in the Pruning box.")
 
     settings_version = 1
-    criterion: str = Setting(Options.criterion)
-    splits: str = Setting(Options.splits)
-    min_cases: int = Setting(Options.min_cases)
+    criterion: str = Setting(C45Options.criterion)
+    splits: str = Setting(C45Options.splits)
+    min_cases: int = Setting(C45Options.min_cases)
     limit_depth: bool = Setting(False)
     max_depth: int = Setting(10)
-    class_weight: ClassWeight | None = Setting(Options.class_weight)
-    laplace: bool = Setting(Options.laplace)
+    class_weight: ClassWeight | None = Setting(C45Options.class_weight)
+    laplace: bool = Setting(C45Options.laplace)
     shrink: bool = Setting(False)
     smoothing: float | str = Setting(AUTO)
-    record: bool = Setting(Options.record)
+    record: bool = Setting(C45Options.record)
     pruning_state: dict[str, Any] = Setting({})
 
     learner: C45Learner | None
@@ -166,7 +166,7 @@ class OWC45(LearnerWidget):
     def create_learner(self) -> C45Learner:
         return C45Learner(**self.chosen_options(), preprocessors=self.preprocessors, pruning_data=self.pruning_data)
 
-    def _check_pruning(self, options: Options) -> None:
+    def _check_pruning(self, options: C45Options) -> None:
         is_used = options.judges_on_other_cases
         self.Warning.unused_pruning_data(shown=self.pruning_data is not None and not is_used)
         skipped = diagnoses.skipped_pruning_rows(self.pruning_data) if is_used and self.pruning_data else None
@@ -174,7 +174,7 @@ class OWC45(LearnerWidget):
         absent = self.pruning_controls.absent_classes()
         self.Warning.absent_classes(listed(absent), shown=bool(absent))
 
-    def _check_weights(self, options: Options) -> None:
+    def _check_weights(self, options: C45Options) -> None:
         absent = self.fields["class_weight"].absent_classes()
         self.Warning.absent_weights(listed(absent), shown=bool(absent))
         self.Warning.replaced_weights(shown=self.fields["class_weight"].is_replaced())
@@ -200,7 +200,7 @@ class OWC45(LearnerWidget):
 
     def said_by_remark(self) -> list[str | None]:
         assert self.model
-        return [self.model._why_one_leaf()]
+        return [self.model._remark()]
 
     def reported(self, name: str, value: Any) -> Any:
         is_worded = name in ("class_weight", "smoothing") and value is not None

@@ -16,13 +16,12 @@ from Orange.widgets.widget import Input, Output
 
 from ..common.option_table import AUTO
 from ..common.wording import counted
-from ..exports.rule_list import HOW_TO_READ
-from ..fitting.class_weights import ClassWeight
-from ..named_rules import Rule
+from ..data.class_weights import ClassWeight
+from ..learners.rules.learner import C45RulesLearner
+from ..learners.rules.model import C45RulesModel
+from ..learners.rules.options import CLASSES, SEARCH, SIZE, RulesOptions
+from ..nodes.rule_lists import HOW_TO_READ, Rule
 from ..precompile import parts
-from ..rules.learner import C45RulesLearner
-from ..rules.model import C45RulesModel
-from ..rules.options import CLASSES, SEARCH, SIZE, RulesOptions
 from .controls.cost_editor import NamedCosts
 from .controls.costs_field import CostsField
 from .controls.search_widget import SearchWidget
@@ -123,11 +122,11 @@ class OWC45Rules(SearchWidget):
 
     def _key_of(self, rule: Rule) -> list[str]:
         assert self.model
-        return [self.model._named.classes[rule.label], *sorted(clause.text for clause in rule.clauses.values())]
+        return [self.model._term.classes[rule.label], *sorted(clause.text for clause in rule.clauses.values())]
 
     def _show_state(self, text: str) -> None:
         super()._show_state(text)
-        listed = self.model._named if self.model else None
+        listed = self.model._term if self.model else None
         if listed and listed is self.table.cells.listed:
             return
         stored = set(map(tuple, self.selection))
@@ -161,9 +160,9 @@ class OWC45Rules(SearchWidget):
 
     def outcome_items(self) -> Items:
         assert self.model
-        rules = self.model._named.rules
+        rules = self.model._term.rules
         error = sum(rule.errors for rule in rules) / sum(rule.weight for rule in rules)
-        return {"Size": self.model._size_text(), "Training error": f"{error:.1%}"}
+        return {"Size": self.model._term.size_text(), "Training error": f"{error:.1%}"}
 
     def outcome_remark(self) -> str | None:
         assert self.model
@@ -171,12 +170,12 @@ class OWC45Rules(SearchWidget):
 
     def said_by_remark(self) -> list[str | None]:
         assert self.model
-        return [self.model._why_no_rules()]
+        return [self.model._remark()]
 
     def report_model(self) -> None:
         super().report_model()
         if self.model:
             self.report_raw(self.table.cells.to_html())
-            reasons = {rule.label_reason for rule in self.model._named.rules if rule.label_reason}
+            reasons = {rule.label_reason for rule in self.model._term.rules if rule.label_reason}
             stars = [f"A starred class is not the most probable one, and is chosen {each}." for each in reasons]
             self.report_caption(" ".join([HOW_TO_READ, *stars, self._selection_text()]))

@@ -13,14 +13,15 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Msg
 
 from ..common.option_table import AUTO
-from ..compact.learner import CompactTreeLearner
-from ..compact.model import CompactTreeModel
-from ..compact.options import CHOOSING, CLASSES, SIZE, CompactOptions
-from ..fitting.class_weights import ClassWeight
+from ..common.wording import leaves_text
+from ..data.class_weights import ClassWeight
+from ..learners.compact.learner import CompactTreeLearner
+from ..learners.compact.model import CompactTreeModel
+from ..learners.compact.options import CHOOSING, CLASSES, SIZE, CompactOptions
 from ..precompile import parts
 from .compact.fields import LeavesField
+from .compact.frontier import Frontier, aim_of, noun, score_text
 from .compact.panes import Panes
-from .compact.survey import Survey, aim_of, leaves_text, noun, score_text
 from .controls.cost_editor import NamedCosts
 from .controls.costs_field import CostsField
 from .controls.search_widget import SearchWidget
@@ -36,14 +37,14 @@ _REST = 150
 _WELCOME = "Connect data to see the best tree of each size.\nThen drag along the curve to choose one."
 
 
-def _survey(
+def _search(
     searcher: CompactTreeLearner,
     learner: CompactTreeLearner,
-    known: Survey | None,
+    known: Frontier | None,
     data: Table,
     progress: Callable[..., None],
-) -> Survey:
-    return (known or Survey.of(searcher, data, progress)).reaching(learner, data, progress)
+) -> Frontier:
+    return (known or Frontier.of(searcher, data, progress)).reaching(learner, data, progress)
 
 
 class OWCompactTree(SearchWidget):
@@ -91,7 +92,7 @@ class OWCompactTree(SearchWidget):
     def __init__(self) -> None:
         #: The learner of the curve. It has the options that were last applied, and always chooses its own size.
         self.searcher: CompactTreeLearner | None = None
-        self.survey: Survey | None = None
+        self.frontier: Frontier | None = None
         super().__init__()
         self.resize(self.sizeHint().boundedTo(self.screen().availableSize() * 0.92))
 
@@ -108,7 +109,7 @@ class OWCompactTree(SearchWidget):
         self.panes = Panes()
         self.panes.curve.picked.connect(self.pick)
         self.panes.curve.released.connect(self._on_release)
-        self.panes.curve.measure_chosen.connect(self._set_measure)
+        self.panes.measure_chosen.connect(self._set_measure)
         self.mainArea.layout().addWidget(self.panes)
         self.panes.curve.setFocus(Qt.OtherFocusReason)
 
@@ -139,22 +140,22 @@ class OWCompactTree(SearchWidget):
         return CompactTreeLearner(**params)
 
     def update_model(self) -> None:
-        self.survey = None
+        self.frontier = None
         super().update_model()
 
-    def fitter(self) -> Callable[..., Survey]:
+    def fitter(self) -> Callable[..., Frontier]:
         assert self.searcher
-        return partial(_survey, self.searcher, self.create_learner(), self.survey)
+        return partial(_search, self.searcher, self.create_learner(), self.frontier)
 
-    def model_from(self, result: Survey) -> CompactTreeModel:
-        self.survey = result
+    def model_from(self, result: Frontier) -> CompactTreeModel:
+        self.frontier = result
         return result.model_for(self.max_leaves) or result.model.with_leaves(int(self.max_leaves))
 
-    def on_done(self, result: tuple[Survey, list[str]]) -> None:
+    def on_done(self, result: tuple[Frontier, list[str]]) -> None:
         if result[0].model_for(self.max_leaves):
             super().on_done(result)
         else:  # The limit was raised meanwhile.
-            self.survey = result[0]
+            self.frontier = result[0]
             super().update_model()
 
     def _set_option(self, name: str, value: Any) -> None:
@@ -176,10 +177,10 @@ class OWCompactTree(SearchWidget):
         self.max_leaves = max_leaves
         self.fields["max_leaves"].set_value(max_leaves)
         self.learner = self.adopted(self.create_learner())
-        if self.survey and not self.survey.model_for(max_leaves):
+        if self.frontier and not self.frontier.model_for(max_leaves):
             super().update_model()
-        elif self.survey and self.task is None:
-            self.model = self.model_from(self.survey)
+        elif self.frontier and self.task is None:
+            self.model = self.model_from(self.frontier)
         if self.task is None:
             self._show_outcome()
         else:
@@ -200,39 +201,40 @@ class OWCompactTree(SearchWidget):
 
     @property
     def plotted(self) -> str:
-        if not self.survey:
+        if not self.frontier:
             return "error"
-        wanted = (self.measure, aim_of(self.survey.model.options), *self.survey.measures)
-        return next(name for name in wanted if name in self.survey.measures)
+        wanted = (self.measure, aim_of(self.frontier.model.options), *self.frontier.measures)
+        return next(name for name in wanted if name in self.frontier.measures)
 
     def _show_state(self, text: str) -> None:
         super()._show_state(text)
         self._present()
 
     def _present(self) -> None:
-        survey, limit = self.survey, self.max_leaves
-        sizes = survey.sizes if survey else []
-        self.fields["max_leaves"].show_sizes(sizes, sizes[survey.chosen] if survey else None)
-        self.panes.curve.present(survey, self.plotted, survey.place_of(limit) if survey else 0)
+        frontier, limit = self.frontier, self.max_leaves
+        sizes = frontier.sizes if frontier else []
+        self.fields["max_leaves"].show_sizes(sizes, sizes[frontier.chosen] if frontier else None)
+        self.panes.present_curve(frontier, self.plotted, frontier.place_of(limit) if frontier else 0)
         self.panes.tree.present(self.model, self.notice(_WELCOME))
         self.Information.past_the_end.clear()
         if sizes and isinstance(limit, int) and limit > sizes[-1]:
             self.Information.past_the_end(leaves_text(sizes[-1]), limit)
 
     def outcome_items(self) -> Items:
-        assert self.model and self.survey
-        survey = self.survey
+        assert self.model and self.frontier
+        frontier = self.frontier
         return [
             ("Size", f"{leaves_text(self.model.leaf_count())}, depth {self.model.depth():,}"),
-            *survey.scores(survey.place_of(self.max_leaves), self.plotted) * (self.model.leaf_count() in survey.sizes),
+            *frontier.scores(frontier.place_of(self.max_leaves), self.plotted)
+            * (self.model.leaf_count() in frontier.sizes),
             ("Auto chose", self._at_auto()),
-            ("C4.5", survey.c45_text(self.plotted)),
+            ("C4.5", frontier.c45_text(self.plotted)),
         ]
 
     def _at_auto(self) -> str:
-        assert self.survey
-        score = self.survey.validated(self.plotted)[self.survey.chosen]
-        return f"{leaves_text(self.survey.sizes[self.survey.chosen])}, {score_text(self.plotted, score)}"
+        assert self.frontier
+        score = self.frontier.validated(self.plotted)[self.frontier.chosen]
+        return f"{leaves_text(self.frontier.sizes[self.frontier.chosen])}, {score_text(self.plotted, score)}"
 
     def outcome_details(self) -> Items:
         return {"Beside Auto and C4.5": f"the validated {noun(self.plotted)}", **dict(super().outcome_details())}
@@ -242,8 +244,8 @@ class OWCompactTree(SearchWidget):
         return why_one_leaf(self.model)
 
     def said_by_remark(self) -> list[str | None]:
-        assert self.survey
-        return [self.survey.model._why_one_leaf()]
+        assert self.frontier
+        return [self.frontier.model._remark()]
 
     def reported(self, name: str, value: Any) -> Any:
         if name == "scoring" and self.searcher:

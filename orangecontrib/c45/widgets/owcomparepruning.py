@@ -13,8 +13,8 @@ from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import MultiInput, Output
 
-from ..fitting.methods import GRAFTING, METHODS
-from ..learner import C45Learner
+from ..learners.c45.learner import C45Learner
+from ..learners.c45.methods import GRAFTING, METHODS
 from ..study import compare
 from ..study.comparison import TESTED
 from ..study.measures import more_is_better

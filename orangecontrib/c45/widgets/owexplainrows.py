@@ -8,11 +8,11 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
-from ..base.model import BaseModel
-from ..common import telling
+from ..common import data_warnings
 from ..common.wording import one_line
 from ..explain.one_row import OneRow
 from ..explain.rows import ExplainedRows
+from ..models.model import BaseModel
 from ..precompile import background, parts
 from .explaining.chart import Chart
 from .explaining.row_loader import RowLoader
@@ -32,7 +32,7 @@ _PATIENCE = 200
 
 
 def _explain(model: BaseModel, data: Table, state: TaskState) -> tuple[ExplainedRows, Table, list[str]]:
-    with telling.collected() as told:
+    with data_warnings.collected() as told:
         rows = ExplainedRows.of(model, data, progress_of(state))
         return rows, rows.to_table(), told
 
@@ -157,7 +157,7 @@ class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
 
     @property
     def _classes(self) -> tuple[str, ...]:
-        return self.model._named.classes if self.model else ()
+        return self.model._term.classes if self.model else ()
 
     def _list_targets(self) -> None:
         self.targets.clear()
@@ -197,7 +197,7 @@ class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
     def send_report(self) -> None:
         if self.rows is None:
             return
-        self.report_items(html_items({"Model": self.rows.model.name, "Size": self.rows.model._size_text()}))
+        self.report_items(html_items({"Model": self.rows.model.name, "Size": self.rows.model._term.size_text()}))
         report_data(self, "Data", self.data)
         if self.Warning.about_data.is_shown():
             self.report_paragraph(as_html(self.Warning.about_data))

@@ -11,11 +11,10 @@ from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.utils.filedialogs import RecentPathsWComboMixin
 from Orange.widgets.widget import Msg, Output, OWWidget
 
-from ..base.model import BaseModel
 from ..common.wording import counted, listed, one_line
-from ..loading import from_json
+from ..learners.loading import from_json
+from ..models.model import BaseModel
 from ..precompile import background, parts
-from .shared.models import kind_of
 from .shared.tasks import cause_of
 from .shared.text import AsText, as_html, html_items, shortened
 
@@ -118,8 +117,8 @@ class OWLoadJSONModel(OWWidget, RecentPathsWComboMixin, ConcurrentWidgetMixin):
         target = model.domain.class_var
         items = {
             "Name": model.name,
-            "Method": kind_of(model),
-            "Size": model._size_text(),
+            "Method": model._method,
+            "Size": model._term.size_text(),
             "Predicts": f"{target.name}, which has {counted(len(target.values), 'class', 'classes')}",
             "Tests": listed([each.variable.name for each in model._tested_inputs().values()]) or "no column",
         }

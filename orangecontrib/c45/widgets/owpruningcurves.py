@@ -13,9 +13,9 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Msg, Output
 
 from ..common.option_table import AUTO
-from ..fitting.methods import METHODS
-from ..fitting.options import GROWING, MODEL, Options
-from ..learner import C45Learner
+from ..learners.c45.learner import C45Learner
+from ..learners.c45.methods import METHODS
+from ..learners.c45.options import GROWING, MODEL, C45Options
 from ..study import size_curve, sweep_confidence
 from ..study.learners import percent
 from ..study.sweep import HALLS_FACTORS
@@ -77,7 +77,7 @@ class OWPruningCurves(StudyWidget):
         super().__init__()
         self.learner: Learner | None = None
         self._summary = pd.DataFrame()
-        self._offered: dict[str, Options] = {}
+        self._offered: dict[str, C45Options] = {}
         titles = ("Confidence factor", "Training size")
         box = gui.radioButtons(
             self.controlArea, self, "against", titles, box="Plot against", callback=self._axis_chosen
@@ -113,7 +113,7 @@ class OWPruningCurves(StudyWidget):
         self.boxes: dict[str, QCheckBox] = {}
         for column, lines in enumerate((_FACTOR_LINES, _METHOD_LINES)):
             for row, (name, options) in enumerate(lines.items()):
-                method = Options(**options).method
+                method = C45Options(**options).method
                 box = self.boxes[name] = QCheckBox(name, checked=name in self.lines)
                 box.setToolTip(wrapped(f"{method.title}. {method.description}"))
                 box.toggled.connect(self._ticks_changed)
@@ -148,7 +148,9 @@ class OWPruningCurves(StudyWidget):
 
     def job(self) -> Callable[..., Any] | None:
         if self.against == CONFIDENCE:
-            return partial(sweep_confidence, factors=FACTORS, learner=self._learner_at(confidence=Options.confidence))
+            return partial(
+                sweep_confidence, factors=FACTORS, learner=self._learner_at(confidence=C45Options.confidence)
+            )
         learners = {name: self._learner_at(**_LINES[name]) for name in self.lines}
         return partial(size_curve, learners=learners, sizes=self.steps) if learners else None
 
@@ -167,7 +169,7 @@ class OWPruningCurves(StudyWidget):
         options = given.options.changed(**{"pruning": "ebp", "record": False} | setting)
         # A learner would warn of what has no effect at this point.
         if "scoring" not in applicable(options):
-            options = options.changed(scoring=Options.scoring)
+            options = options.changed(scoring=C45Options.scoring)
         costs = (given.costs or self.costs_in_use()) if options.uses_costs else None
         return C45Learner(**given.params | options.changed(costs=costs).as_dict())
 
@@ -218,7 +220,7 @@ class OWPruningCurves(StudyWidget):
             return {}
         found = self.study.choices().iloc[0]
         factors = {
-            "Default": Options.confidence,
+            "Default": C45Options.confidence,
             "Most accurate": found.least_error,
             "Smallest safe": found.smallest_safe,
         }
@@ -250,7 +252,7 @@ class OWPruningCurves(StudyWidget):
         """Where a connected learner departs from the defaults, outside pruning."""
         if self.learner is None:
             return []
-        given, declared = self.learner.options.as_dict(GROWING, MODEL), Options.declared()
+        given, declared = self.learner.options.as_dict(GROWING, MODEL), C45Options.declared()
         changed = [name for name, value in given.items() if value != declared[name].default and name != "record"]
         items = [(declared[name].caption, given[name] is True or value_text(name, given[name])) for name in changed]
         return [("Learner", self.learner.name), *items]

@@ -11,15 +11,15 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
-from ..compact.model import CompactTreeModel
 from ..explain.inspection import Inspection, inspect
 from ..explain.relearning import learner_of
 from ..explain.replay import Stage
-from ..learner import C45Learner
-from ..model import C45Model
-from ..nodes import Node
+from ..learners.c45.learner import C45Learner
+from ..learners.c45.model import C45Model
+from ..learners.compact.model import CompactTreeModel
+from ..learners.rules.model import C45RulesModel
+from ..nodes.trees import Node
 from ..precompile import background, parts
-from ..rules.model import C45RulesModel
 from .inspector import facts, report
 from .inspector.controls import Controls
 from .inspector.details import Details
@@ -268,7 +268,8 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
             self.details.say(_WELCOME)
             return
         replay, stage = self.inspection.replay, self.stage
-        self.trees.present(Sight(stage, facts.titles(replay, stage), paths, self.selection, self._follows_steps), True)
+        grown, titles = replay.grown_model.named_tree, facts.titles(replay, stage)
+        self.trees.present(Sight(grown, stage, titles, paths, self.selection, self._follows_steps), True)
         if node := self._selected_node():
             self.details.present(replay, stage, node)
         else:

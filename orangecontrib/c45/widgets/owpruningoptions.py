@@ -9,7 +9,7 @@ from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..common.wording import listed
 from ..data.diagnoses import class_names
-from ..fitting.options import Options
+from ..learners.c45.options import C45Options
 from ..precompile import background, parts
 from .controls.pruning_controls import ABSENT_CLASSES, PruningControls
 from .pruning import Pruning, describe
@@ -74,4 +74,4 @@ class OWPruningOptions(OWWidget):
         self.Outputs.pruning.send(Pruning(self._sent))
 
     def send_report(self) -> None:
-        self.report_items(html_items(describe(Options(**self.pruning_controls.options()))))
+        self.report_items(html_items(describe(C45Options(**self.pruning_controls.options()))))

@@ -18,15 +18,14 @@ from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..common.wording import counted
-from ..exports.inputs import computed_note
 from ..exports.sql.dialects import DIALECTS
+from ..exports.tested_columns import computed_note
+from ..learners.rules.model import C45RulesModel
 from ..precompile import background, parts
-from ..rules.model import C45RulesModel
 from .controls.fields import Choice
 from .export.dialogs import ask_picture_path, ask_text_path
 from .export.formats import FORMATS, PICTURE, Exportable, Format, Picture, Result, export
 from .export.previews import PREVIEW_LINES, PictureView, excerpt
-from .shared.models import kind_of
 from .shared.saving import replacing
 from .shared.tasks import cause_of
 from .shared.text import AsText, as_html, html_items, wrapped
@@ -260,7 +259,7 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
     def send_report(self) -> None:
         if self.model is None:
             return
-        items = {"Model": self.model.name, "Method": kind_of(self.model), "Size": self.model._size_text()}
+        items = {"Model": self.model.name, "Method": self.model._method, "Size": self.model._term.size_text()}
         database = _DATABASES[self.sql_dialect] if self.export_format == "sql" else None
         self.report_items(html_items(items | {"Format": self._format.title, "Database": database}))
         if self.picture:

@@ -6,15 +6,15 @@ from typing import Any
 from orangewidget.utils.signals import PartialSummary, summarize
 
 from ..common.option_table import AUTO, Choices, Numbers
-from ..fitting.class_weights import BALANCED, BY_COSTS
-from ..fitting.options import PRUNING, Options
+from ..data.class_weights import BALANCED, BY_COSTS
+from ..learners.c45.options import PRUNING, C45Options
 from .shared.text import as_html, items_html
 
 __all__ = ["Pruning"]
 
 #: The captions of the options that the signal carries.
-LABELS = {name: each.caption for name, each in Options.declared(PRUNING).items()}
-GRAFTING_LABELS = Options.titles("grafting")
+LABELS = {name: each.caption for name, each in C45Options.declared(PRUNING).items()}
+GRAFTING_LABELS = C45Options.titles("grafting")
 WEIGHT_TITLES = {BALANCED: "Balanced", BY_COSTS: "From the costs"}
 
 
@@ -25,14 +25,14 @@ class Pruning:
     options: dict[str, Any]
 
     def __post_init__(self) -> None:
-        Options(**self.options)  # Refuses a bad option here, and not in each widget that gets it.
+        C45Options(**self.options)  # Refuses a bad option here, and not in each widget that gets it.
 
     @property
     def name(self) -> str:
-        return Options(**self.options).method_name
+        return C45Options(**self.options).method_name
 
 
-def applicable(options: Options, has_pruning_data: bool = False) -> list[str]:
+def applicable(options: C45Options, has_pruning_data: bool = False) -> list[str]:
     """The names of the pruning options that have an effect."""
     names = ["pruning"] if options.pruning == "none" else ["pruning", "grafting"]
     if options.method.parameter:
@@ -50,7 +50,7 @@ def applicable(options: Options, has_pruning_data: bool = False) -> list[str]:
 
 def value_text(name: str, value: Any) -> str:
     """An option's value as the controls show it."""
-    check = Options.declared()[name].check
+    check = C45Options.declared()[name].check
     if isinstance(check, Choices):
         return check.titles[value]
     if value == AUTO:
@@ -71,7 +71,7 @@ def value_text(name: str, value: Any) -> str:
     return f"{100 * value:.10g}%" if isinstance(check, Numbers) and check.is_share else f"{value:.10g}"
 
 
-def describe(options: Options, has_pruning_data: bool = False) -> list[tuple[str, str]]:
+def describe(options: C45Options, has_pruning_data: bool = False) -> list[tuple[str, str]]:
     """A label and a plain text for each pruning option that has an effect."""
     return [
         (LABELS[name], options.method.title if name == "pruning" else value_text(name, getattr(options, name)))
@@ -81,4 +81,4 @@ def describe(options: Options, has_pruning_data: bool = False) -> list[tuple[str
 
 @summarize.register
 def _summarize(pruning: Pruning) -> PartialSummary:
-    return PartialSummary(as_html(pruning.name), items_html(describe(Options(**pruning.options))))
+    return PartialSummary(as_html(pruning.name), items_html(describe(C45Options(**pruning.options))))

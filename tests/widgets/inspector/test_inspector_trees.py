@@ -60,8 +60,8 @@ def test_a_very_deep_tree_is_shown_a_stretch_at_a_time(bench):
 def test_fates_differ_without_colour(bench):
     widget = bench.send(model=C45Learner()(COMMUTE))
     drawing, shapes = bench.drawing(GROWN), []
-    theme = drawing.theme
-    theme.pruned = theme.grafted = theme.muted = theme.ink
+    look = drawing.look
+    look.amber = look.green = look.muted = look.ink
     for fate in Fate:
         widget.stage.fates[1] = fate
         box = drawing.card(drawing.place_of(1)).adjusted(-2, -12, 8, 2)
@@ -80,7 +80,7 @@ def test_the_trees_follow_the_palette(bench):
     palette.setColor(QPalette.Base, Qt.black)
     palette.setColor(QPalette.Text, Qt.white)
     widget.trees.setPalette(palette)
-    assert bench.drawing(GROWN).theme.ink.lightness() == 255
+    assert bench.drawing(GROWN).look.ink.lightness() == 255
 
 
 @pytest.mark.parametrize("extension", [".png", ".svg", ".pdf"])

@@ -16,8 +16,8 @@ from workflow_harness import EXAMPLES, Workflow, application, wait_until
 from orangecontrib.c45.study import runs
 from orangecontrib.c45.widgets.owcomparepruning import OWComparePruning
 from orangecontrib.c45.widgets.owpruningcurves import OWPruningCurves
-from orangecontrib.c45.widgets.shared.scales import padded
-from orangecontrib.c45.widgets.studies.study_plot import Axis, count
+from orangecontrib.c45.widgets.plots.plot import Axis, count
+from orangecontrib.c45.widgets.plots.scales import padded
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 IRIS, ZOO = Table("iris"), Table("zoo")

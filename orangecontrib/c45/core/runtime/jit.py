@@ -6,7 +6,7 @@ Every kernel keeps these rules.
 - It does not allocate. Python owns all memory, so it can refuse a job that is too large before anything is lost.
 - It returns to Python after some hundredths of a second. Only there can progress be shown, or a fit cancelled.
 - It has no parallel loops. Numba's own threads abort the process when two fits overlap, as in Test and Score.
-- It checks no bounds, which would slow the inner loops. `columns` checks a stored tree before a kernel sees it.
+- It checks no bounds, which would slow the inner loops. `stored` checks a stored tree before a kernel sees it.
 - It takes one set of types. Each other width, layout or writability of an argument would be compiled anew.
 """
 
@@ -32,9 +32,16 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 ZERO = cast(int, np.int64(0))
 wide = cast(Callable[[Any], int], np.int64)
 
-# `_nrt` is private to Numba. Turning it off drops the reference counts of arrays, so that passing a record of them is
-# free. doc/libraries.md has what that buys, and tests/test_private_uses.py fails if the option goes.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+def _if_known(**options: Any) -> dict[str, Any]:
+    """Those of Numba's private options that it still has. They only save time."""
+    known = getattr(getattr(numba.njit(lambda: None), "targetdescr", None), "options", None)
+    return {name: value for name, value in options.items() if hasattr(known, name)}
+
+
+# Turning `_nrt` off drops the reference counts of arrays, so that passing a record of them is free.
+_OPTIONS = {"nogil": True, "error_model": "numpy"} | _if_known(_nrt=False, no_cfunc_wrapper=True)
+_HELPER_OPTIONS, _INLINING = _OPTIONS | _if_known(no_cpython_wrapper=True), _if_known(forceinline=True)
 
 #: What Numba lets through from a cache that it cannot read or write. No kernel raises these, so none has begun to run.
 _CACHE_FAULTS = (OSError, EOFError, pickle.UnpicklingError)
@@ -144,7 +151,7 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Function, **options: Any) -> Function:
     """A compiled function that only kernels call. Leaving out its Python wrapper saves compiling time."""
-    return cast(Function, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS, **options))
+    return cast(Function, numba.njit(function, **_HELPER_OPTIONS, **options))
 
 
 def fused(function: Function) -> Function:
@@ -154,7 +161,7 @@ def fused(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """A helper that runs so often that a call would cost more than its work."""
-    return helper(function, forceinline=True)
+    return helper(function, **_INLINING)
 
 
 def expanded(function: Function) -> Function:

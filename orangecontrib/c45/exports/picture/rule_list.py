@@ -3,10 +3,9 @@
 from matplotlib.figure import Figure
 
 from ...common.wording import counted
-from ...named_rules import NamedRules, Rule
-from ..rule_list import HOW_TO_READ, size_text
+from ...nodes.rule_lists import HOW_TO_READ, NamedRules, Rule
 from .lettering import LINE, width_of, wrapped
-from .sheet import FAINT, GAP, Answer, Sheet
+from .sheet import FAINT, GAP, Answer, Sheet, name_lines
 
 _WIDEST, _PADDING, _AND = 520, 5, "  and  "
 
@@ -19,18 +18,18 @@ def draw_rules(listed: NamedRules, max_rules: int) -> Figure:
         rows.append(("", [], Answer(listed.counts[max_rules:-1].sum(axis=0), f"… {counted(len(hidden), 'rule')}")))
         notes.append(f"The list is cut: {counted(len(hidden), 'rule is', 'rules are')} not shown.")
     rows.append(("", ["otherwise" if rules else "always"], _answer(default)))
-    sheet, indent = Sheet(listed.domain.class_var, [row[2] for row in rows]), width_of(str(max_rules), True) + GAP
+    sheet, indent = Sheet(listed.target, [row[2] for row in rows]), width_of(str(max_rules), True) + GAP
     width, y = indent + max(width_of(line) for row in rows for line in row[1]) + 2 * GAP, 0.0
     sheet.write(indent, -LINE - 6, ["If"], color=FAINT)
     sheet.rule_off(0, -3, width)
     for number, lines, answer in rows:
-        height = max(LINE * len(lines), sheet.height_of(answer))
+        height = LINE * max(len(lines), len(name_lines(listed.target, answer)))
         sheet.write(0, y + _PADDING + (height - LINE) / 2, [number] * bool(number), True, color=FAINT)
         sheet.write(indent, y + _PADDING + (height - LINE * len(lines)) / 2, lines)
         sheet.draw_answer(width, y + _PADDING + height / 2, answer)
         y += height + 2 * _PADDING
         sheet.rule_off(0, y, sheet.width_with_answers(width))
-    return sheet.finish(width, y, f"{listed.domain.class_var.name}: {size_text(listed)}", notes)
+    return sheet.finish(width, y, f"{listed.domain.class_var.name}: {listed.size_text()}", notes)
 
 
 def _answer(rule: Rule) -> Answer:

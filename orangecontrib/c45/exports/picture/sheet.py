@@ -9,10 +9,9 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
-from Orange.data import DiscreteVariable
 
 from ...common.wording import counted
-from ..wording import class_colors
+from ...nodes.targets import Target
 from .lettering import LINE, SIZE, font, width_of, wrapped
 
 MARGIN, GAP = 16, 10
@@ -41,26 +40,18 @@ class _Picture(Figure):
 class Sheet:
     """x runs right and y down. The body starts at (0, 0), and the answers stand to its right."""
 
-    def __init__(self, target: DiscreteVariable, answers: Sequence[Answer]) -> None:
+    def __init__(self, target: Target, answers: Sequence[Answer]) -> None:
         self._target, self._answers = target, answers
-        self.colors = np.array(class_colors(target)) / 255
+        self.colors = np.array(target.colors) / 255
         self.figure = _Picture(dpi=144, facecolor="white")
         self.figure.set_layout_engine("none")
         FigureCanvasAgg(self.figure)
         self.axes = self.figure.add_axes((0, 0, 1, 1), frameon=False)
         self.axes.set_axis_off()
-        names = [line for each in answers for line in self._name_lines(each)]
+        names = [line for each in answers for line in name_lines(self._target, each)]
         self._bar_start = _CHIP + 6 + max(width_of("Prediction"), *(width_of(each, True) for each in names)) + GAP
         self._cases_end = self._bar_start + _BAR + 50 + max(width_of("Cases"), *map(width_of, map(_cases, answers)))
         self._cases_end += GAP
-
-    def _name_lines(self, answer: Answer) -> list[str]:
-        name = answer.label if isinstance(answer.label, str) else self._target.values[answer.label]
-        lines = wrapped(name, _WIDEST_CLASS, 3, bold=True)
-        return [*lines[:-1], lines[-1] + " *" * bool(answer.reason)]
-
-    def height_of(self, answer: Answer) -> float:
-        return LINE * len(self._name_lines(answer))
 
     def write(
         self, x: float, y: float, lines: Sequence[str], bold: bool = False, size: float = SIZE, **looks: Any
@@ -78,7 +69,7 @@ class Sheet:
 
     def draw_answer(self, x: float, y: float, answer: Answer) -> None:
         """`y` is the middle of its line."""
-        lines, shares, top = self._name_lines(answer), answer.counts / answer.counts.sum(), y - LINE / 2
+        lines, shares, top = name_lines(self._target, answer), answer.counts / answer.counts.sum(), y - LINE / 2
         is_class = not isinstance(answer.label, str)
         self.box(x, y - _CHIP / 2, _CHIP, _CHIP, self.colors[answer.label] if is_class else RULED)
         self.write(x + _CHIP + 6, y - LINE * len(lines) / 2, lines, is_class, color=INK if is_class else FAINT)
@@ -121,7 +112,7 @@ class Sheet:
     def _draw_legend(self, y: float, width: float) -> float:
         sizes, x = np.sum([each.counts for each in self._answers], axis=0), 0.0
         shown = np.sort(np.argsort(-sizes, kind="stable")[: min(_MOST_IN_LEGEND, np.count_nonzero(sizes))])
-        entries = [(wrapped(self._target.values[at], 2 * _WIDEST_CLASS, 1)[0], self.colors[at]) for at in shown]
+        entries = [(wrapped(self._target.classes[at], 2 * _WIDEST_CLASS, 1)[0], self.colors[at]) for at in shown]
         if hidden := int(np.count_nonzero(sizes)) - len(shown):
             entries.append((counted(hidden, "more class", "more classes"), RULED))
         for name, color in entries:
@@ -136,3 +127,9 @@ class Sheet:
 def _cases(answer: Answer) -> str:
     weight = float(answer.counts.sum())
     return f"{weight:,.0f}" if weight >= 10 else f"{weight:.2g}"
+
+
+def name_lines(target: Target, answer: Answer) -> list[str]:
+    name = answer.label if isinstance(answer.label, str) else target.answer(answer.label)
+    lines = wrapped(name, _WIDEST_CLASS, 3, bold=True)
+    return [*lines[:-1], lines[-1] + " *" * bool(answer.reason)]

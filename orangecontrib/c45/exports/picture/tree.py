@@ -3,18 +3,17 @@
 Each branch and all below it have a band of their own, and the bends have room that holds no text. So nothing overlaps.
 """
 
-import heapq
-from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
-from ...common.wording import counted
+from ...common.wording import counted, leaves_text
 from ...nodes import Condition, NamedTree, Node
-from ..wording import leaves_of
+from ...nodes.layout import Outline, Place, heaviest, lay_out, open_heaviest_first, side_by_side
 from .lettering import LINE, width_of, wrapped
-from .sheet import FAINT, GAP, RULED, Answer, Sheet
+from .sheet import FAINT, GAP, RULED, Answer, Sheet, name_lines
 
 _BEND, _THICKEST, _THINNEST = 34, 26, 1.2
 #: A short condition stays on one line. A long one wraps, and has more room before a leaf.
@@ -24,90 +23,115 @@ _WIDEST_BODY = 1_500
 _SIGNS = {"<=": "≤", "!=": "≠"}
 
 
-@dataclass(eq=False)
-class _Branch:
-    #: One node, or several of one test that are cut off together.
-    nodes: list[Node]
-    lines: list[str]
-    thickness: float
-    #: Where its bend starts, and where the bends of its children do.
-    start: float
-    end: float
-    children: list["_Branch"] = field(default_factory=list)
-    #: The middle of its ribbon, first from its parent's and then from the top; and its band's reach from there.
-    y: float = 0
-    above: float = 0
-    below: float = 0
-
-
 def draw_tree(tree: NamedTree, title: str, max_leaves: int) -> Figure:
-    branches = _opened(tree, max_leaves)
-    ends = {each: _answer(tree, each.nodes) for each in branches if not each.children}
-    sheet = Sheet(tree.domain.class_var, list(ends.values()))
-    _stack(branches, {each: sheet.height_of(answer) for each, answer in ends.items()})
-    root, width = branches[0], max(each.end for each in branches) + GAP
-    _draw_ribbon(sheet, root, root.y, root.end if root.children else width)
-    for branch in branches:
-        sheet.write(branch.start + _BEND + 2, branch.y - _reach(branch), branch.lines)
-        edge = branch.y - branch.thickness / 2
-        for child in branch.children:
-            share = branch.thickness * _weight(child.nodes) / branch.nodes[0].weight
-            _draw_ribbon(sheet, child, edge + share / 2, child.end if child.children else width)
-            edge += share
-        if branch.children:
-            sheet.box(branch.end - 1.5, branch.y - branch.thickness / 2 - 2, 3, branch.thickness + 4, FAINT)
-        else:
-            sheet.draw_answer(width + 3, branch.y, ends[branch])
-    heading = f"{tree.domain.class_var.name}: {title}, {counted(len(leaves_of(tree)), 'leaf', 'leaves')}"
-    return sheet.finish(width + 3, root.above + root.below, heading, _notes(tree, list(ends.values())))
+    return _Drawing(tree, max_leaves).figure(f"{tree.target.name}: {title}, {leaves_text(len(tree.leaves))}")
 
 
-def _notes(tree: NamedTree, answers: list[Answer]) -> list[str]:
-    filled = sum(leaf.weight > 0 for leaf in leaves_of(tree))
-    shown, notes = sum(not isinstance(each.label, str) for each in answers), []
-    if shown < filled:
-        notes.append(
-            f"The tree is cut to its heaviest branches: {counted(filled - shown, 'leaf is', 'leaves are')} not shown."
+class _Drawing:
+    """A place's `x` is the height of the middle of its ribbon."""
+
+    def __init__(self, tree: NamedTree, max_leaves: int) -> None:
+        self._tree, self._room, self._lines = tree, max_leaves - 1, cache(_lines)
+        self._opened: dict[Node, tuple[list[Node], list[Node]]] = {}
+        #: Where the bends of a node's children start.
+        self._ends = {tree.nodes[0]: 14.0}
+        self._answers: dict[Place, Answer] = {}
+        open_heaviest_first(tree.nodes[0], self._open)
+        self._places = lay_out(tree.nodes[0], lambda node: self._opened.get(node, ((), ())), self._outline_of)
+
+    def _open(self, node: Node) -> list[Node]:
+        if not self._room or self._ends[node] > _WIDEST_BODY:
+            return []
+        filled = [child for child in node.children if child.weight > 0]
+        kept = set(heaviest(filled, self._room) if len(filled) > self._room + 1 else filled)
+        shown, more = self._opened[node] = (
+            [each for each in filled if each in kept],
+            [each for each in filled if each not in kept],
         )
-    if empty := len(leaves_of(tree)) - filled:
-        notes.append(f"Left out: {counted(empty, 'leaf', 'leaves')} that no training case reaches.")
-    return notes
+        self._room -= len(shown) + bool(more) - 1
+        self._ends |= {child: self._end_of(Place(child, Place(node, None))) for child in shown}
+        return shown
+
+    def _text(self, place: Place) -> list[str]:
+        if place.more:
+            return [f"{len(place.more):,} other branches"]
+        return self._lines(place.node.condition, not place.node.children) if place.node.condition else []
+
+    def _start_of(self, place: Place) -> float:
+        return self._ends[place.parent.node] if place.parent else 0
+
+    def _end_of(self, place: Place) -> float:
+        return self._start_of(place) + _BEND + max(map(width_of, self._text(place)), default=-_BEND + 8) + 6
+
+    def _thickness(self, place: Place) -> float:
+        return max(_THICKEST * _weight(place) / self._tree.nodes[0].weight, _THINNEST)
+
+    def _reach(self, place: Place) -> float:
+        """From the middle of its ribbon to the top of its text."""
+        return self._thickness(place) / 2 + 1 + LINE * len(self._text(place))
+
+    def _outline_of(self, place: Place, below: list[Outline]) -> Outline:
+        """It has a single band, since every ribbon runs on to the answers."""
+        half = 0.0
+        if not place.children:
+            self._answers[place] = self._answer(place)
+            half = LINE * len(name_lines(self._tree.target, self._answers[place])) / 2
+        own = -max(self._reach(place), half) - 2, max(self._thickness(place) / 2, half) + 3
+        tops, bottoms = zip(own, *side_by_side(place.children, below, 0), strict=True)
+        self._band = min(tops), max(bottoms)  # The root comes last.
+        return [self._band]
+
+    def _answer(self, place: Place) -> Answer:
+        node, hidden = place.node, place.more or place.node.children
+        if not hidden:
+            return Answer(node.counts, node.label, node.label_reason)
+        below = (each for top in hidden for each in self._tree.nodes[top.number : top.number + top.size])
+        n_leaves = sum(not each.children and each.weight > 0 for each in below)
+        return Answer(np.sum([each.counts for each in hidden], axis=0), f"… {leaves_text(n_leaves)}")
+
+    def figure(self, heading: str) -> Figure:
+        sheet, places = Sheet(self._tree.target, list(self._answers.values())), self._places
+        width = max(map(self._end_of, places)) + GAP
+        for place in places:
+            place.x -= self._band[0]
+        self._draw_ribbon(sheet, places[0], places[0].x, width)
+        for place in places:
+            sheet.write(self._start_of(place) + _BEND + 2, place.x - self._reach(place), self._text(place))
+            thickness = self._thickness(place)
+            edge = top = place.x - thickness / 2
+            for child in place.children:
+                share = thickness * _weight(child) / place.node.weight
+                self._draw_ribbon(sheet, child, edge + share / 2, width)
+                edge += share
+            if place.children:
+                sheet.box(self._end_of(place) - 1.5, top - 2, 3, thickness + 4, FAINT)
+            else:
+                sheet.draw_answer(width + 3, place.x, self._answers[place])
+        return sheet.finish(width + 3, self._band[1] - self._band[0], heading, self._notes())
+
+    def _notes(self) -> list[str]:
+        filled = sum(leaf.weight > 0 for leaf in self._tree.leaves)
+        shown, notes = sum(not isinstance(each.label, str) for each in self._answers.values()), []
+        if shown < filled:
+            hidden = counted(filled - shown, "leaf is", "leaves are")
+            notes.append(f"The tree is cut to its heaviest branches: {hidden} not shown.")
+        if empty := len(self._tree.leaves) - filled:
+            notes.append(f"Left out: {leaves_text(empty)} that no training case reaches.")
+        return notes
+
+    def _draw_ribbon(self, sheet: Sheet, place: Place, from_y: float, width: float) -> None:
+        steps, half = np.linspace(0, 1, 17), self._thickness(place) / 2
+        start, end = self._start_of(place), self._end_of(place) if place.children else width
+        xs = np.append(start + min(_BEND, end - start) * steps, end)
+        ys = np.append(from_y + (place.x - from_y) * steps**2 * (3 - 2 * steps), place.x)
+        outline = np.vstack([np.column_stack([xs, ys - half]), np.column_stack([xs, ys + half])[::-1]])
+        own, strength = self._tree.target.tint(place.node)
+        color = RULED if place.more else 1 - (0.45 + 0.5 * strength) * (1 - np.array(own) / 255)
+        sheet.axes.add_artist(Polygon(outline, facecolor=color, edgecolor=color, linewidth=1.3))
 
 
-def _weight(nodes: list[Node]) -> float:
-    return sum(node.weight for node in nodes)
-
-
-def _opened(tree: NamedTree, max_leaves: int) -> list[_Branch]:
-    """Each after its parent. The heaviest tests open first, for as long as there is room."""
-
-    def branch(nodes: list[Node], start: float) -> _Branch:
-        condition, share = nodes[0].condition, _weight(nodes) / tree.nodes[0].weight
-        lines = (
-            [f"{len(nodes):,} other branches"]
-            if len(nodes) > 1
-            else _lines(condition, not nodes[0].children)
-            if condition
-            else []
-        )
-        end = start + _BEND + max(map(width_of, lines), default=-_BEND + 8) + 6
-        return _Branch(nodes, lines, max(_THICKEST * share, _THINNEST), start, end)
-
-    branches, room = [branch(tree.nodes[:1], 0)], max_leaves - 1
-    waiting = [(0.0, 0, branches[0])]
-    while waiting and room:
-        parent = heapq.heappop(waiting)[2]
-        if len(parent.nodes) > 1 or not parent.nodes[0].children or parent.end > _WIDEST_BODY:
-            continue
-        filled = [child for child in parent.nodes[0].children if child.weight > 0]
-        rest = sorted(filled, key=lambda child: -child.weight)[room:] if len(filled) > room + 1 else []
-        left_out = set(rest)
-        groups = [[child] for child in filled if child not in left_out] + [rest] * bool(rest)
-        parent.children = [branch(group, parent.end) for group in groups]
-        branches, room = branches + parent.children, room - len(groups) + 1
-        for child in parent.children:
-            heapq.heappush(waiting, (-_weight(child.nodes), child.nodes[0].number, child))
-    return branches
+def _weight(place: Place) -> float:
+    return sum(node.weight for node in place.more or [place.node])
 
 
 def _lines(condition: Condition, is_last: bool) -> list[str]:
@@ -121,51 +145,3 @@ def _lines(condition: Condition, is_last: bool) -> list[str]:
     lines = wrapped(rest, width, 3)
     is_cut = condition.or_unknown and lines[-1].endswith("…")
     return wrapped(name, width, 3) + lines + [ending] * is_cut
-
-
-def _answer(tree: NamedTree, nodes: list[Node]) -> Answer:
-    counts = np.sum([node.counts for node in nodes], axis=0)
-    if len(nodes) == 1 and not nodes[0].children:
-        return Answer(counts, nodes[0].label, tree.label_reason(nodes[0]))
-    below = list(nodes)
-    for node in below:
-        below += node.children
-    return Answer(
-        counts, f"… {counted(sum(not each.children and each.weight > 0 for each in below), 'leaf', 'leaves')}"
-    )
-
-
-def _reach(branch: _Branch) -> float:
-    """From the middle of its ribbon to the top of its text."""
-    return branch.thickness / 2 + 1 + LINE * len(branch.lines)
-
-
-def _stack(branches: list[_Branch], answer_heights: dict[_Branch, float]) -> None:
-    for branch in reversed(branches):
-        half = answer_heights.get(branch, 0) / 2
-        branch.above, branch.below, bottom = max(_reach(branch), half) + 2, max(branch.thickness / 2, half) + 3, 0.0
-        for child in branch.children:
-            child.y, bottom = bottom + child.above, bottom + child.above + child.below
-        if branch.children:
-            middle = (branch.children[0].y + branch.children[-1].y) / 2
-            branch.above, branch.below = max(branch.above, middle), max(branch.below, bottom - middle)
-            for child in branch.children:
-                child.y -= middle
-    branches[0].y = branches[0].above
-    for branch in branches:
-        for child in branch.children:
-            child.y += branch.y
-
-
-def _draw_ribbon(sheet: Sheet, branch: _Branch, from_y: float, end: float) -> None:
-    """In the colour of its class, and the paler the more it errs."""
-    steps, node = np.linspace(0, 1, 17), branch.nodes[0]
-    bend = min(_BEND, end - branch.start)
-    xs = np.append(branch.start + bend * steps, end)
-    ys = np.append(from_y + (branch.y - from_y) * steps**2 * (3 - 2 * steps), branch.y)
-    outline = np.vstack(
-        [np.column_stack([xs, ys - branch.thickness / 2]), np.column_stack([xs, ys + branch.thickness / 2])[::-1]]
-    )
-    strength = 0.45 + 0.5 * (1 - node.errors / node.weight) ** 2
-    color = RULED if len(branch.nodes) > 1 else 1 - strength * (1 - sheet.colors[node.label])
-    sheet.axes.add_artist(Polygon(outline, facecolor=color, edgecolor=color, linewidth=1.3))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..inputs import Input, computed_note
+from ..tested_columns import Input, computed_note
 
 _HEADER = '''\
 """A {noun}, exported by Orange3-C45.

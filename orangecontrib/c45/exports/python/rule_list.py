@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...clauses import Clause
 from ...common.limits import refuse_past
 from ...common.wording import one_line
-from ...named_rules import NamedRules
-from ..inputs import Input
+from ...nodes.clauses import Clause, conjunction
+from ...nodes.rule_lists import NamedRules
+from ..tested_columns import Input
 from .reading import module
 
 #: Python needs several hundred bytes for each while it compiles the module.
@@ -54,9 +54,9 @@ def rules_module(listed: NamedRules, inputs: dict[int, Input], answers: Sequence
     for rule in listed.rules:
         conditions = ", ".join(_condition(clause, inputs[column]) for column, clause in rule.clauses.items())
         lines += [
-            f"    # {one_line(rule.conditions()) or 'The default'}",
+            f"    # {one_line(conjunction(rule.clauses)) or 'The default'}",
             f"    {{'if': {{{conditions}}}, 'then': {answers[rule.label]!r},",
-            f"     'probabilities': {rule.probabilities.tolist()!r}}},",
+            f"     'probabilities': {rule.outputs.tolist()!r}}},",
         ]
     return module("list of rules", inputs, answers, [*lines, "]"], _FUNCTIONS)
 

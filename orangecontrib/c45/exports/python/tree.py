@@ -10,10 +10,10 @@ import numpy as np
 
 from ...common.limits import refuse_past
 from ...common.wording import one_line
-from ...core.guards import ABSOLUTE
-from ...nodes import NamedTree, Node
-from ..inputs import Input
+from ...core.tolerances import ABSOLUTE
+from ...nodes.trees import NamedTree, Node
 from ..routes import condensed, entry_count, routes
+from ..tested_columns import Input
 from .reading import module
 
 #: Python needs several kilobytes for each while it compiles the module.

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from ...common import checks
 from ...common.wording import one_line
-from ...nodes import format_threshold
-from ..inputs import Input
+from ...nodes.conditions import format_threshold
+from ..tested_columns import Input
 from .values import double, exact_double, identifier, in_hex, literal
 
 #: Tests, each with the value that it leads to.

@@ -1,9 +1,8 @@
 """A rule list as one CASE, with a WHEN for each rule."""
 
-from ...clauses import Clause
 from ...common.limits import refuse_past
-from ...named_rules import NamedRules
-from ..rule_list import HOW_TO_READ
+from ...nodes.clauses import Clause
+from ...nodes.rule_lists import HOW_TO_READ, NamedRules
 from .plain import MAX_ENTRIES, evidence, read_table, select
 from .request import Request
 
@@ -17,8 +16,8 @@ def rules_query(listed: NamedRules, request: Request) -> str:
     for rule in rules:
         first, *others = [part for column, clause in rule.clauses.items() for part in _parts(clause, column, request)]
         lines += [f"  WHEN {first}", *(f"    AND {part}" for part in others)]
-        lines.append(f"    THEN {answers[rule.label]}{evidence(rule.weight, rule.errors)} (rule {rule.number})")
-    last = f"{answers[default.label]}{evidence(default.weight, default.errors)}"
+        lines.append(f"    THEN {answers[rule.label]}{evidence(listed, [rule])} (rule {rule.number})")
+    last = f"{answers[default.label]}{evidence(listed, [default])}"
     return select(request, [HOW_TO_READ], [*lines, f"  ELSE {last}", "END"] if rules else [last], read_table(request))
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ...common.limits import refuse_past
-from ...core.guards import ABSOLUTE
-from ...nodes import NamedTree, Node
+from ...core.tolerances import ABSOLUTE
+from ...nodes.trees import NamedTree, Node
 from ..routes import entry_count
-from ..wording import subtree_sizes
 from .plain import MAX_ENTRIES, Source, evidence, read_table, select, subquery
 from .request import Request
 from .values import double
+from .walking import walking_query
 
 #: SQLite's parser gives up at about twice this depth. In a deeper tree, the largest branch goes on in the same CASE.
 _MOST_NESTED = 12
@@ -31,12 +31,16 @@ def divides_rows(tree: NamedTree) -> bool:
 
 
 def tree_query(tree: NamedTree, request: Request) -> str:
+    if request.reads_any_type:
+        return walking_query(tree, request)
+    if divides_rows(tree) and not request.plain:
+        return _dividing_query(tree, request)
     _refuse_large(entry_count(tree, tree.answers.labels[:, None]))
     notes = list(_NOT_DIVIDED) if divides_rows(tree) else [_WHOLE]
     return select(request, notes, list(_Cases(tree, request).labels()), read_table(request))
 
 
-def dividing_query(tree: NamedTree, request: Request) -> str:
+def _dividing_query(tree: NamedTree, request: Request) -> str:
     """For the databases that cannot run the recursive query."""
     nodes = tree.tree.nodes
     _refuse_large(int(nodes["n_children"] @ nodes["n_values"].clip(2).astype(float)) * (1 + len(tree.classes)))
@@ -71,7 +75,6 @@ class _Cases:
         self._tree, self._request = tree, request
         self._answers = list(map(request.dialect.literal, request.answers))
         self._is_deep = tree.tree.nodes["depth"].max() > _MOST_NESTED
-        self._sizes = subtree_sizes(tree)
 
     def labels(self, node: Node | None = None) -> Iterator[str]:
         """The lines of a node's answer. It recurses only into a shallow tree, or into at most half of a deep one."""
@@ -82,7 +85,7 @@ class _Cases:
         yield "CASE"
         while True:
             unknown = max(node.children, key=lambda child: child.share)
-            last = max(node.children, key=lambda child: self._sizes[child.number]) if self._is_deep else unknown
+            last = max(node.children, key=lambda child: child.size) if self._is_deep else unknown
             for group in self._groups([child for child in node.children if child is not last]):
                 test = self._test(group) if unknown not in group else self._other_than(node, group)
                 yield from self._branch(f"WHEN {test} THEN", group)
@@ -100,8 +103,7 @@ class _Cases:
             yield f"  {start} {self._answer(group)}"
 
     def _answer(self, leaves: list[Node]) -> str:
-        weight, errors = sum(leaf.weight for leaf in leaves), sum(leaf.errors for leaf in leaves)
-        return self._answers[leaves[0].label] + evidence(weight, errors)
+        return self._answers[leaves[0].label] + evidence(self._tree, leaves)
 
     @staticmethod
     def _groups(children: list[Node]) -> Iterator[list[Node]]:

@@ -1,10 +1,12 @@
 """What the queries with one CASE share: the SELECT around it, the readings below it, and its comments."""
 
+from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
-from ...common.wording import counted
-from ..inputs import computed_note
+from ...nodes.targets import Outcome
+from ...nodes.terms import Term
+from ..tested_columns import computed_note
 from .readings import reading
 from .request import Request
 from .values import comment
@@ -55,5 +57,5 @@ def select(request: Request, notes: list[str], case: list[str], source: Source) 
     return "\n".join([*lines, f"FROM {source.text}", ""])
 
 
-def evidence(weight: float, errors: float) -> str:
-    return "  " + comment(counted(weight, "case") + (f", {1 - errors / weight:.0%} right" if weight else ""))
+def evidence(term: Term, leaves: Sequence[Outcome]) -> str:
+    return "  " + comment(term.target.evidence(leaves))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..inputs import Input
+from ..tested_columns import Input
 from . import text_numbers
 from .categories import needless_fractions
 from .dialects import Cases, Dialect
@@ -20,7 +20,7 @@ def reading(request: Request, position: int, column: str) -> str:
     source = request.inputs[position]
     if source.variable.is_discrete:
         return request.dialect.collated(_category(request.dialect, column, source))
-    return _number(request, column, source, request.thresholds.get(position, ()))
+    return _number(request, column, source, request.thresholds[position])
 
 
 def _case(cases: Cases, otherwise: str, indent: str = "\n      ") -> str:

@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 from Orange.data import Domain
 
-from ...common.telling import tell
+from ...common import checks
+from ...common.data_warnings import warn
 from ...common.wording import listed
-from ..inputs import Input
+from ...nodes.terms import Term
+from ..tested_columns import Input
 from .categories import spellings
 from .dialects import Dialect, dialect_named
 
@@ -24,9 +27,9 @@ class Request(NamedTuple):
     answers: Sequence[Any]
     #: For each tested column and each of its categories, the texts to look for.
     spellings: dict[int, dict[str, list[str]]]
-    plain: bool = False
-    #: By position in the domain, for the columns that have any.
-    thresholds: Mapping[int, Sequence[float]] = {}
+    plain: bool
+    #: Of each tested column.
+    thresholds: Mapping[int, Sequence[float]]
 
     @property
     def reads_any_type(self) -> bool:
@@ -42,29 +45,32 @@ class Request(NamedTuple):
     @classmethod
     def of(
         cls,
-        domain: Domain,
+        term: Term,
         inputs: dict[int, Input],
         answers: Sequence[Any],
         table: str | Sequence[str],
         keep: str | Sequence[str],
         columns: Mapping[str, str] | None,
         dialect: str | None,
+        plain: bool,
     ) -> "Request":
         parts, keep, spoken = _names("table", table), _names("keep", keep), dialect_named(dialect)
         if not parts:
             raise ValueError("table must be a name, or a schema and a name.")
         if "prediction" in map(spoken.folded, keep):
             raise ValueError("A column called 'prediction' cannot be kept: the query's answer has that name.")
-        names = _column_names(domain, inputs, columns or {}, spoken)
+        names = _column_names(term.domain, inputs, columns or {}, spoken)
         if spoken.name == "mysql":
-            _tell_of_percent_signs([*parts, *keep, *(names[column] for column in inputs)])
+            _warn_of_percent_signs([*parts, *keep, *(names[column] for column in inputs)])
         spelled = {column: spellings(source) for column, source in inputs.items()}
-        return cls(spoken, parts, keep, inputs, names, answers, spelled)
+        tested, _, thresholds = term.tests()
+        numbers = {column: thresholds[(tested == column) & ~np.isnan(thresholds)].tolist() for column in inputs}
+        return cls(spoken, parts, keep, inputs, names, answers, spelled, checks.flag("plain", plain), numbers)
 
 
-def _tell_of_percent_signs(names: list[str]) -> None:
+def _warn_of_percent_signs(names: list[str]) -> None:
     if found := [name for name in dict.fromkeys(names) if "%" in name]:
-        tell(
+        warn(
             f"MySQL cannot write these names without a %, which a driver may take for a parameter: {listed(found)}. "
             "With an SQLAlchemy engine, pass sqlalchemy.text(query)."
         )

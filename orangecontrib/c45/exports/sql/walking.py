@@ -9,11 +9,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...common.limits import refuse_past
-from ...core.guards import ABSOLUTE
-from ...nodes import NamedTree, Node
-from ..inputs import computed_note
+from ...core.tolerances import ABSOLUTE
+from ...nodes.trees import NamedTree, Node
 from ..routes import entry_count, routes, votes
-from ..wording import leaves_of
+from ..tested_columns import computed_note
 from .readings import reading
 from .request import Request
 from .values import comment, double, exact_double, identifier, literal
@@ -103,9 +102,7 @@ def walking_query(tree: NamedTree, request: Request) -> str:
         classes=_rows((label, literal(answer)) for label, answer in enumerate(answers)),
         nodes=_rows(_node_rows(tree, numbers)),
         categories=_rows([*_category_rows(tree, request)] or [(-2, "''", -1)]),
-        votes=_rows(
-            (leaf.number, at, double(vote)) for leaf in leaves_of(tree) for at, vote in votes(tree, leaf).items()
-        ),
+        votes=_rows((leaf.number, at, double(vote)) for leaf in tree.leaves for at, vote in votes(tree, leaf).items()),
         category=_tested_value(discrete, "TEXT"),
         number=_tested_value(sorted(set(numbers.values()) - set(discrete)), "DOUBLE"),
         tie=ABSOLUTE,

@@ -8,7 +8,7 @@ from AnyQt.QtCore import QSignalBlocker, Qt, Signal
 from AnyQt.QtWidgets import QCheckBox, QHBoxLayout, QSpinBox, QWidget
 
 from ...common.option_table import AUTO, WholeNumbers
-from ...compact.options import CompactOptions
+from ...learners.compact.options import CompactOptions
 
 _FIRST_LEAVES = 8
 

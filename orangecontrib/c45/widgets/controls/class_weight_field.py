@@ -7,7 +7,7 @@ from AnyQt.QtCore import Qt, Signal
 from AnyQt.QtGui import QStandardItem, QStandardItemModel
 from AnyQt.QtWidgets import QHeaderView, QLabel, QSizePolicy, QTableView, QVBoxLayout, QWidget
 
-from ...fitting.class_weights import BALANCED, ClassWeight
+from ...data.class_weights import BALANCED, ClassWeight
 from ..pruning import WEIGHT_TITLES
 from ..shared.text import as_html
 from .fields import Choice

@@ -14,11 +14,11 @@ from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Msg
 
-from ...base.learner import BaseLearner
-from ...common import telling
+from ...common import data_warnings
 from ...common.option_table import Choices, Numbers, Option, WholeNumbers
 from ...data import diagnoses
 from ...data.encoding import class_problem
+from ...models.learner import BaseLearner
 from ...precompile import background, parts
 from ..shared.sql_inputs import SqlErrors
 from ..shared.tasks import COMPILING, cause_of, progress_of
@@ -26,9 +26,12 @@ from ..shared.text import AsText, Items, as_html, html_items, items_html, report
 from .fields import Choice, field_for
 from .groups_field import GroupsField
 
+#: The level of `apply_as` at which Orange makes a new learner and a new model. Its name for that is private.
+_REFIT = getattr(OWBaseLearner, "_UPDATE", 2)
+
 
 def _fit(fitter: Callable[..., Any], data: Table, state: TaskState) -> tuple[Any, list[str]]:
-    with telling.collected() as told:
+    with data_warnings.collected() as told:
         return fitter(data, progress_of(state)), told
 
 
@@ -83,9 +86,9 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
         self._key, self._later_problems = uuid.uuid4().hex, dict[str, list[str]]()
         OWBaseLearner.__init__(self)
         self._heard.connect(self._on_later_data)
-        telling.listeners[self._key] = self._heard.emit
+        data_warnings.listeners[self._key] = self._heard.emit
         ConcurrentWidgetMixin.__init__(self)
-        self.apply_as(self._UPDATE, unconditional=True)
+        self.apply_as(_REFIT, unconditional=True)
 
     def outcome_items(self) -> Items:
         """A few lines about `self.model`."""
@@ -156,7 +159,7 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
     def settings_changed(self, *_: Any) -> None:
         # Orange's own would only send the old model again if the name, too, was edited before Apply.
         self.Warning.outdated_learner(shown=not self.auto_apply)
-        self.apply_as(self._UPDATE)
+        self.apply_as(_REFIT)
 
     def set_data(self, data: Table | None) -> None:
         self.data, self.model = data, None
@@ -288,6 +291,6 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
 
     def onDeleteWidget(self) -> None:
         self.data = None  # The first `apply` comes from a timer, which may fire yet.
-        telling.listeners.pop(self._key, None)
+        data_warnings.listeners.pop(self._key, None)
         self.shutdown()
         super().onDeleteWidget()

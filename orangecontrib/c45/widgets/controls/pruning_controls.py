@@ -7,9 +7,9 @@ from AnyQt.QtCore import Qt, Signal
 from AnyQt.QtWidgets import QGridLayout, QLabel, QWidget
 
 from ...common.option_table import AUTO
-from ...fitting.class_weights import BY_COSTS, ClassWeight
-from ...fitting.methods import METHODS
-from ...fitting.options import PRUNING, Options
+from ...data.class_weights import BY_COSTS, ClassWeight
+from ...learners.c45.methods import METHODS
+from ...learners.c45.options import PRUNING, C45Options
 from ..pruning import LABELS, Pruning, applicable
 from ..shared.text import wrapped
 from .cost_editor import CostEditor
@@ -17,7 +17,7 @@ from .fields import field_for
 
 ABSENT_CLASSES = "The costs of {} are not used: the data has no such class."
 
-_OPTIONS = Options.declared(PRUNING)
+_OPTIONS = C45Options.declared(PRUNING)
 
 
 class PruningControls(QWidget):
@@ -70,7 +70,7 @@ class PruningControls(QWidget):
         """The keywords in force, for `C45Learner` or `C45Model.simplify`."""
         names, editable = applicable(self._shown()), self._editable()
         own: dict[str, Any] = self._own | {"costs": self.cost_editor.costs_in_use() or None}
-        given = {"pruning": Options.pruning} | self._wired.options if self._wired else {}
+        given = {"pruning": C45Options.pruning} | self._wired.options if self._wired else {}
         # The learner warns of these two where they have no effect.
         idle = {"costs", "scoring"}.difference(names)
         kept = {name: value for name, value in given.items() if name not in idle}
@@ -106,16 +106,16 @@ class PruningControls(QWidget):
         """A Pruning signal locks all but what it leaves unsaid and the context needs."""
         if not self._wired:
             return list(_OPTIONS)
-        given = Options(**self._wired.options | self._context)
+        given = C45Options(**self._wired.options | self._context)
         is_open = {
             "costs": given.class_weight == BY_COSTS and not given.costs,
             "scoring": given.smoothing == AUTO and not given.is_tuned and "scoring" not in self._wired.options,
         }
         return [name for name in is_open if is_open[name]]
 
-    def _shown(self) -> Options:
+    def _shown(self) -> C45Options:
         own = {name: self._own[name] for name in self._editable()}
-        return Options(**(self._wired.options if self._wired else {}) | own | self._context)
+        return C45Options(**(self._wired.options if self._wired else {}) | own | self._context)
 
     def _fill(self) -> None:
         self._is_filling, shown = True, self._shown()

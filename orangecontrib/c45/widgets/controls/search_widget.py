@@ -10,8 +10,8 @@ from Orange.widgets.widget import Msg
 from ...common.option_table import AUTO
 from ...common.wording import listed
 from ...data import diagnoses
-from ...fitting.class_weights import BY_COSTS
-from ...fitting.options import Options
+from ...data.class_weights import BY_COSTS
+from ...learners.c45.options import C45Options
 from ..pruning import value_text
 from ..shared.text import Items, wrapped
 from .class_weight_field import ABSENT_WEIGHTS, REPLACED_WEIGHTS, ClassWeightField
@@ -27,7 +27,7 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
 
     FIELDS = LearnerWidget.FIELDS | {
         "class_weight": ClassWeightField,
-        "random_state": partial(field_for, Options.declared()["random_state"]),  # A spin box ends at 2³¹.
+        "random_state": partial(field_for, C45Options.declared()["random_state"]),  # A spin box ends at 2³¹.
     }
 
     class Warning(LearnerWidget.Warning):

@@ -7,8 +7,8 @@ from AnyQt.QtGui import QColor, QFontMetricsF, QPainter, QResizeEvent
 from AnyQt.QtWidgets import QFrame, QGraphicsScene, QGraphicsView
 
 from ...explain.one_row import Bar, OneRow
+from ..plots.scales import round_values
 from ..shared.painting import Look, Painted, pen, write
-from ..shared.scales import round_values
 
 MOST_BARS = 8
 _LINE, _MARGIN, _FIGURES, _THICKNESS = 23, 10, 62, 14
@@ -28,7 +28,7 @@ class Chart(QGraphicsView):
     def present(self, shown: OneRow | None, label: int = 0) -> None:
         self.title, self.bars = "", []
         if shown and shown.base is not None:
-            name = shown.rows.model._named.classes[label]
+            name = shown.rows.model._term.classes[label]
             self.title = f"Row {shown.row + 1}: contributions to the probability of {name}"
             self.base, self.bars = float(shown.base[label]), shown.bars(label, MOST_BARS)
         self._lay_out()

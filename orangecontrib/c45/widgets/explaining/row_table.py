@@ -13,7 +13,7 @@ from Orange.widgets.utils.itemmodels import AbstractSortTableModel
 
 from ...common.wording import one_line
 from ...explain.rows import ExplainedRows
-from ...exports.wording import class_colors
+from ...nodes.targets import class_colors
 from ..shared.tables import RowsView
 from ..shared.text import shortened
 
@@ -30,7 +30,7 @@ class _Column(NamedTuple):
 
 
 def _columns_of(rows: ExplainedRows) -> list[_Column]:
-    data, classes = rows.data, rows.model._named.classes
+    data, classes = rows.data, rows.model._term.classes
 
     def text_in(variable: Variable, row: int) -> str:
         return str(data[row][variable])

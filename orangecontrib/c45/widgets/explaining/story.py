@@ -1,9 +1,9 @@
 """A row's reason and its path as HTML, for the screen and for a report."""
 
 from ...common.wording import counted, one_line
-from ...explain import paths
 from ...explain.one_row import OneRow
-from ...explain.paths import Step
+from ...exports import steps
+from ...exports.steps import Step
 from ..shared.painting import amount
 from ..shared.text import as_html, shortened
 
@@ -12,22 +12,22 @@ FIRST_STEPS, LAST_STEPS = 150, 50
 _DEEPEST, _LONGEST_STEP, _LONGEST_VALUE, _LONGEST_REASON = 10, 300, 40, 3000
 #: The colours suit a light and a dark background.
 _MARKS = {
-    paths.HOLDS: '<span style="color: #2e9e5b">✓</span> ',
-    paths.FAILS: '<span style="color: #e0524a">✗</span> ',
-    paths.PART: "→ ",
+    steps.HOLDS: '<span style="color: #2e9e5b">✓</span> ',
+    steps.FAILS: '<span style="color: #e0524a">✗</span> ',
+    steps.PART: "→ ",
 }
 
 
 def story_html(shown: OneRow, label: int, ruled: str = "#eeeeee") -> str:
     """`label` is the class whose probability is given for each leaf or rule, and `ruled` the colour behind those."""
-    rows, steps = shown.rows, shown.steps
-    name = shortened(one_line(rows.model._named.classes[label]), _LONGEST_VALUE)
-    if (hidden := len(steps) - FIRST_STEPS - LAST_STEPS) > 1:
-        gap = Step(paths.PASSED, f"… {counted(hidden, 'step')} left out …")
-        steps = [*steps[:FIRST_STEPS], gap, *steps[-LAST_STEPS:]]
+    rows, path = shown.rows, shown.steps
+    name = shortened(one_line(rows.model._term.classes[label]), _LONGEST_VALUE)
+    if (hidden := len(path) - FIRST_STEPS - LAST_STEPS) > 1:
+        gap = Step(steps.PASSED, f"… {counted(hidden, 'step')} left out …")
+        path = [*path[:FIRST_STEPS], gap, *path[-LAST_STEPS:]]
     first = "Rules tried" if rows.decider_name == "Rule" else "Path"
     head = _cells("th", first, "This row", "Cases", as_html(f"P({name})"))
-    lines = "".join(_line(step, label, ruled) for step in steps)
+    lines = "".join(_line(step, label, ruled) for step in path)
     reason = as_html(shortened(rows.reasons[shown.row], _LONGEST_REASON))
     looks = 'width="99%" cellspacing="0" cellpadding="3" style="margin-top: 10px"'  # At 100%, Qt adds a scroll bar.
     return f"<p>{reason}</p><table {looks}><tr>{head}</tr>{lines}</table>"
@@ -35,7 +35,7 @@ def story_html(shown: OneRow, label: int, ruled: str = "#eeeeee") -> str:
 
 def _line(step: Step, label: int, ruled: str) -> str:
     text, value = as_html(shortened(step.text, _LONGEST_STEP)), as_html(shortened(step.value, _LONGEST_VALUE))
-    tag = {paths.DECIDES: "b", paths.DIVIDES: "i"}.get(step.kind, "span")
+    tag = {steps.DECIDES: "b", steps.DIVIDES: "i"}.get(step.kind, "span")
     indent = 16 * min(step.level, _DEEPEST)
     text = f'<div style="margin-left: {indent}px">{_MARKS.get(step.kind, "")}<{tag}>{text}</{tag}></div>'
     if step.cases is None or step.probabilities is None:

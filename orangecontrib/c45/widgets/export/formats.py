@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from Orange.data import Table
 from Orange.widgets.utils.concurrent import TaskState
 
-from ...base.tree_model import BaseTreeModel
-from ...rules.model import C45RulesModel
+from ...learners.rules.model import C45RulesModel
+from ...models.tree_model import BaseTreeModel
 from ..shared.tasks import cause_of
 
 Exportable = BaseTreeModel | C45RulesModel

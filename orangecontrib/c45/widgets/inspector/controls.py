@@ -8,8 +8,8 @@ from AnyQt.QtCore import Qt, Signal
 from AnyQt.QtWidgets import QHBoxLayout, QLabel, QPushButton, QSlider, QVBoxLayout, QWidget
 
 from ...common.option_table import AUTO
-from ...fitting.options import PRUNING, Options
-from ...model import C45Model
+from ...learners.c45.model import C45Model
+from ...learners.c45.options import PRUNING, C45Options
 from ..controls.pruning_controls import PruningControls
 from ..pruning import LABELS, Pruning
 from ..shared.text import wrapped
@@ -36,7 +36,7 @@ class Controls(QWidget):
     def __init__(self, edits: Mapping[str, Any]) -> None:
         super().__init__()
         self.edits = dict(edits)
-        self._models = Options.defaults(PRUNING)
+        self._models = C45Options.defaults(PRUNING)
         self._wired: Pruning | None = None
         self.pruning = PruningControls()
         self.pruning.set_has_pruning_data(True)  # The tree is grown, so it is too late to hold cases out.
@@ -59,7 +59,7 @@ class Controls(QWidget):
         self._fill()
 
     def set_inputs(self, model: C45Model | None, pruning: Pruning | None) -> None:
-        options = model.options if model else Options()
+        options = model.options if model else C45Options()
         self._models, self._wired = options.as_dict(PRUNING), pruning
         self.pruning.set_classes(model.named_tree.classes if model else None)
         self.pruning.set_context(options.class_weight, options.smoothing)
@@ -69,7 +69,7 @@ class Controls(QWidget):
     def options(self) -> dict[str, Any]:
         """The keywords for `simplify`. There are none if the model is to stay as it is."""
         if self._wired:
-            return Options.defaults(PRUNING) | self.pruning.options()
+            return C45Options.defaults(PRUNING) | self.pruning.options()
         return self.pruning.options() if self.edits else {}
 
     def _fill(self) -> None:

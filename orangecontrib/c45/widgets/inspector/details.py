@@ -6,12 +6,12 @@ from AnyQt.QtCore import QRectF, Qt, Signal
 from AnyQt.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPalette, QResizeEvent
 from AnyQt.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QWidget
 
+from ...data.class_weights import BY_COSTS
 from ...explain.replay import Fate, Replay, Stage, Step
-from ...fitting.class_weights import BY_COSTS
-from ...nodes import Node
-from ..shared.painting import amount, blend, class_colour, percent, write
+from ...nodes.trees import Node
+from ..shared.painting import Look, amount, blend, percent, write
 from ..shared.text import as_html, items_html
-from .theme import Theme
+from .marks import colour_of
 
 _ROWS = 5
 _MOST_LINKS = 8
@@ -44,7 +44,7 @@ class Bars(QWidget):
         self.update()
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        theme, plain, bold = Theme(self), self.font(), QFont(self.font())
+        look, plain, bold = Look(self), self.font(), QFont(self.font())
         bold.setBold(True)
         metrics, width = QFontMetricsF(bold), self.width()
         pitch = self.height() / (_ROWS + 1)
@@ -52,20 +52,20 @@ class Bars(QWidget):
         texts = max((metrics.horizontalAdvance(bar.text) for bar in self.bars), default=0) + 2
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.Antialiasing)
-            write(painter, QRectF(0, 0, width, pitch), self.title, bold, theme.muted, Qt.AlignLeft)
+            write(painter, QRectF(0, 0, width, pitch), self.title, bold, look.muted, Qt.AlignLeft)
             for row, bar in enumerate(self.bars, 1):
                 top, font = row * pitch, bold if bar.is_strong else plain
-                write(painter, QRectF(0, top, names, pitch), bar.name, font, theme.ink, Qt.AlignLeft)
-                write(painter, QRectF(width - texts, top, texts, pitch), bar.text, font, theme.ink, Qt.AlignRight)
+                write(painter, QRectF(0, top, names, pitch), bar.name, font, look.ink, Qt.AlignLeft)
+                write(painter, QRectF(width - texts, top, texts, pitch), bar.text, font, look.ink, Qt.AlignRight)
                 track = QRectF(names + 8, top + pitch / 2 - 4, max(width - names - texts - 16, 0), 8)
                 filled = QRectF(track.left(), track.top(), track.width() * bar.length, track.height())
-                colour = theme.colour_of(bar.colour) if isinstance(bar.colour, Fate) else bar.colour or theme.line
+                colour = colour_of(look, bar.colour) if isinstance(bar.colour, Fate) else bar.colour or look.line
                 painter.setPen(Qt.NoPen)
-                for box, brush in ((track, blend(theme.paper, theme.ink, 0.07)), (filled, colour)):
+                for box, brush in ((track, blend(look.paper, look.ink, 0.07)), (filled, colour)):
                     painter.setBrush(brush)
                     painter.drawRoundedRect(box, 3, 3)
             foot = QRectF(0, (len(self.bars) + 1) * pitch, width, pitch)
-            write(painter, foot, self.footnote, plain, theme.muted, Qt.AlignLeft)
+            write(painter, foot, self.footnote, plain, look.muted, Qt.AlignLeft)
 
 
 class Details(QFrame):
@@ -138,7 +138,7 @@ class Details(QFrame):
 
 
 def _class_bars(stage: Stage, node: Node) -> list[Bar]:
-    names, colours = stage.model.named_tree.classes, stage.model.domain.class_var.colors
+    names, colours = stage.model.named_tree.classes, stage.model.named_tree.target.colors
     labels = list(range(len(names)))
     if len(labels) > _ROWS:
         labels.sort(key=lambda label: -node.counts[label])
@@ -149,7 +149,7 @@ def _class_bars(stage: Stage, node: Node) -> list[Bar]:
         return Bar(name, share, f"{amount(weight)} ({percent(share)})", colour, is_label)
 
     bars = [
-        bar(names[label], float(node.counts[label]), class_colour(colours, label), label == node.label)
+        bar(names[label], float(node.counts[label]), QColor(*colours[label]), label == node.label)
         for label in labels[:room]
     ]
     if others := labels[room:]:

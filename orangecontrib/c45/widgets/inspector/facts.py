@@ -8,7 +8,7 @@ import numpy as np
 from ...common.wording import counted
 from ...explain.inspection import Inspection
 from ...explain.replay import Replay, Stage
-from ...model import C45Model
+from ...learners.c45.model import C45Model
 from ..pruning import LABELS, value_text
 from ..shared.painting import percent
 from ..shared.text import as_html, shortened

@@ -5,8 +5,8 @@ from Orange.widgets.widget import OWWidget
 from ...explain.inspection import Inspection
 from ...explain.replay import Replay, Stage
 from ...explain.rivals import Contest
-from ...fitting.options import Options
-from ...nodes import Node
+from ...learners.c45.options import C45Options
+from ...nodes.trees import Node
 from ..pruning import describe, value_text
 from ..shared.text import as_html, html_items, report_data
 from . import facts
@@ -21,7 +21,7 @@ def add_trees(widget: OWWidget, inspection: Inspection, trees: Trees) -> None:
     others = {"class_weight": options.class_weight, "smoothing": inspection.model.smoothing}
     for name, value in others.items():
         if value is not None:
-            widget.report_items(html_items({Options.declared()[name].caption: value_text(name, value)}))
+            widget.report_items(html_items({C45Options.declared()[name].caption: value_text(name, value)}))
     widget.report_raw("Before and after", facts.comparison(inspection))
     for remark in inspection.cautions:
         widget.report_paragraph(as_html(remark))

@@ -7,8 +7,7 @@ from AnyQt.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from AnyQt.QtGui import QColor
 
 from ...common.wording import counted, one_line
-from ...exports.wording import class_colors
-from ...named_rules import NamedRules, Rule
+from ...nodes.rule_lists import NamedRules, Rule
 from ..shared.painting import amount, percent
 from ..shared.text import as_html, items_html, shortened, wrapped
 
@@ -31,7 +30,6 @@ class RuleCells(QAbstractTableModel):
         super().__init__(parent)
         self.listed: NamedRules | None = None
         self.rules: list[Rule] = []
-        self.colours: list[QColor] = []
         self._classes: list[str] = []
         self._texts: list[list[str]] = []
 
@@ -39,7 +37,6 @@ class RuleCells(QAbstractTableModel):
         self.beginResetModel()
         self.listed, self.rules = listed, listed.rules if listed else []
         if listed:
-            self.colours = [QColor(*parts) for parts in class_colors(listed.domain.class_var)]
             self._classes = [shortened(one_line(name), _LONGEST_CLASS) for name in listed.classes]
         self._texts = [self._texts_of(rule) for rule in self.rules]
         self.endResetModel()
@@ -59,9 +56,9 @@ class RuleCells(QAbstractTableModel):
         return "\nand ".join(lines) or ("every other row" if rule.number > 1 else "every row")
 
     def _likeliest(self, rule: Rule, most: int, least: float = 0) -> list[tuple[str, str]]:
-        first, *others = np.argsort(-rule.probabilities, kind="stable")[:most]
-        labels = [first, *(label for label in others if rule.probabilities[label] > least)]
-        return [(self._classes[label], percent(rule.probabilities[label])) for label in labels]
+        first, *others = np.argsort(-rule.outputs, kind="stable")[:most]
+        labels = [first, *(label for label in others if rule.outputs[label] > least)]
+        return [(self._classes[label], percent(rule.outputs[label])) for label in labels]
 
     def rowCount(self, parent: QModelIndex | None = None) -> int:
         return 0 if parent is not None and parent.isValid() else len(self.rules)
@@ -81,8 +78,8 @@ class RuleCells(QAbstractTableModel):
             return self._texts[index.row()][column]
         if role == Qt.TextAlignmentRole:
             return _aligned(column)
-        if role == Qt.DecorationRole and column == CLASS:
-            return self.colours[rule.label]
+        if role == Qt.DecorationRole and column == CLASS and self.listed:
+            return QColor(*self.listed.target.colors[rule.label])
         return self._tooltip(rule, column) if role == Qt.ToolTipRole else None
 
     def _tooltip(self, rule: Rule, column: int) -> str:

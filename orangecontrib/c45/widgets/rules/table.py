@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 
-import numpy as np
 from AnyQt.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QRectF, QSize, Qt, QTimer, Signal
 from AnyQt.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent
 from AnyQt.QtWidgets import QHeaderView, QStyle, QStyleOptionViewItem, QTableView
 
-from ...named_rules import NamedRules
-from ..shared.painting import Look, write
+from ...nodes.rule_lists import NamedRules
+from ..shared.painting import paint_notice, paint_shares, write
 from ..shared.tables import PADDING, Padded, RowsView
 from .cells import CLASS, CONDITIONS, PROBABILITIES, RuleCells
 
@@ -27,12 +26,8 @@ class _Probabilities(Padded):
         cells, height = index.model(), option.fontMetrics.height()
         bar = QRectF(option.rect)
         bar.setRect(bar.left(), bar.center().y() - (_BAR + height) / 2 + 1, bar.width(), _BAR)
-        widths = bar.width() * cells.rules[index.row()].probabilities
-        starts = bar.left() + widths.cumsum() - widths
         painter.save()
-        painter.fillRect(bar, option.palette.color(QPalette.Mid))
-        for label in np.flatnonzero(widths > 0.1):
-            painter.fillRect(QRectF(starts[label], bar.top(), widths[label], _BAR), cells.colours[label])
+        paint_shares(painter, bar, cells.rules[index.row()].outputs, cells.listed.target, option.palette.mid().color())
         ink = option.palette.color(QPalette.HighlightedText if option.state & QStyle.State_Selected else QPalette.Text)
         write(
             painter, QRectF(bar.left(), bar.bottom(), bar.width(), height), index.data(), option.font, ink, Qt.AlignLeft
@@ -96,6 +91,4 @@ class RuleTable(RowsView):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.cells.rules:
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(Look(self).muted)
-                painter.drawText(QRectF(self.viewport().rect()), Qt.AlignCenter | Qt.TextWordWrap, self.placeholder)
+            paint_notice(self.viewport(), self.placeholder)

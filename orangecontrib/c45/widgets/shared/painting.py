@@ -3,15 +3,18 @@
 from collections.abc import Callable
 
 import numpy as np
-from AnyQt.QtCore import QRectF, Qt
+from AnyQt.QtCore import QPointF, QRectF, QSizeF, Qt
 from AnyQt.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPalette, QPen
-from AnyQt.QtWidgets import QGraphicsItem, QWidget
+from AnyQt.QtWidgets import QGraphicsItem, QGraphicsScene, QWidget
 
 from ...common.wording import one_line
-from ...nodes import Node
+from ...nodes.targets import Target
 
 #: The height of a heading or a legend.
 STRIP = 32
+_ON_LIGHT, _ON_DARK = ("#c26a00", "#0b8560", "#7a3fd1"), ("#f2b04b", "#4fd1a0", "#c39bff")
+#: A saved picture is scaled down to this length, so that its bitmap can be allocated.
+_LONGEST_SIDE = 8000
 
 Paint = Callable[[QPainter, QRectF], None]
 
@@ -54,17 +57,13 @@ def pill(painter: QPainter, box: QRectF, fill: QColor, edge: QColor) -> None:
     painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
 
 
-def class_colour(colours: np.ndarray, label: int) -> QColor:
-    return QColor(*map(int, colours[label][:3]))
-
-
-def paint_shares(painter: QPainter, bar: QRectF, node: Node, colours: np.ndarray, empty: QColor) -> None:
+def paint_shares(painter: QPainter, bar: QRectF, shares: np.ndarray, target: Target, empty: QColor) -> None:
+    """A stripe for each class."""
     painter.fillRect(bar, empty)
-    left = bar.left()
-    for label in node.counts.nonzero()[0]:
-        width = bar.width() * float(node.counts[label]) / node.weight
-        painter.fillRect(QRectF(left, bar.top(), width, bar.height()), class_colour(colours, label))
-        left += width
+    widths = bar.width() * shares / (shares.sum() or 1)
+    starts = bar.left() + widths.cumsum() - widths
+    for label in np.flatnonzero(widths > 0.1):
+        painter.fillRect(QRectF(starts[label], bar.top(), widths[label], bar.height()), QColor(*target.colors[label]))
 
 
 class Look:
@@ -76,6 +75,8 @@ class Look:
         self.card = blend(self.paper, self.ink, 0.08 if self.is_dark else 0.025)
         self.faint, self.line, self.muted = (blend(self.paper, self.ink, share) for share in (0.12, 0.27, 0.62))
         self.selected = QColor("#6db3ff" if self.is_dark else "#1f6fe0")
+        #: For what is pruned or C4.5's, for what is grafted or chosen, and for a row's path.
+        self.amber, self.green, self.violet = map(QColor, _ON_DARK if self.is_dark else _ON_LIGHT)
         self.title, self.text = _sized(widget.font(), 12, bold=True), _sized(widget.font(), 12)
         self.small, self.small_bold = _sized(widget.font(), 11), _sized(widget.font(), 10, bold=True)
         self.heading = _sized(widget.font(), 14, bold=True)
@@ -100,6 +101,12 @@ def _sized(font: QFont, pixels: int, bold: bool = False) -> QFont:
     return font
 
 
+def paint_notice(widget: QWidget, text: str) -> None:
+    with QPainter(widget) as painter:
+        painter.setPen(Look(widget).muted)
+        painter.drawText(QRectF(widget.rect()).adjusted(24, 0, -24, 0), Qt.AlignCenter | Qt.TextWordWrap, text)
+
+
 class Strip(QWidget):
     def __init__(self, paint: Paint) -> None:
         super().__init__()
@@ -110,6 +117,17 @@ class Strip(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.Antialiasing)
             self._paint(painter, QRectF(self.rect()))
+
+
+class Picture(QGraphicsScene):
+    """What Orange saves or reports: whatever a function paints in a box."""
+
+    def show(self, size: QSizeF, paint: Paint, paper: QColor) -> "Picture":
+        self.clear()
+        self.setBackgroundBrush(paper)
+        self.addItem(item := Painted(QRectF(QPointF(), size), paint))
+        item.setScale(min(1, _LONGEST_SIDE / max(size.width(), size.height())))
+        return self
 
 
 class Painted(QGraphicsItem):

@@ -10,9 +10,9 @@ import pyqtgraph as pg
 from AnyQt.QtCore import Qt
 
 from ...study.learners import percent
-from ..shared.scales import padded
+from ..plots.plot import Axis, Mark, Panel, Plot, band_sample, count
+from ..plots.scales import padded
 from .measures import ERROR, Measure
-from .study_plot import Axis, Mark, Panel, StudyPlot, count
 
 _SYMBOLS = (("o", 8), ("s", 7), ("t1", 9), ("d", 10), ("t", 9), ("star", 11), ("p", 9), ("+", 10), ("x", 10))
 _GUIDE_STYLES = (Qt.DotLine, Qt.DashLine, Qt.DashDotLine)
@@ -29,7 +29,7 @@ class Curve:
     tooltips: Sequence[str]
 
 
-class CurvesPlot(StudyPlot):
+class CurvesPlot(Plot):
     def __init__(self) -> None:
         self.curves: list[Curve] = []
         self._guides: dict[str, float] = {}
@@ -56,9 +56,7 @@ class CurvesPlot(StudyPlot):
         self._fill(sizes, [curve.nodes for curve in self.curves], (1, np.inf), 0.3 if self._log_size else 2)
 
         entries = [(curve.name, self._style(index)) for index, curve in enumerate(self.curves)]
-        band = pg.mkPen(self.ink(36), width=11)
-        band.setCapStyle(Qt.FlatCap)
-        entries.append(("± one deviation", {"pen": band}))
+        entries.append(("± one deviation", band_sample(self.ink(36))))
         for (name, x), style in zip(self._guides.items(), _GUIDE_STYLES, strict=False):
             pen = pg.mkPen(self.ink(170), width=1.3, style=style)
             entries.append((name, {"pen": pen}))
@@ -83,10 +81,7 @@ class CurvesPlot(StudyPlot):
             shade = self.colour(index, 44 if len(measures) == 1 else 26)
             known = ~np.isnan(y)  # A fold with one class has no AUC, and a class without cases no recall.
             if known.any():
-                edges = (pg.PlotCurveItem(x[known], edge[known]) for edge in (low, high))
-                band = pg.FillBetweenItem(*edges, brush=shade)
-                band.setZValue(-2)
-                panel.addItem(band)
+                panel.add_band(x[known], low[known], high[known], shade)
                 panel.plot(x[known], y[known], antialias=True, **self._style(index))
             self.marks += compress(map(Mark, curve.keys, repeat(panel), x, y, curve.tooltips), known)
             across += list(x)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ...study.learners import percent
 from ...study.measures import RECALL
-from .study_plot import count
+from ..plots.plot import count
 
 #: A row of a study's summary. It is no named tuple, because a class's name need not be an identifier.
 Row = Mapping[str, Any]

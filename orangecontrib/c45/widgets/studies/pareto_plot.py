@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import pyqtgraph as pg
-from AnyQt.QtCore import QPointF, Qt
-from AnyQt.QtWidgets import QGraphicsItem, QGraphicsLineItem, QGraphicsRectItem
+from AnyQt.QtCore import Qt
 
 from ...study.measures import more_is_better
-from ..shared.scales import padded
+from ..plots.plot import Axis, Mark, Panel, Plot, count
+from ..plots.scales import padded
 from .measures import ERROR, Measure
-from .plot_labels import place_labels
-from .study_plot import Axis, Mark, Panel, StudyPlot, count
 
 _KINDS = {
     "none": ("No grafting", "o", 10),
@@ -33,10 +31,9 @@ class Point:
     tooltip: str
 
 
-class ParetoPlot(StudyPlot):
+class ParetoPlot(Plot):
     def __init__(self) -> None:
         self.points: list[Point] = []
-        self.labels: list[QGraphicsItem] = []
         self.measure = ERROR
         super().__init__()
 
@@ -45,14 +42,13 @@ class ParetoPlot(StudyPlot):
         self.redraw()
 
     def draw(self, sheet: pg.GraphicsLayout) -> None:
-        self.labels = []
         if not self.points:
             return
         trees = [point for point in self.points if not math.isnan(point.nodes)]
         sizes = [point.nodes for point in trees] or [1.0]
         is_wide = max(sizes) > 5 * min(sizes)
         size_axis = Axis("bottom", "Nodes (log scale)" if is_wide else "Nodes", count, is_wide)
-        self._panel = panel = Panel(size_axis, Axis("left", self.measure.title, self.measure.tick))
+        panel = Panel(size_axis, Axis("left", self.measure.title, self.measure.tick))
         sheet.addItem(panel)
         across = padded(size_axis.position(sizes), 0.12, 0.5)
         up = padded((point.score for point in self.points), 0.12, 0.0004)
@@ -83,8 +79,7 @@ class ParetoPlot(StudyPlot):
         if len(trees) < len(self.points):
             entries.append(("Size unknown", {"pen": level_pen}))
         sheet.addItem(self.legend(entries))
-        panel.vb.sigResized.connect(self._write_names)
-        self._write_names()
+        self.name_points(panel, self._names())
 
     def _style(self, grafting: str | None, colour_index: int | None, filled: bool) -> dict[str, Any]:
         _, symbol, size = _KINDS[grafting]
@@ -92,36 +87,16 @@ class ParetoPlot(StudyPlot):
         outline, inside = pg.mkPen(colour, width=1.6), colour if filled else self.paper()
         return {"pen": None, "symbol": symbol, "symbolSize": size, "symbolPen": outline, "symbolBrush": inside}
 
-    def _write_names(self) -> None:
-        """Points on one spot share a label. The front is named first, as there may not be room for all."""
-        for item in self.labels:
-            self.scene().removeItem(item)
-        self.labels, box = [], self._panel.vb
-        box.updateMatrix()
+    def _names(self) -> list[tuple[tuple[float, float], str, Any]]:
+        """Points on one spot share a name. The front is named first, as there may not be room for all."""
         spots: dict[tuple[float, float], list[Point]] = {}
         for point, mark in sorted(zip(self.points, self.marks, strict=True), key=lambda pair: not pair[0].on_front):
             spots.setdefault((mark.x, mark.y), []).append(point)
-        centres = [box.mapFromView(QPointF(*spot)) for spot in spots]
-        texts = []
-        for points in spots.values():
-            colours = {point.colour for point in points}
-            index = colours.pop() if len(colours) == 1 else None
-            texts.append(self.text_item(_joined_names(points), self.ink() if index is None else self.colour(index)))
-        wanted = [(centre, text.boundingRect().size()) for centre, text in zip(centres, texts, strict=True)]
-        for text, place in zip(texts, place_labels(wanted, centres, box.rect()), strict=True):
-            if place is None:
-                continue
-            # The backing keeps the front and the grid from striking the name through.
-            self.labels.append(backing := QGraphicsRectItem(place[0]))
-            backing.setBrush(self.paper())
-            backing.setPen(pg.mkPen(None))
-            text.setParentItem(backing)
-            text.setPos(place[0].topLeft())
-            if place[1] is not None:
-                self.labels.append(line := QGraphicsLineItem(place[1]))
-                line.setPen(pg.mkPen(self.ink(110)))
-        for item in self.labels:
-            item.setParentItem(box)
+        names = []
+        for spot, points in spots.items():
+            index = points[0].colour if len({point.colour for point in points}) == 1 else None
+            names.append((spot, _joined_names(points), self.ink() if index is None else self.colour(index)))
+        return names
 
 
 def _joined_names(points: list[Point]) -> str:

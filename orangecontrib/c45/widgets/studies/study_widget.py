@@ -15,23 +15,23 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.widget import Input, Msg, OWWidget
 
-from ...common.telling import collected
+from ...common.data_warnings import collected
 from ...common.wording import listed
 from ...data.diagnoses import class_names, note_about, warnings_about_columns
-from ...fitting.options import Options
-from ...learner import C45Learner
+from ...learners.c45.learner import C45Learner
+from ...learners.c45.options import C45Options
 from ...precompile import background, parts
 from ..controls.cost_editor import NamedCosts
 from ..controls.costs_dialog import CostsDialog
 from ..controls.groups_field import GroupsField
 from ..controls.pruning_controls import ABSENT_CLASSES
+from ..plots.plot import Plot
 from ..shared.saving import SAFE_GRAPH_WRITERS
 from ..shared.sql_inputs import SqlErrors, takes_sql
 from ..shared.tasks import COMPILING, cause_of, progress_of
 from ..shared.text import AsText, as_html, html_items, report_data, wrapped
 from .confusion_view import ConfusionView
 from .measures import COST, ERROR, Measure, offered
-from .study_plot import StudyPlot
 
 
 def as_table(frame: pd.DataFrame, name: str) -> Table:
@@ -86,7 +86,7 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
     measure = Setting("error")
     costs: NamedCosts = Setting({}, schema_only=True)
 
-    plot: StudyPlot
+    plot: Plot
 
     def __init__(self) -> None:
         background.start_all(parts.FOR_C45)
@@ -179,7 +179,7 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
 
     def learner_for(self, **options: Any) -> C45Learner:
         """A learner that does not use costs would warn of them."""
-        costs = self.costs_in_use() if Options(**options).uses_costs else None
+        costs = self.costs_in_use() if C45Options(**options).uses_costs else None
         return C45Learner(**options, costs=costs, groups=self.groups)
 
     def _warn_of_absent_classes(self) -> None:
@@ -201,7 +201,7 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
         form.addRow("Seed:", self.spin("random_state", 0, 2**31 - 1, "The same seed gives the same folds."))
         self.groups_field = GroupsField()
         self.groups_field.set_value(self.groups)
-        self.groups_field.setToolTip(wrapped(Options.declared()["groups"].tooltip))
+        self.groups_field.setToolTip(wrapped(C45Options.declared()["groups"].tooltip))
         self.groups_field.changed.connect(self._groups_chosen)
         form.addRow("Groups:", self.groups_field)
         gui.rubber(self.controlArea)

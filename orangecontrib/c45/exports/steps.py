@@ -1,0 +1,88 @@
+"""The way of one row through a tree or a rule list, a step at a time."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from Orange.data import Variable
+
+from ..common.wording import as_operand, one_line
+from ..core.trees.rule_list import RuleList
+from ..data.tables import UNSEEN
+from ..nodes.clauses import merged
+from ..nodes.conditions import format_threshold
+from ..nodes.rule_lists import NamedRules
+from ..nodes.terms import Term
+from ..nodes.trees import NamedTree, Node
+
+#: The kinds of step: a condition that holds or fails, a test that divides the row, the part of it that takes one of the
+#: branches, a rule that does not match, and the leaf or rule that gives an answer.
+HOLDS, FAILS, DIVIDES, PART, PASSED, DECIDES = "holds", "fails", "divides", "part", "passed", "decides"
+
+
+class Step(NamedTuple):
+    kind: str
+    text: str
+    #: How far it is indented.
+    level: int = 0
+    #: What the row has in the column that is tested.
+    value: str = ""
+    #: Of the leaf or rule that gives an answer: its training cases, and its probabilities.
+    cases: float | None = None
+    probabilities: np.ndarray | None = None
+
+
+def value_text(attribute: Variable, value: float) -> str:
+    """A number is exact, since a rounded one may seem to lie on the other side of a threshold."""
+    if math.isnan(value):
+        return "unknown"
+    if attribute.is_discrete and value == UNSEEN:
+        return "not seen in training"
+    return one_line(attribute.str_val(value) if attribute.is_discrete else format_threshold(attribute, float(value)))
+
+
+def _class_text(model: Term, label: int) -> str:
+    return one_line(as_operand(model.classes[label]))
+
+
+def through_tree(tree: NamedTree, values: np.ndarray) -> Iterator[Step]:
+    """A divided row's heaviest part comes first."""
+    parts = tree.predictor.fractions(values)
+    waiting: list[tuple[Node, int, bool]] = [(tree.nodes[0], 0, False)]
+    while waiting:
+        node, level, is_part = waiting.pop()
+        if test := node.condition:
+            text = merged([test])[test.column].worded(signs=True)
+            if is_part:
+                share = f"{parts[node.index]:.0%}" if parts[node.index] >= 0.01 else "Under 1%"
+                yield Step(PART, f"{share} of the row goes the way of {text}", level - 1)
+            else:
+                yield Step(HOLDS, text, level, value_text(test.attribute, values[test.column]))
+        reached = sorted((each for each in node.children if parts[each.index] > 0), key=lambda each: -parts[each.index])
+        if not reached:
+            text = f"Leaf {node.number} predicts {_class_text(tree, node.label)}"
+            yield Step(DECIDES, text, level, cases=node.weight, probabilities=tree.probabilities(node))
+        elif len(reached) > 1 and (test := reached[0].condition):
+            text = f"The row is divided at {one_line(test.attribute.name)}"
+            yield Step(DIVIDES, text, level, value_text(test.attribute, values[test.column]))
+        waiting += [(child, level + (len(reached) > 1), len(reached) > 1) for child in reversed(reached)]
+
+
+def through_rules(listed: NamedRules, values: np.ndarray) -> Iterator[Step]:
+    """A rule that does not match shows only the conditions that fail."""
+    row = np.array([values])
+    for place, rule in enumerate(listed.rules):
+        tests, answer = listed.rule_list.tests_of(place), _class_text(listed, rule.label)
+        failing = [test for test in tests if RuleList.of([[test]]).deciders(row)[0]]
+        if failing:
+            yield Step(PASSED, f"Rule {rule.number}, for {answer}, does not match")
+        else:
+            subject = f"Rule {rule.number} matches, and" if tests else "The default rule"
+            yield Step(DECIDES, f"{subject} predicts {answer}", cases=rule.weight, probabilities=rule.outputs)
+        for test in failing or tests:
+            clause = rule.clauses[test.column]
+            value = value_text(clause.attribute, values[test.column])
+            yield Step(FAILS if failing else HOLDS, clause.worded(signs=True), 1, value)
+        if not failing:
+            return

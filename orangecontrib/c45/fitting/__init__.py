@@ -1,1 +1,0 @@
-"""A whole fit: the options, holding cases out, growing, tuning, simplifying, and the state that is stored."""

@@ -1,0 +1,1 @@
+"""C4.5 Release 8: a tree that is grown greedily, and then simplified."""

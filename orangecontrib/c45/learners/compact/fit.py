@@ -1,0 +1,75 @@
+"""All that a compact model knows apart from names, and the same as plain values for pickles and JSON."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from Orange.data import Domain
+
+from ...core.trees.tree import Tree
+from ...data.encoding import value_counts
+from ...stored.trees import from_columns, to_columns
+from ...stored.versions import stored_smoothing
+from .options import CompactOptions
+
+
+def leaves_of(tree: Tree) -> int:
+    return (len(tree.nodes) + 1) // 2
+
+
+@dataclass(frozen=True)
+class CompactFit:
+    options: CompactOptions
+    #: The frontier, from the single leaf up.
+    trees: tuple[Tree, ...]
+    #: The place there of the tree that predicts.
+    place: int
+    #: Each tree's strength of smoothing.
+    strengths: tuple[float | None, ...]
+    #: By name, a number for each tree: its `loss`, and any validated measures.
+    measures: dict[str, list[float]]
+    #: The place that "auto" chose.
+    chosen: int | None
+
+    @property
+    def tree(self) -> Tree:
+        return self.trees[self.place]
+
+    @property
+    def smoothing(self) -> float | None:
+        return self.strengths[self.place]
+
+
+def to_state(fit: CompactFit) -> dict[str, Any]:
+    return {
+        "options": fit.options.as_dict(),
+        "trees": {str(leaves_of(tree)): to_columns(tree) for tree in fit.trees},
+        "leaves": leaves_of(fit.tree),
+        "chosen": None if fit.chosen is None else leaves_of(fit.trees[fit.chosen]),
+        "smoothing": fit.smoothing,
+        "strengths": fit.strengths,
+        "measures": fit.measures,
+    }
+
+
+def from_state(state: Mapping[str, Any], domain: Domain) -> CompactFit:
+    options = CompactOptions(**dict(state["options"]))
+    n_values, n_classes = value_counts(domain), len(domain.class_var.values)
+    trees = sorted((from_columns(each, n_values, n_classes) for each in state["trees"].values()), key=leaves_of)
+    sizes = [leaves_of(tree) for tree in trees]
+    if sizes[0] != 1 or any(smaller == larger for smaller, larger in pairwise(sizes)):
+        raise ValueError("its trees do not rise in size from a single leaf.")
+    if any(((tree.nodes["n_children"] > 0) != (tree.nodes["unknown_way"] > 0)).any() for tree in trees):
+        raise ValueError("a test has no branch for unknown values.")
+    if len({tree.counts.shape[1] for tree in trees}) > 1:
+        raise ValueError("its trees differ in their classes.")
+    measures = {
+        str(name): np.array(each, float).reshape(len(trees)).tolist() for name, each in state["measures"].items()
+    }
+    chosen = None if state["chosen"] is None else sizes.index(state["chosen"])
+    strengths = tuple(stored_smoothing(options, each) for each, _ in zip(state["strengths"], trees, strict=True))
+    if stored_smoothing(options, state["smoothing"]) != strengths[sizes.index(state["leaves"])]:
+        raise ValueError("its smoothing is not that of its size.")
+    return CompactFit(options, tuple(trees), sizes.index(state["leaves"]), strengths, measures, chosen)

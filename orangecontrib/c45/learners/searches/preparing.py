@@ -1,0 +1,47 @@
+"""From a sample and a searching learner's options to what its search and its folds start from."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...common import limits
+from ...core.binning.problem import Coding, Problem, binned_problem, merged
+from ...core.cases import Sample
+from ...core.constraints import Constraints
+from ...core.objectives.objective import Objective
+from ...core.runtime.threads import Team
+from ...core.sparse import Sparse
+from ...data.class_weights import Stakes
+from ...tuning.curves import Judge
+
+_ADVICE = "Use a sample of the rows, or C4.5."
+
+
+def refuse_large_search(sample: Sample, noun: str, most_cells: int, least_columns: int) -> None:
+    rows, width = len(sample.values), sample.values.shape[1]
+    if isinstance(sample.values, Sparse):
+        what, width = f"Too many cells that are not zero for {noun}", 0
+        limits.refuse_past(limits.MAX_SEARCHED_STORED_CELLS, len(sample.values.cells.stored), what, _ADVICE)
+    what = f"Too many rows × columns for {noun}, counting at least {least_columns} columns"
+    limits.refuse_past(most_cells, rows * max(width, least_columns), what, _ADVICE)
+    what = f"Too many rows × classes for {noun}"
+    limits.refuse_past(limits.MAX_SEARCHED_COUNTS, len(sample) * sample.classes_present(), what, _ADVICE)
+
+
+class Prepared(NamedTuple):
+    #: With equal rows merged.
+    sample: Sample
+    problem: Problem
+    coding: Coding
+    stakes: Stakes
+    judge: Judge
+    seed: int
+
+    @classmethod
+    def of(cls, given: Sample, options: Any, team: Team, pools_rare: bool = False) -> "Prepared":
+        stakes = Stakes.of(options.class_weight, options.costs, given)
+        objective = Objective.of_classes(given.n_classes, stakes.factors)
+        constraints = Constraints.of(options.min_cases, options.max_depth)
+        problem, coding = binned_problem(given, objective, constraints, team, pools_rare)
+        sample, seed = merged(given, problem), int(np.random.RandomState(options.random_state).randint(2**31 - 1))
+        return cls(sample, problem, coding, stakes, Judge.of(options, sample, *stakes), seed)

@@ -1,0 +1,153 @@
+"""The methods through which a model and its estimator offer their exports."""
+
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from Orange.data import Table
+
+from ..common import checks
+from ..exports import dot, frame, python, rules, text
+from ..exports.sql.of_rules import rules_query
+from ..exports.sql.of_tree import tree_query
+from ..exports.sql.request import Request
+from ..exports.tested_columns import Input, computed_note, refuse_disguised, refuse_preprocessed
+from ..stored import json_format
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Exports:
+    """The exports of `_exported`, a model. Past its limit, each raises a ValueError that says so."""
+
+    _query: Callable[[Any, Request], str]
+
+    @property
+    def _exported(self) -> Any:
+        return self
+
+    @property
+    def _answers(self) -> Sequence[Any]:
+        """What SQL and Python answer for each class."""
+        return self._exported._term.classes
+
+    def _inputs(self, all_stored: bool = False) -> dict[int, Input]:
+        """The columns that a predicting export must be given, if it can be given them."""
+        inputs = self._exported._tested_inputs(all_stored)
+        refuse_preprocessed(inputs, self._exported.original_domain)
+        refuse_disguised(inputs)
+        if note := computed_note(inputs):
+            warnings.warn(note, stacklevel=3)
+        return inputs
+
+    def to_sql(
+        self,
+        table: str | Sequence[str] = "cases",
+        *,
+        keep: str | Sequence[str] = (),
+        columns: Mapping[str, str] | None = None,
+        plain: bool = False,
+        dialect: str | None = None,
+    ) -> str:
+        """A query that gives `prediction` for each row of the table.
+
+        :param table: The table's name, or `(schema, name)`.
+        :param keep: Columns to give beside the prediction, such as a key.
+        :param columns: The database's names for attributes, where they differ from the model's.
+        :param plain: Gives one CASE that a person can review. A C4.5 tree then sends an unknown value down its
+            heaviest branch.
+        :param dialect: "sqlite", "duckdb", "postgres" or "mysql". None serves the first two.
+        """
+        term = self._exported._term
+        return self._query(term, Request.of(term, self._inputs(), self._answers, table, keep, columns, dialect, plain))
+
+    def to_json(self) -> str:
+        """The model, without any training rows, for `from_json`."""
+        model = self._exported
+        tested, classes = (
+            {at: each.categories for at, each in self._inputs(all_stored=True).items()},
+            model._term.classes,
+        )
+        json_format.refuse_large(model._stored_counts())
+        return json_format.to_json(model._stored(), model._stripped_domains()[0], tested, classes, model.name)
+
+
+class TreeExports(Exports):
+    _query = staticmethod(tree_query)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each node, in preorder."""
+        return frame.tree_frame(self._exported.named_tree)
+
+    def to_text(self) -> str:
+        """The tree as C4.5 and J48 print it."""
+        model = self._exported
+        return text.tree_text(model.named_tree, model._title, model._remark())
+
+    def to_rules(self, *, keep_empty: bool = True) -> str:
+        """A line for each leaf: its merged conditions, its class, its cases and its confidence.
+
+        :param keep_empty: Whether to keep the leaves that no training case reaches.
+        """
+        target = self._exported._term.target
+        return "".join(
+            f"{line}  ({rules.leaf_figures(target, leaf)})\n" for leaf, line, _ in self._sentences(keep_empty)
+        )
+
+    def to_rule_table(self, *, keep_empty: bool = True) -> Table:
+        """The rules as an Orange table, a row each."""
+        return rules.to_rule_table(self._exported._term.target, self._sentences(keep_empty), is_list=False)
+
+    def _sentences(self, keep_empty: bool) -> list[rules.Sentence]:
+        return list(rules.sentences(self._exported._term, checks.flag("keep_empty", keep_empty), "IF TRUE THEN"))
+
+    def to_dot(self) -> str:
+        """The tree as a graph for Graphviz."""
+        return dot.to_dot(self._exported.named_tree)
+
+    def to_python(self) -> str:
+        """The source of a module with `predict(row)` and `predict_proba(row)`, which needs no package."""
+        return python.tree_module(self._exported.named_tree, self._inputs(), self._answers)
+
+    def plot(self, *, max_leaves: int = 40) -> "Figure":
+        """The tree as a matplotlib figure. A larger tree is cut to its heaviest branches, and says so."""
+        from ..exports.picture.tree import draw_tree  # Importing matplotlib takes a while.
+
+        model = self._exported
+        return draw_tree(model.named_tree, model._title, checks.whole_number("max_leaves", max_leaves, 2, 200))
+
+
+class RuleExports(Exports):
+    _query = staticmethod(rules_query)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each rule, in order, and a last one for the default."""
+        return frame.rules_frame(self._exported._term)
+
+    def to_text(self) -> str:
+        """The list for people to read, with a line for each condition."""
+        return text.rules_text(self._exported._term, self._exported._remark())
+
+    def to_rules(self) -> str:
+        """A line for each rule: its conditions, its class, its cases, their accuracy and its probability."""
+        term = self._exported._term
+        return "".join(
+            f"{line}  ({rules.rule_figures(term.target, rule)})\n" for rule, line, _ in rules.sentences(term)
+        )
+
+    def to_rule_table(self) -> Table:
+        """The rules as an Orange table, a row each."""
+        term = self._exported._term
+        return rules.to_rule_table(term.target, list(rules.sentences(term)), is_list=True)
+
+    def to_python(self) -> str:
+        """The source of a module with `predict(row)` and `predict_proba(row)`, which needs no package."""
+        return python.rules_module(self._exported._term, self._inputs(), self._answers)
+
+    def plot(self, *, max_rules: int = 20) -> "Figure":
+        """The list as a matplotlib figure. A longer list is cut, and says so."""
+        from ..exports.picture.rule_list import draw_rules  # Importing matplotlib takes a while.
+
+        return draw_rules(self._exported._term, checks.whole_number("max_rules", max_rules, 1, 200))

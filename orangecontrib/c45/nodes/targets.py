@@ -1,0 +1,95 @@
+"""What a leaf or a rule answers, and the one place where that is put into words and colours."""
+
+import colorsys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from Orange.data import DiscreteVariable
+
+from ..common.wording import as_operand, counted, one_line, weight_text
+
+#: Orange's colours for a variable's first categories. The module that has them needs Qt.
+_ORANGES = (
+    "46befa ed462f aaf22b f5ae32 ffff00 ff00ff 00ffff 8000ff 0080ff "
+    "ffdf80 7f6f40 5c2e00 005400 c0c000 007f7f 800000 7f007f"
+)
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class Outcome:
+    """The training cases of a node or a rule, and what it gives to a row that ends there."""
+
+    #: A node's is its row in `to_frame()`. Rules count from 1, as people read them.
+    number: int
+    label: int
+    weight: float
+    counts: np.ndarray
+    #: The probability of each class.
+    outputs: np.ndarray
+    #: Words such as "because of the costs", if the label is not the most probable class.
+    label_reason: str | None
+
+    @property
+    def errors(self) -> float:
+        """The weight of the training cases that are not of its label."""
+        return max(self.weight - float(self.counts[self.label]), 0.0)
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.counts[self.label]) / (self.weight or 1)
+
+
+class Target:
+    def __init__(self, variable: DiscreteVariable, n_classes: int) -> None:
+        self.variable, self.name = variable, variable.name
+        #: As they were in training, since `add_value` can grow a trained model's variable.
+        self.classes: tuple[str, ...] = tuple(variable.values[:n_classes])
+
+    @cached_property
+    def colors(self) -> list[list[int]]:
+        return class_colors(self.variable)
+
+    def answer(self, label: int) -> str:
+        return self.classes[label]
+
+    def equation(self, label: int) -> str:
+        return one_line(f"{self.name} = {as_operand(self.answer(label))}")
+
+    def tally(self, leaf: Outcome) -> str:
+        """`cases/errors`, or just the cases if there are no errors, as J48 has it."""
+        return weight_text(leaf.weight) + (f"/{weight_text(leaf.errors)}" if leaf.errors > 1e-6 else "")
+
+    def confidence(self, leaf: Outcome, noun: str) -> str:
+        return f"{noun} {leaf.outputs[leaf.label]:.1%}" + (f", chosen {leaf.label_reason}" if leaf.label_reason else "")
+
+    def evidence(self, leaves: Sequence[Outcome], decimals: int = 0) -> str:
+        """Such as "12 cases, 75% right", for leaves with one answer."""
+        weight, right = sum(leaf.weight for leaf in leaves), sum(leaf.counts[leaf.label] for leaf in leaves)
+        return counted(weight, "case") + (f", {right / weight:.{decimals}%} right" if weight else "")
+
+    def support(self, leaf: Outcome, label: int, where: str) -> str:
+        """A sentence on the training cases behind a prediction."""
+        own = f"{round(float(leaf.counts[label]), 1):,}".removesuffix(".0")
+        cases = counted(round(float(leaf.counts.sum()), 1), "training case")
+        return f"Of the {cases} {where}, {own} had the predicted class."
+
+    def tint(self, leaf: Outcome) -> tuple[list[int], float]:
+        """Its colour, and how strong that is, from 0 to 1. A leaf is the paler the more it errs."""
+        return self.colors[leaf.label], leaf.accuracy**2
+
+
+def class_colors(target: DiscreteVariable) -> list[list[int]]:
+    """The red, green and blue of each class: the variable's own, as the canvas shows them."""
+    if hasattr(target, "colors"):  # The canvas adds this property.
+        return [list(map(int, color[:3])) for color in target.colors]
+    usual, own = _ORANGES.split(), target.attributes.get("colors")
+    own = own if isinstance(own, dict) else dict(zip(target.values, own or (), strict=False))
+    colors = []
+    for index, name in enumerate(target.values):
+        if color := own.get(name) or (index < len(usual) and usual[index]):
+            colors.append(list(bytes.fromhex(color.removeprefix("#"))))
+        else:  # Steps of the golden ratio keep any number of hues apart.
+            colors.append([round(255 * part) for part in colorsys.hsv_to_rgb(0.382 * index % 1, 0.6, 0.8)])
+    return colors

@@ -1,0 +1,99 @@
+"""A model as a base, terms and a link. A tree is one term, and so is a rule list."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from Orange.data import Domain
+from scipy.special import entr
+
+from ..core.sparse import Matrix
+from ..core.tolerances import ABSOLUTE
+from .clauses import Clause
+from .targets import Outcome, Target
+
+#: Labels, and [row, output].
+Prediction = tuple[np.ndarray, np.ndarray]
+
+
+class Tests(NamedTuple):
+    """For each test: its column, the categories that it knows, and its threshold, which is NaN if it has none."""
+
+    columns: np.ndarray
+    n_values: np.ndarray
+    thresholds: np.ndarray
+
+    @classmethod
+    def joined(cls, parts: Sequence["Tests"]) -> "Tests":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+class Term(ABC):
+    """Sends each row to a leaf or a rule, which holds a vector of outputs."""
+
+    #: What decides a row, and the number that people know the first of them by.
+    NOUN: ClassVar[str]
+    FIRST_NUMBER: ClassVar[int] = 0
+
+    def __init__(self, domain: Domain, labels: np.ndarray, outputs: np.ndarray, why_other_labels: str) -> None:
+        self.domain, self.labels, self.outputs, self._why_other_labels = domain, labels, outputs, why_other_labels
+        self.target = Target(domain.class_var, outputs.shape[1])
+        self.classes = self.target.classes
+
+    @abstractmethod
+    def predict(self, values: Matrix) -> Prediction: ...
+
+    @abstractmethod
+    def deciders(self, values: Matrix) -> np.ndarray:
+        """For each row, its leaf or its rule, as a row of `to_frame()`."""
+
+    @abstractmethod
+    def as_rules(self) -> Iterator[tuple[Outcome, dict[int, Clause]]]:
+        """Each leaf or rule in order, with what it asks of each column."""
+
+    @abstractmethod
+    def tests(self) -> Tests: ...
+
+    @abstractmethod
+    def gains(self) -> np.ndarray:
+        """By column, what its tests gain on the training cases."""
+
+    @abstractmethod
+    def class_weights(self) -> np.ndarray:
+        """Of all the training cases."""
+
+    @abstractmethod
+    def size_text(self) -> str: ...
+
+    def _label_reasons(self) -> list[str | None]:
+        own = self.outputs[np.arange(len(self.labels)), self.labels.astype(np.intp)]
+        reason = f"because {self._why_other_labels}" if self._why_other_labels else None
+        return [reason if is_other else None for is_other in (own < self.outputs.max(axis=1) - ABSOLUTE).tolist()]
+
+
+class Formula(NamedTuple):
+    """A row's outputs at each term are added to the base, and the link makes a prediction of that sum."""
+
+    terms: Sequence[Term]
+    base: np.ndarray | float = 0.0
+    #: None for a single term, whose outputs are the prediction already.
+    link: Callable[[np.ndarray], Prediction] | None = None
+
+    def predict(self, values: Matrix) -> Prediction:
+        if self.link is None:
+            return self.terms[0].predict(values)
+        return self.link(self.base + np.sum([term.predict(values)[1] for term in self.terms], axis=0))
+
+    def tests(self) -> Tests:
+        return Tests.joined([term.tests() for term in self.terms])
+
+    def importances(self) -> np.ndarray:
+        """Each column's share of what the tests gain."""
+        gains = np.sum([term.gains() for term in self.terms], axis=0)
+        return gains / (gains.sum() or 1)
+
+
+def information(counts: np.ndarray) -> np.ndarray:
+    """For each row of class weights, their entropy times their sum."""
+    return entr(counts).sum(axis=1) - entr(counts.sum(axis=1))

@@ -1,0 +1,1 @@
+"""Pickles and JSON files: their versions, their checks, and all that older ones need."""

@@ -1,0 +1,1 @@
+"""The one view of a tree, with selecting, folding and zooming."""
