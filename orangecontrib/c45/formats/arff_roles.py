@@ -12,8 +12,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 from Orange.data import Domain, TimeVariable, Variable
 
-from .arff_cells import quoted
-from .arff_tokens import token_text, weka_tokens
+from .arff_tokens import quoted, token_text, weka_tokens
 from .builder import Roles
 from .columns import Cell, Column, DateColumn, NumberColumn, TextColumn
 from .source import Fault, Source, shown

@@ -1,4 +1,4 @@
-"""Handover a line of an ARFF file into tokens, and the text that a token stands for."""
+"""The tokens of a line of an ARFF file, the text that a token stands for, and the token for a text."""
 
 import re
 
@@ -15,6 +15,10 @@ _CELLS = {
 }
 _ESCAPE = re.compile(r"\\([0-3][0-7]{0,2}|[4-7][0-7]?|.)")
 _CONTROL_CHARACTERS = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
+_BARE = re.compile(r"[A-Za-z0-9_.+-]+")
+_ESCAPES = {code: f"\\{code:03o}" for code in (*range(32), 127)} | str.maketrans(
+    {"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t"}
+)
 
 
 def weka_tokens(text: str) -> list[str]:
@@ -38,6 +42,10 @@ def separated_tokens(text: str, separator: str) -> list[str]:
     if rest and not tokens[-1]:
         tokens.pop()  # the separator before a weight
     return tokens + rest
+
+
+def quoted(text: str) -> str:
+    return text if _BARE.fullmatch(text) else f"'{text.translate(_ESCAPES)}'"
 
 
 def token_text(token: str) -> str:
