@@ -11,8 +11,7 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 
 from orangecontrib.c45 import C45Learner, C45Model, C45RulesLearner, CompactTreeLearner, synthetic
 from orangecontrib.c45.common import limits
-from orangecontrib.c45.exports import dot, rules, text
-from orangecontrib.c45.exports.python import tree as python
+from orangecontrib.c45.exports import dot, python, rules, text
 from orangecontrib.c45.exports.sql import walking as sql
 from orangecontrib.c45.stored import json_format
 

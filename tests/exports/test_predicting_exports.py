@@ -32,7 +32,7 @@ from Orange.preprocess.score import InfoGain
 from random_tables import renamed
 
 from orangecontrib.c45 import C45Learner, C45Model
-from orangecontrib.c45.exports.python import tree as python
+from orangecontrib.c45.exports import python
 from orangecontrib.c45.exports.sql import walking as sql
 from orangecontrib.c45.exports.sql.values import exact_double
 
