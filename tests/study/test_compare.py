@@ -86,7 +86,7 @@ def test_a_subclass_fits_in_its_own_way(heart):
 @given(st.lists(st.integers(0, 3), min_size=5, max_size=60), st.integers(2, 5), st.integers(0, 99))
 def test_folds_are_a_stratified_partition(labels, folds, seed):
     data = table(range(len(labels)), labels)
-    design = Design.of(data, folds, 1, seed)
+    design = Design(data, folds, 1, seed)
     parts = [fold.tables(design.datasets[0]) for fold in design.all_folds()]
     assert sorted(np.concatenate([test.ids for _, test in parts])) == list(data.ids)
     assert all(sorted([*train.ids, *test.ids]) == list(data.ids) for train, test in parts)

@@ -12,7 +12,7 @@ from ..learners.c45.methods import GRAFTING
 from .folds import Data, Design
 from .learners import Learners, named, twelve_methods
 from .measures import more_is_better
-from .result import Result, number, one_of, points_of, spreads
+from .result import Result, number, one_of
 from .runs import run_study
 from .statistics import checked_alpha, friedman_test, paired_test, pareto_front
 
@@ -109,8 +109,7 @@ class Comparison(Result):
         return pd.DataFrame(
             {
                 "method": list(summary["method"]),
-                **spreads(summary),
-                **self._qualities(summary),
+                **self._measure_texts(summary),
                 "grow s": [number(seconds, 4) for seconds in summary["grow_seconds"]],
                 "simplify s": [number(seconds, 4) for seconds in summary["simplify_seconds"]],
                 "time ratio": [number(ratio, 2) for ratio in summary["time_ratio"]],
@@ -151,7 +150,7 @@ def compare(
         By default they are the learners' own if those agree, and else 1 for each error.
     :param groups: The name of a column whose rows stay in one fold. Our learners get it too, if they have none.
     """
-    design = Design.of(data, folds, repeats, random_state, groups)
+    design = Design(data, folds, repeats, random_state, groups)
     methods = named(twelve_methods() if learners is None else learners)
     records = run_study(design, methods, n_jobs, progress_callback, costs)
-    return Comparison(records, design, methods, points_of(design, methods))
+    return Comparison(records, design, methods)

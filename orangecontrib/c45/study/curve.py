@@ -10,7 +10,7 @@ from ..core.runtime.progress import Progress
 from ..learners.c45.learner import C45Learner
 from .folds import Data, Dataset, Design
 from .learners import Learners, at_factors, checked_factors, named
-from .result import Result, spreads
+from .result import Result
 from .runs import run_study
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class SizeCurve(Result):
 
     def _table(self, summary: pd.DataFrame) -> pd.DataFrame:
         names = {"method": list(summary["method"]), "rows": list(summary["size"])}
-        return pd.DataFrame(names | spreads(summary) | self._qualities(summary))
+        return pd.DataFrame(names | self._measure_texts(summary))
 
 
 def size_curve(
@@ -56,7 +56,7 @@ def size_curve(
     :param factors: Each gets a line of error-based pruning. Without `learners`, the default is 0.25 down to 0.0001.
     :param learner: A learner whose other options are used with the `factors`.
     """
-    design = Design.of(data, folds, repeats, random_state, groups)
+    design = Design(data, folds, repeats, random_state, groups)
     methods = {} if learners is None else named(learners)
     if factors is not None or learner is not None or learners is None:
         lines = at_factors(checked_factors(_FACTORS if factors is None else factors), learner)
@@ -66,8 +66,7 @@ def size_curve(
     asked = list(sizes) if isinstance(sizes, Iterable) and not isinstance(sizes, str) else sizes
     steps = {each: _checked_sizes(asked, each) for each in design.datasets}
     records = run_study(design, methods, n_jobs, progress_callback, costs, steps.__getitem__)
-    points = [(each.name, name, size) for each in steps for name in methods for size in steps[each]]
-    return SizeCurve(records, design, methods, pd.DataFrame(points, columns=["data", "method", "size"]))
+    return SizeCurve(records, design, methods)
 
 
 def _checked_sizes(sizes: Any, data: Dataset) -> list[int]:

@@ -1,7 +1,7 @@
 """Repeated stratified cross-validation: which rows of which table each run trains and tests on."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -93,39 +93,28 @@ def _stratified_order(labels: np.ndarray, seed: list[int]) -> np.ndarray:
     return by_class[np.argsort((places + random.random_sample(len(labels))) / np.repeat(sizes, sizes))]
 
 
-@dataclass
 class Design:
     """The checked arguments that all studies share."""
 
-    folds: int
-    repeats: int
-    random_state: int | None
-    groups: str | None
-    datasets: list[Dataset] = field(default_factory=list)
-
-    @classmethod
-    def of(cls, data: Data, folds: Any, repeats: Any, random_state: Any, groups: Any = None) -> "Design":
-        random_state = checks.seed(random_state)
-        design = cls(
-            checks.whole_number("folds", folds, 2),
-            checks.whole_number("repeats", repeats, 1, MAX_REPEATS),
-            random_state,
-            checks.column_name("groups", groups),
-        )
+    def __init__(self, data: Data, folds: Any, repeats: Any, random_state: Any, groups: Any = None) -> None:
+        self.random_state = checks.seed(random_state)
+        self.folds = checks.whole_number("folds", folds, 2)
+        self.repeats = checks.whole_number("repeats", repeats, 1, MAX_REPEATS)
+        self.groups = checks.column_name("groups", groups)
         if isinstance(data, Table):
             name = data.name if data.name and data.name != Table.name else "data"
-            design.datasets.append(Dataset(name, data, design.folds, design.groups))
-            return design
-        if not isinstance(data, Mapping):
+            self.datasets = [Dataset(name, data, self.folds, self.groups)]
+        elif isinstance(data, Mapping):
+            self.datasets = []
+            for name, table in checked_names("data", data).items():
+                try:
+                    self.datasets.append(Dataset(name, table, self.folds, self.groups))
+                except ValueError as error:
+                    raise ValueError(f"{name}: {error}") from None
+        else:
             raise TypeError(
                 f"data must be an Orange.data.Table or a mapping of names to tables, not {type(data).__name__}."
             )
-        for name, table in checked_names("data", data).items():
-            try:
-                design.datasets.append(Dataset(name, table, design.folds, design.groups))
-            except ValueError as error:
-                raise ValueError(f"{name}: {error}") from None
-        return design
 
     def all_folds(self) -> list[Fold]:
         """More repeats add folds and leave the earlier ones as they are."""

@@ -12,6 +12,17 @@ from .folds import Design
 from .measures import MEASURES
 from .runs import Records
 
+#: By a printed column's title: its measure, what that is multiplied by, and its decimals.
+_SHOWN = {
+    "error %": ("error", 100, 2),
+    "nodes": ("nodes", 1, 1),
+    "weighted depth": ("weighted_depth", 1, 2),
+    "bal. error %": ("balanced_error", 100, 2),
+    "AUC": ("auc", 1, 3),
+    "log loss": ("log_loss", 1, 3),
+    "cost": ("cost", 1, 3),
+}
+
 
 class Result:
     """The records of a study.
@@ -22,14 +33,12 @@ class Result:
     :ivar learners: The learner behind each method's name.
     """
 
-    def __init__(self, records: Records, design: Design, learners: dict[str, Learner], points: pd.DataFrame) -> None:
+    def __init__(self, records: Records, design: Design, learners: dict[str, Learner]) -> None:
         self.runs, self.failures, self.warnings = records.runs, records.failures, records.warnings
         self._measures, self._costs, self._confusions = records.measures, records.costs, records.confusions
         self._classes = {data.name: data.classes for data in design.datasets}
-        self.learners = learners
+        self.learners, self._points = learners, records.points
         self.folds, self.repeats, self.groups = design.folds, design.repeats, design.groups
-        # What the summary has a row for, even where every run failed.
-        self._points = points
 
     def summary(self) -> pd.DataFrame:
         """The number of `runs`, and each measure's mean and sample standard deviation (`_std`) over them."""
@@ -78,15 +87,18 @@ class Result:
         further = {name + ending for name in self._measures[len(MEASURES) :] for ending in ("", "_std")}
         return summary[sorted(summary.columns, key=further.__contains__)].copy()
 
-    def _qualities(self, summary: pd.DataFrame) -> dict[str, list[str]]:
-        """The means alone, to keep a line short. Without costs, the mean cost would repeat the error."""
-        columns = {"bal. error %": ("balanced_error", 100, 2), "AUC": ("auc", 1, 3), "log loss": ("log_loss", 1, 3)}
-        if self._costs[summary["data"].iloc[0]] is not None:
-            columns["cost"] = ("cost", 1, 3)
-        return {
-            title: [number(scale * mean, digits) for mean in summary[name]]
-            for title, (name, scale, digits) in columns.items()
-        }
+    def _measure_texts(self, summary: pd.DataFrame) -> dict[str, list[str]]:
+        """Error, size and depth as in Ruggieri's Table 3. Of the rest the means alone, to keep a line short."""
+        texts = {}
+        for title, (name, scale, digits) in _SHOWN.items():
+            texts[title] = [
+                number(scale * mean, digits)
+                + (f" ± {number(scale * deviation, digits)}" if name in MEASURES and deviation >= 0 else "")
+                for mean, deviation in zip(summary[name], summary[f"{name}_std"], strict=True)
+            ]
+        if self._costs[summary["data"].iloc[0]] is None:  # The mean cost would repeat the error.
+            del texts["cost"]
+        return texts
 
     def _paired(self, data: str, measure: str) -> pd.DataFrame:
         """A row for each fold and a column for each method, with NaN where it failed."""
@@ -128,24 +140,6 @@ def one_of(argument: str, value: Any, allowed: list[Any]) -> Any:
     if value not in allowed:
         raise ValueError(f"{argument} must be one of {', '.join(map(repr, allowed))}, not {value!r}.")
     return value
-
-
-def points_of(design: Design, learners: dict[str, Learner]) -> pd.DataFrame:
-    return pd.DataFrame(
-        [(data.name, name) for data in design.datasets for name in learners], columns=["data", "method"]
-    )
-
-
-def spreads(summary: pd.DataFrame) -> dict[str, Any]:
-    """Error, size and depth as in Ruggieri's Table 3."""
-    columns = {"error %": ("error", 100, 2), "nodes": ("nodes", 1, 1), "weighted depth": ("weighted_depth", 1, 2)}
-    return {
-        title: [
-            number(scale * mean, digits) + (f" ± {number(scale * deviation, digits)}" if deviation >= 0 else "")
-            for mean, deviation in zip(summary[name], summary[f"{name}_std"], strict=True)
-        ]
-        for title, (name, scale, digits) in columns.items()
-    }
 
 
 def number(value: float, digits: int) -> str:

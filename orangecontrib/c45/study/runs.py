@@ -24,6 +24,8 @@ class Records(NamedTuple):
     runs: pd.DataFrame
     failures: pd.DataFrame
     warnings: list[str]
+    #: What the summary has a row for, even where every run failed.
+    points: pd.DataFrame
     #: The columns of `runs` that are measures.
     measures: list[str]
     costs: Matrices
@@ -54,12 +56,12 @@ def run_study(
         for size in sizes_of(data)
         for fold in folds
     ]
-    messages = _warned(message for data in design.datasets for message in data.warnings())
-    messages += _warned(about_costs)
+    before = [message for data in design.datasets for message in data.warnings()] + about_costs
+    warn(*before)
     outcomes = run_jobs(_run_fold, jobs, n_jobs, progress_callback)
     told = (message for by_name in outcomes for outcome in by_name.values() for message in outcome.get("told", ()))
     unused = (learner.options.unused() for learner in learners.values() if grows_apart(learner))
-    messages += _warned(filter(None, dict.fromkeys([*unused, *told])))
+    after = list(filter(None, dict.fromkeys([*unused, *told])))
     recalls = dict.fromkeys(RECALL + name for data in design.datasets for name in data.classes)
     measures = [*MEASURES, *FURTHER, *recalls]
     rows = pd.DataFrame(
@@ -71,17 +73,22 @@ def run_study(
         ],
         columns=["data", "method", "size", "repeat", "fold", *measures, "cause"],
     )
+    points = pd.DataFrame(
+        [(data.name, name, size) for data in design.datasets for name in learners for size in sizes_of(data)],
+        columns=["data", "method", "size"],
+    )
     if rows["size"].isna().all():
-        del rows["size"]
+        del rows["size"], points["size"]
     failed = rows["cause"].notna()
     runs = rows[~failed].drop(columns="cause").reset_index(drop=True)
     failures = rows[failed].drop(columns=measures).reset_index(drop=True)
-    messages += _warned(
+    after += [
         f"{method} failed in {len(group)} of {(rows['data'] == name).sum() // len(learners)} runs on {name}. "
         f"{group['cause'].iloc[0]}"
         for (name, method), group in failures.groupby(["data", "method"], sort=False)
-    )
-    return Records(runs, failures, messages, measures, matrices, _summed_confusions(jobs, outcomes))
+    ]
+    warn(*after)
+    return Records(runs, failures, before + after, points, measures, matrices, _summed_confusions(jobs, outcomes))
 
 
 def _summed_confusions(
@@ -94,13 +101,6 @@ def _summed_confusions(
                 key = data.name, name, fold.size
                 sums[key] = sums.get(key, 0) + outcome["confusion"]
     return sums
-
-
-def _warned(messages: Iterable[str]) -> list[str]:
-    messages = list(messages)
-    for message in messages:
-        warn(message)
-    return messages
 
 
 def _run_fold(data: Dataset, fold: Fold, work: _Work, progress: Progress) -> dict[str, Outcome]:

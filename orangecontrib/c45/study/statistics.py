@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..common import checks
 
 
-class Test(NamedTuple):
+class TTest(NamedTuple):
     runs: int
     difference: float
     t: float
@@ -21,7 +21,7 @@ class Test(NamedTuple):
         return ("+" if (self.difference > 0) != more_is_better else "-") if self.p < alpha else ""
 
 
-def paired_test(first: ArrayLike, second: ArrayLike, one_sided: bool = False, test_to_train: float = 0) -> Test:
+def paired_test(first: ArrayLike, second: ArrayLike, one_sided: bool = False, test_to_train: float = 0) -> TTest:
     """Whether `first` differs from `second`, or exceeds it if one-sided. A pair with a NaN is left out.
 
     `test_to_train`, the ratio of test rows to training rows, gives the corrected resampled test of Nadeau and Bengio
@@ -34,13 +34,13 @@ def paired_test(first: ArrayLike, second: ArrayLike, one_sided: bool = False, te
     runs = len(differences)
     mean = float(differences.mean()) if runs else math.nan
     if runs < 2:
-        return Test(runs, mean, math.nan, math.nan)
+        return TTest(runs, mean, math.nan, math.nan)
     if not differences.any():
-        return Test(runs, 0.0, 0.0, 1.0)
+        return TTest(runs, 0.0, 0.0, 1.0)
     standard_error = math.sqrt(differences.var(ddof=1) * (1 / runs + test_to_train))
     t = mean / standard_error if standard_error else math.copysign(math.inf, mean)
     p = scipy.stats.t.sf(t, runs - 1) if one_sided else 2 * scipy.stats.t.sf(abs(t), runs - 1)
-    return Test(runs, mean, t, float(p))
+    return TTest(runs, mean, t, float(p))
 
 
 def friedman_test(values: ArrayLike) -> tuple[np.ndarray, float, float]:

@@ -10,7 +10,7 @@ from ..core.runtime.progress import Progress
 from ..learners.c45.learner import C45Learner
 from .folds import Data, Design
 from .learners import at_factors, checked_factors, percent
-from .result import Result, number, points_of, spreads
+from .result import Result, number
 from .runs import run_study
 from .statistics import checked_alpha, paired_test
 
@@ -65,8 +65,7 @@ class ConfidenceSweep(Result):
         return pd.DataFrame(
             {
                 "factor": list(map(percent, summary["confidence"])),
-                **spreads(summary),
-                **self._qualities(summary),
+                **self._measure_texts(summary),
                 "p": [number(p, 3) for p in summary["p"]],
                 "": [", ".join(note for name, note in notes.items() if row[name]) for _, row in summary.iterrows()],
             }
@@ -96,10 +95,10 @@ def sweep_confidence(
     :param factors: Each in (0, 1]. By default the grid of Hall et al., from 1 to 0.0001. 0.25 is always among them.
     :param learner: A learner whose other options, such as grafting, are used.
     """
-    design = Design.of(data, folds, repeats, random_state, groups)
+    design = Design(data, folds, repeats, random_state, groups)
     grid = checked_factors([*checked_factors(HALLS_FACTORS if factors is None else factors), DEFAULT_FACTOR])
     methods = at_factors(grid, learner)
-    records, points = run_study(design, methods, n_jobs, progress_callback, costs), points_of(design, methods)
-    for frame in (records.runs, records.failures, points):
+    records = run_study(design, methods, n_jobs, progress_callback, costs)
+    for frame in (records.runs, records.failures, records.points):
         frame.insert(2, "confidence", frame["method"].map(dict(zip(methods, grid, strict=True))).astype(float))
-    return ConfidenceSweep(records, design, methods, points)
+    return ConfidenceSweep(records, design, methods)
