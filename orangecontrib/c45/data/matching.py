@@ -1,7 +1,7 @@
 """The one matcher of columns: it finds a model's columns by name in the data that the model is given later.
 
 Where one type plainly spells the other it converts. Whatever else is wrong with a column that the model tests is
-refused or, if the user may have meant it, becomes a sentence among the `doubts`, which the door tells.
+refused or, if the user may have meant it, becomes a sentence among the `doubts`, which `tables.py` gives as warnings.
 """
 
 from collections.abc import Iterable, Sequence

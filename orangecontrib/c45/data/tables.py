@@ -1,4 +1,4 @@
-"""The one door by which data gets to the core. `frames.py` first makes a table of an estimator's training data."""
+"""All data gets to the core through here. `frames.py` first makes a table of an estimator's training data."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -24,7 +24,7 @@ UNSEEN = -1.0
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """A table that has been let in. It is encoded when that is first needed, and only once."""
+    """A table that `admit` has checked. It is encoded when that is first needed, and only once."""
 
     table: Table
     #: What messages call the table.
@@ -60,7 +60,7 @@ class Rows:
 
 
 def admit(data: Any, schema: Schema | None = None, role: str = "data", reads_classes: bool = False) -> Rows:
-    """Lets a table in: as it is for training, or with its columns matched to a model's `schema`."""
+    """The table as it is for training, or with its columns matched to a model's `schema`."""
     if not isinstance(data, Table):
         raise TypeError(f"The {role} must be an Orange.data.Table, not {type(data).__name__}.")
     data = downloaded(data, role)
