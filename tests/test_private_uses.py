@@ -47,12 +47,12 @@ def test_numba_still_names_its_cache_files_as_is_compiled_expects():
 
 def test_orange_still_caches_its_readers_where_registration_clears_them():
     cached = getattr(type(FileFormat), "_ext_to_attr_if_attr2", None)
-    assert hasattr(cached, "cache_clear"), "See formats/registration.py."
+    assert hasattr(cached, "cache_clear"), "See formats/__init__.py."
 
 
 def test_orange_still_completes_a_bare_name_through_locate(tmp_path):
     (tmp_path / "mine.tab").touch()
-    assert FileFormat.locate("mine", [str(tmp_path)]).endswith("mine.tab"), "See formats/registration.py."
+    assert FileFormat.locate("mine", [str(tmp_path)]).endswith("mine.tab"), "See formats/__init__.py."
 
 
 def test_oranges_learner_widget_still_has_a_level_that_refits():
