@@ -1,8 +1,8 @@
-"""Measures every "auto" beside C4.5's default, and refreshes the tables of doc/auto.md.
+"""Measures every "auto" beside C4.5's default, and refreshes its tables in doc/results.md.
 
     python benchmarks/autos.py FOLDER [PART ...]
 
-FOLDER holds data sets in Orange's formats, named as in doc/papers.md, with more in its subfolder `field`.
+FOLDER holds data sets in Orange's formats, named as in doc/results.md, with more in its subfolder `field`.
 """
 
 import warnings
@@ -20,7 +20,7 @@ from workbench import FIELD, count, run_command
 from orangecontrib.c45 import C45Learner, C45RulesLearner, CompactTreeLearner
 from orangecontrib.c45.synthetic import structureless
 
-PAGE, DEFAULT, TUNED = "auto.md", "C4.5", 'C4.5, `confidence="auto"`'
+DEFAULT, TUNED = "C4.5", 'C4.5, `confidence="auto"`'
 NOISE_TABLES = 20
 
 
@@ -29,7 +29,7 @@ def sets(bench):
     field = bench.present(bench.files(FIELD))
     learners = {DEFAULT: c45, TUNED: c45_auto, "Compact tree": compact_auto, "Rule list": rule_list}
     results = {title: means_of(bench, each, small + field).droplevel("budget") for title, each in learners.items()}
-    groups = {"Small": small, "Field": field, "First half": (small + field)[::2], "Second half": (small + field)[1::2]}
+    groups = {"Small": small, "Field": field}
     rows = []
     for group, chosen in groups.items():
         for title, means in results.items() if chosen else ():
@@ -46,7 +46,7 @@ def sets(bench):
                     "Most AUC lost": "" if title == DEFAULT else _worst(-lead["auc"], ".3f"),
                 }
             )
-    bench.write_table(PAGE, "sets", rows, text_columns=2)
+    bench.write_table("auto-sets", rows, text_columns=2)
     print(pd.concat(results, axis=1).drop(columns="budget", level=1, errors="ignore").round(3).to_string())
 
 
@@ -69,7 +69,7 @@ def noise(bench):
             jobs = (joblib.delayed(_gives_one_answer)(learner, size, seed) for seed in range(NOISE_TABLES))
             row[title] = np.sum(joblib.Parallel(-1)(jobs))
         rows.append(row)
-    bench.write_table(PAGE, "noise", rows)
+    bench.write_table("auto-noise", rows)
 
 
 PARTS = {"sets": sets, "noise": noise}

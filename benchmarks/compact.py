@@ -1,8 +1,8 @@
-"""Measures the compact tree beside its peers, and refreshes the tables of doc/compact-tree.md.
+"""Measures the compact tree beside its peers, and refreshes its tables in doc/results.md.
 
     python benchmarks/compact.py FOLDER [PART ...]
 
-FOLDER holds data sets in Orange's formats, named as in doc/papers.md. C5.0 and rpart need Rscript with the packages
+FOLDER holds data sets in Orange's formats, named as in doc/results.md. C5.0 and rpart need Rscript with the packages
 C50 and rpart, and STreeD needs pystreed. A peer that is absent is left out.
 """
 
@@ -11,25 +11,17 @@ from functools import partial, update_wrapper
 
 import compact_contestants as contestants
 import joblib
-import numpy as np
 import pandas as pd
 from contestants import has_r
-from measuring import figures, peak_megabytes, take_turns, timed
 from rare_classes import LARGE
 from scipy.stats import gmean
-from sklearn.model_selection import GridSearchCV, StratifiedKFold
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.model_selection import StratifiedKFold
 from workbench import count, run_command
 
-from orangecontrib.c45 import CompactTreeLearner
-from orangecontrib.c45.synthetic import quest
-
-PAGE = "compact-tree.md"
 OURS, BASELINE = "Compact tree", "C4.5"
 #: No constant of the searches was tuned on these.
 SET_ASIDE = ("breast", "chess", "glass", "hungarian", "iris", "mushroom", "musk2", "segment", "shuttle", "tictactoe")
 LARGE_TREES = ("adult", "chess", "connect4", "letter", "pendigits")
-ALPHAS = [0, *np.logspace(-5, -2, 11)]
 
 
 def folds_of(data):
@@ -76,7 +68,7 @@ def budgets(bench):
                 rows.append(
                     {"Sets": f"{group} ({len(chosen)})", "Learner": title} | cells | {"Mean": f"{errors.mean():.2f}"}
                 )
-    bench.write_table(PAGE, "budgets", rows, text_columns=2)
+    bench.write_table("compact-budgets", rows, text_columns=2)
     if "STreeD" in results:
         print(
             "The share of STreeD's trees that it proved optimal:", results["STreeD"]["proved"].groupby("budget").mean()
@@ -106,7 +98,7 @@ def auto(bench):
                     "AUC": f"{means['auc'].mean():.3f}".replace("nan", "–"),
                 }
             )
-    bench.write_table(PAGE, "auto", rows, text_columns=2)
+    bench.write_table("compact-auto", rows, text_columns=2)
 
 
 def large(bench):
@@ -123,41 +115,10 @@ def large(bench):
         }
         for name in ours.index
     ]
-    bench.write_table(PAGE, "large", rows)
+    bench.write_table("compact-large", rows)
 
 
-def _grid_search(data):
-    return GridSearchCV(DecisionTreeClassifier(random_state=0), {"ccp_alpha": ALPHAS}, cv=5).fit(data.X, data.Y)
-
-
-def _sixteen_leaves(data):
-    return CompactTreeLearner(16)(data)
-
-
-def times(bench):
-    rows = []
-    CompactTreeLearner()(quest(1000))  # Loads the kernels.
-    for name in bench.present(["german", *LARGE_TREES]):
-        data = bench.load(name)
-        data = data[next(folds_of(data))[0]] if name in LARGE else data
-        fits = {"Two threads": CompactTreeLearner(n_jobs=2), "One thread": CompactTreeLearner(n_jobs=1)}
-        fits["scikit-learn's grid"] = _grid_search
-        seconds = take_turns({title: timed(fit, data) for title, fit in fits.items()}, 1 if name in LARGE else 3)
-        rows.append({"Set": name, "Rows": f"{len(data):,}"} | {title: figures(each) for title, each in seconds.items()})
-    bench.write_table(PAGE, "times", rows)
-
-
-def scale(bench):
-    rows = []
-    _sixteen_leaves(quest(1000))
-    for size in (100_000, 1_000_000):
-        data = quest(size, 5, class_share=0.2)
-        seconds, memory = timed(_sixteen_leaves, data)(), peak_megabytes(_sixteen_leaves, data)
-        rows.append({"Rows": f"{size:,}", "Seconds": figures(seconds), "Memory, MB": figures(memory)})
-    bench.write_table(PAGE, "scale", rows)
-
-
-PARTS = {"budgets": budgets, "auto": auto, "large": large, "times": times, "scale": scale}
+PARTS = {"budgets": budgets, "auto": auto, "large": large}
 
 if __name__ == "__main__":
     run_command(__doc__, PARTS)

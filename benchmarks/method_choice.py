@@ -6,7 +6,6 @@ from scipy.stats import gmean
 from orangecontrib.c45 import C45Learner, compare
 from orangecontrib.c45.learners.c45.methods import GRAFTING, METHODS
 
-PAGE = "methods.md"
 DEFAULT = "EBP-g"
 SEEDS = 5
 
@@ -44,7 +43,7 @@ def on_real_data(bench):
                 "Worst set": f"{by_set.max():+.1f} ({by_set.idxmax()})",
             }
         )
-    bench.write_table(PAGE, "factors", rows)
+    bench.write_table("low-factors", rows)
 
 
 def methods(data):
@@ -60,4 +59,4 @@ def all_methods(bench):
     rows = [{"Method": "Unpruned", titles["p"]: cells.pop("Unpruned"), titles["g"]: "", titles["a"]: ""}]
     for family in dict.fromkeys(name[:-2] for name in cells):
         rows.append({"Method": family} | {title: cells[f"{family}-{letter}"] for letter, title in titles.items()})
-    bench.write_table(PAGE, "methods", rows)
+    bench.write_table("methods", rows)

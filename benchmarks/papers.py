@@ -2,7 +2,7 @@
 
     python benchmarks/papers.py FOLDER [PART ...]
 
-FOLDER holds data sets in Orange's formats, named as in doc/papers.md. Sets that it lacks are left out.
+FOLDER holds data sets in Orange's formats, named as in doc/results.md. Sets that it lacks are left out.
 """
 
 import method_choice

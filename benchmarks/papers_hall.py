@@ -2,14 +2,12 @@
 
 import matplotlib.pyplot as plt
 import pandas as pd
-from workbench import count
 
 from orangecontrib.c45 import C45Learner, size_curve, sweep_confidence
 from orangecontrib.c45.study import plots
 from orangecontrib.c45.study.learners import percent
 from orangecontrib.c45.synthetic import structureless
 
-PAGE = "papers.md"
 SETS = (
     "adult australian blocks breast cleveland german glass heart hepatitis hungarian hypothyroid ionosphere iris "
     "krvskp labor letter mushroom pendigits phoneme pima segment shuttle sick tictactoe vote"
@@ -30,8 +28,6 @@ def structureless_growth(bench):
         panel.set(xlabel="Training rows", ylabel="Mean nodes", ylim=(0, None))
         panel.legend(frameon=False)
     bench.write_figure("hall-fig1", figure)
-    rows = {f"{size:,}": nodes.loc[size] for size in (250, 1000, 2500, 5000)} | {"Greatest at any size": nodes.max()}
-    bench.write_table(PAGE, "structureless", [{"Rows": name} | dict(row.map(count)) for name, row in rows.items()])
 
 
 def hall(data):
@@ -68,7 +64,8 @@ def best_factors(bench):
         ("Mean rise in error, points", f"{rise.mean():.1f}", "0.7"),
         ("Greatest rise in error, points", f"{rise.max():.2f} ({rise.idxmax()})", "10.35 (tictactoe)"),
     ]
-    bench.write_table(PAGE, "factors", [dict(zip(("Finding", "Here", "Paper"), row, strict=True)) for row in findings])
+    rows = [dict(zip(("Finding", "Here", "Paper"), row, strict=True)) for row in findings]
+    bench.write_table("hall-factors", rows, page="papers.md")
 
 
 def growth(data):

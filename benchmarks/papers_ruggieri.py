@@ -7,15 +7,17 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from workbench import compare_by_rows, count
+from scipy.stats import gmean
+from workbench import compare_by_rows
 
 from orangecontrib.c45 import C45Learner
 
-PAGE = "papers.md"
 PAPER = pd.read_csv(Path(__file__).with_suffix(".csv"), index_col=["data", "method"])
 GRAFTINGS = {"p": "none", "g": "largest", "a": "any"}
 FAMILIES = ("EBP", "REP", "MEP", "PEP")
 MEASURES = {"error": "Error %", "nodes": "Nodes", "weighted_depth": "Weighted depth"}
+#: These are not the very sets that he used.
+STAND_INS = ["quest5", "quest7", "kdd99-tenth"]
 #: Past so many rows, one repeat of the folds is run instead of five.
 LARGE = 200_000
 
@@ -28,69 +30,49 @@ def ruggieri(data):
     result = compare_by_rows(
         data, {"Unpruned": C45Learner("none")} | twelve_methods(), repeats=1 if len(data) > LARGE else 5
     )
-    discrete = sum(column.is_discrete for column in data.domain.attributes)
-    shares = np.unique(data.Y, return_counts=True)[1] / len(data)
-    facts = {
-        "Rows": f"{len(data):,}",
-        "Discrete, continuous": f"{discrete}, {len(data.domain.attributes) - discrete}",
-        "With unknowns": np.isnan(data.X).any(axis=0).sum(),
-        "Classes": len(shares),
-        "Base error %": f"{100 * (1 - shares.max()):.2f}",
-    }
     tests = result.tests().set_index(["measure", "first", "second"]).drop(index="Unpruned", level="first")
-    return facts, result.summary().set_index("method"), tests.droplevel("first")
+    return result.summary().set_index("method"), tests.droplevel("first")
 
 
 def tables(bench):
     results = bench.each(PAPER.index.unique("data"), ruggieri)
     if not results:
         return
-    facts, summaries, tests = ({name: result[part] for name, result in results.items()} for part in range(3))
-    bench.write_table(PAGE, "sets", [{"Set": name} | each for name, each in facts.items()])
-    grown = [
-        {"Set": name} | {title: _beside(summary, name, "Unpruned", measure) for measure, title in MEASURES.items()}
-        for name, summary in summaries.items()
-    ]
-    bench.write_table(PAGE, "grown", grown)
-    bench.write_table(PAGE, "times", [_times(name, summary) for name, summary in summaries.items()])
-    for measure in MEASURES:
-        rows = [
-            {"Set": name} | {f"EBP-{letter}": _beside(summary, name, f"EBP-{letter}", measure) for letter in GRAFTINGS}
-            for name, summary in summaries.items()
-        ]
-        bench.write_table(PAGE, measure, rows)
-        bench.write_table(PAGE, f"{measure} tests", [_marks(name, each, measure) for name, each in tests.items()])
-    bench.write_table(PAGE, "marks", [_tally(tests, measure) for measure in MEASURES])
+    summaries, tests = ({name: result[part] for name, result in results.items()} for part in range(2))
+    ours = pd.concat(summaries)
+    same_sets = ours.drop(index=STAND_INS, level=0, errors="ignore")
+    if len(same_sets):
+        rows = [_agreement(same_sets, method) for method in ("Unpruned", "EBP-p", "EBP-g", "EBP-a")]
+        bench.write_table("ruggieri-trees", rows, page="papers.md")
+    bench.write_table("ruggieri-times", [_times(ours, family) for family in FAMILIES], page="papers.md")
+    bench.write_table("ruggieri-marks", [_tally(tests, measure) for measure in MEASURES], page="papers.md")
 
 
-def _beside(summary, name, method, measure):
-    mean, deviation = summary.loc[method, [measure, f"{measure}_std"]]
-    if measure == "nodes":
-        spread = f"{deviation:,.0f}" if mean >= 100 else f"{deviation:.1f}"
-        return f"{count(mean)} ± {spread} *({count(PAPER.loc[(name, method), measure])})*"
-    scale, column = (100, "error_percent") if measure == "error" else (1, measure)
-    return f"{scale * mean:.2f} ± {scale * deviation:.2f} *({PAPER.loc[(name, method), column]:.2f})*"
+def _both(ours, method):
+    """One method's rows, by set: ours and the paper's."""
+    ours = ours.xs(method, level=1)
+    return ours, PAPER.xs(method, level="method").loc[ours.index]
 
 
-def _times(name, summary):
-    row = {"Set": name}
-    for family in FAMILIES:
-        for letter, ratio in (("g", "g/p"), ("a", "a/g")):
-            method = f"{family}-{letter}"
-            row[f"{family} {ratio}"] = f"{summary.time_ratio[method]:.1f} *({PAPER.time_ratio[name, method]:.1f})*"
-    milliseconds = [count(1000 * summary.simplify_seconds[f"{family}-a"]) for family in FAMILIES]
-    return row | {"X-a, ms": " / ".join(milliseconds)}
+def _agreement(ours, method):
+    ours, paper = _both(ours, method)
+    row = {
+        "Tree": method,
+        "Error, %": f"{100 * ours['error'].mean():.2f} *({paper['error_percent'].mean():.2f})*",
+        "Widest gap in error": f"{(100 * ours['error'] - paper['error_percent']).abs().max():.2f}",
+    }
+    for measure in ("nodes", "weighted_depth"):
+        ratios = ours[measure] / paper[measure]
+        row[f"{MEASURES[measure]}, ours over his"] = f"{gmean(ratios):.2f} ({ratios.min():.2f} to {ratios.max():.2f})"
+    return row
 
 
-def _marks(name, tests, measure):
-    row = {"Set": name}
-    for family in FAMILIES:
-        for letter, pair in (("g", "p − g"), ("a", "g − a")):
-            test = tests.loc[(measure, f"{family}-{letter}")]
-            marks = test.mark + test.corrected_mark
-            if family == "EBP":
-                marks += f" *({PAPER[f'{measure}_mark'].fillna('0')[name, f'EBP-{letter}']})*"
-            row[f"{family} {pair}"] = marks.replace("-", "−")
+def _times(ours, family):
+    row = {"Method": family}
+    for letter, title in (("g", "Largest child over none"), ("a", "Any child over largest")):
+        row[title] = "{:.1f} *({:.1f})*".format(
+            *(gmean(each["time_ratio"]) for each in _both(ours, f"{family}-{letter}"))
+        )
     return row
 
 

@@ -8,11 +8,10 @@ from Orange.classification import SklTreeLearner, TreeLearner
 from scipy.stats import gmean
 from sklearn.model_selection import KFold
 from sklearn.tree import DecisionTreeClassifier
-from workbench import compare_by_rows, count
+from workbench import compare_by_rows
 
 from orangecontrib.c45 import C45Learner
 
-PAGE = "peers.md"
 BASELINE = "C4.5"
 ALPHAS = np.append(0, np.logspace(-6, -0.5, 34))
 
@@ -64,14 +63,6 @@ def beside_peers(bench):
     summaries = bench.each(bench.usual(), peers)
     if not summaries:
         return
-    marks = {"+": " ▼", "-": " ▲", "": ""}
-    rows = [
-        {"Set": name}
-        | {row.Index: f"{100 * row.error:.2f}{marks[row.mark]} / {count(row.nodes)}" for row in summary.itertuples()}
-        for name, summary in summaries.items()
-    ]
-    bench.write_table(PAGE, "sets", rows)
-
     errors, nodes, marked = (
         pd.DataFrame({name: summary[column] for name, summary in summaries.items()}).T
         for column in ("error", "nodes", "mark")
@@ -88,7 +79,7 @@ def beside_peers(bench):
         }
         for method in errors
     ]
-    bench.write_table(PAGE, "overall", overall)
+    bench.write_table("peers", overall)
 
     others = errors.columns.drop(BASELINE)
     figure, panels = plt.subplots(1, len(others), figsize=(9.6, 3), sharex=True, sharey=True, layout="constrained")

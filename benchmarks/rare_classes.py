@@ -8,7 +8,6 @@ from scipy.stats import gmean
 
 from orangecontrib.c45 import C45Learner, DataWarning, compare
 
-PAGE = "rare-classes.md"
 LARGE = ("adult", "chess", "connect4", "kdd99-tenth", "letter", "musk2", "pendigits", "shuttle")
 REPEATS = 3
 LOAN_COSTS = {"bad": {"good": 5}}
@@ -49,7 +48,7 @@ def on_small_sets(bench):
                 "Size": f"{gmean(means['nodes'] / default['nodes']):.2f}",
             }
         )
-    bench.write_table(PAGE, "probabilities", rows)
+    bench.write_table("smoothing", rows)
 
 
 def loans(data):
@@ -76,7 +75,7 @@ def on_german_credit(bench):
             }
             for method, row in means.iterrows()
         ]
-        bench.write_table(PAGE, "loans", rows)
+        bench.write_table("loans", rows)
 
 
 def thinned(data):
@@ -97,4 +96,4 @@ def thinned(data):
 
 def on_thinned_sets(bench):
     if results := bench.each(THINNED, thinned):
-        bench.write_table(PAGE, "thinned", [{"Set": name} | row for name, row in results.items()])
+        bench.write_table("thinned", [{"Set": name} | row for name, row in results.items()])

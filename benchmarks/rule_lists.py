@@ -1,26 +1,22 @@
-"""Measures the rule list beside its peers, and refreshes the tables of doc/rule-lists.md.
+"""Measures the rule list beside its peers, and refreshes its tables in doc/results.md.
 
     python benchmarks/rule_lists.py FOLDER [PART ...]
 
-FOLDER holds data sets in Orange's formats, named as in doc/papers.md. The figures of c4.5rules and C5.0 are read from
+FOLDER holds data sets in Orange's formats, named as in doc/results.md. The figures of c4.5rules and C5.0 are read from
 reference/peers.tsv beside that folder, and PART and JRip need Weka. A peer that is absent is left out.
 """
-
-import time
 
 import numpy as np
 import pandas as pd
 import rules_contestants as contestants
 from compact import SET_ASIDE, folds_of, means_of
-from measuring import figures, take_turns, timed
 from rare_classes import LARGE
 from scipy.stats import gmean
 from workbench import count, run_command
 
 from orangecontrib.c45 import C45Learner, C45RulesLearner
-from orangecontrib.c45.synthetic import quest
 
-PAGE = "rule-lists.md"
+OURS, CN2 = "Rule list", "Orange's CN2"
 RECORDED = {"c4.5rules": "c45rules", "C5.0's rules": "c50rules"}
 #: CN2 takes minutes on a longer table.
 MOST_ROWS_FOR_CN2 = 1_000
@@ -44,12 +40,12 @@ def _size(means, column):
 
 def small(bench):
     names = bench.present([name for name in bench.usual() if name not in LARGE])
-    learners = {"Rule list": contestants.rule_list, "Rule list, `max_rules=5`": contestants.five_rules}
+    learners = {OURS: contestants.rule_list, "Rule list, `max_rules=5`": contestants.five_rules}
     learners |= {"PART": contestants.part, "JRip": contestants.jrip} if contestants.has_weka() else {}
     results = {title: means_of(bench, each, names).droplevel("budget") for title, each in learners.items()}
     results |= _recorded(bench, names)
     short = [name for name in names if len(bench.load(name)) <= MOST_ROWS_FOR_CN2]
-    results["Orange's CN2"] = means_of(bench, contestants.cn2, short).droplevel("budget")
+    results[CN2] = means_of(bench, contestants.cn2, short).droplevel("budget")
     groups = {"All": names, "Set aside": [name for name in names if name in SET_ASIDE], "Short": short}
     rows = [
         {
@@ -61,58 +57,39 @@ def small(bench):
         }
         for group, chosen in groups.items()
         for title, means in results.items()
-        if chosen and set(chosen) <= set(means.index)
+        if chosen and set(chosen) <= set(means.index) and (group != "Short" or title in (OURS, CN2))
     ]
-    bench.write_table(PAGE, "small", rows, text_columns=2)
+    bench.write_table("rules-small", rows, text_columns=2)
     print(pd.concat(results, axis=1).drop(columns="conditions", level=1).round(1).to_string())
 
 
 def _beside_the_tree(data):
-    """Each fold's errors, sizes and seconds."""
+    """Each fold's errors and sizes."""
     rows = []
     for training, test in ((data[train], data[test]) for train, test in folds_of(data)):
-        models, seconds = {}, {}
-        for name, learner in {"list": C45RulesLearner(), "tree": C45Learner()}.items():
-            start = time.perf_counter()
-            models[name] = learner(training)
-            seconds[name] = time.perf_counter() - start
+        models = {"list": C45RulesLearner()(training), "tree": C45Learner()(training)}
         errors = {f"{name} error": 100 * np.mean(model(test) != test.Y) for name, model in models.items()}
         sizes = {"rules": models["list"].rule_count(), "conditions": models["list"].condition_count()}
-        rows.append(seconds | errors | sizes | {"leaves": models["tree"].leaf_count()})
+        rows.append(errors | sizes | {"leaves": models["tree"].leaf_count()})
     return pd.DataFrame(rows).mean()
 
 
 def large(bench):
-    C45RulesLearner()(quest(300))  # Loads the kernels.
     rows = [
         {
             "Set": name,
             "Error, %": f"{means['list error']:.2f}",
             "Rules": count(means["rules"]),
             "Conditions": count(means["conditions"]),
-            "Seconds": figures(means["list"]),
             "C4.5's error, %": f"{means['tree error']:.2f}",
             "C4.5's leaves": count(means["leaves"]),
-            "Time over C4.5's": count(means["list"] / means["tree"]),
         }
         for name, means in bench.each(["adult", "letter"], _beside_the_tree).items()
     ]
-    bench.write_table(PAGE, "large", rows)
+    bench.write_table("rules-large", rows)
 
 
-def scale(bench):
-    C45RulesLearner()(quest(300))
-    rows = []
-    for function in (5, 7):
-        tables = {f"{size:,} rows": quest(size, function, class_share=0.2) for size in (10_000, 100_000)}
-        seconds = take_turns({title: timed(C45RulesLearner(), data) for title, data in tables.items()}, 1)
-        fewer, more = seconds.values()
-        cells = {title: f"{figures(each)} s" for title, each in seconds.items()}
-        rows.append({"QUEST function": function} | cells | {"Growth": f"{more / fewer:.1f}×"})
-    bench.write_table(PAGE, "scale", rows)
-
-
-PARTS = {"small": small, "large": large, "scale": scale}
+PARTS = {"small": small, "large": large}
 
 if __name__ == "__main__":
     run_command(__doc__, PARTS)

@@ -1,19 +1,21 @@
-"""Unknown values, many categories and sparse word counts, beside scikit-learn on one thread. Parts of speed.py."""
-
-from functools import partial
+"""Unknown values, many categories and sparse word counts, beside scikit-learn on one thread. A part of speed.py."""
 
 import numpy as np
 import scipy.sparse
 from contestants import scikit_learn
-from measuring import figures, seconds_and_megabytes, take_turns, timed
-from Orange.data import DiscreteVariable, Domain, Table
-from speed_peers import ONE, PAGE, SKLEARN
-from speed_scale import table_of
+from measuring import figures, take_turns, timed
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
+from speed_peers import ONE, SKLEARN
 
-from orangecontrib.c45 import C45Learner, C45RulesLearner, CompactTreeLearner
+from orangecontrib.c45 import C45Learner
 from orangecontrib.c45.synthetic import quest
 
 WORDS_A_ROW = 40
+
+
+def table_of(X, y, n_classes):
+    columns = [ContinuousVariable(f"x{column}") for column in range(X.shape[1])]
+    return Table.from_numpy(Domain(columns, DiscreteVariable("y", [f"c{label}" for label in range(n_classes)])), X, y)
 
 
 def with_unknown(data):
@@ -65,19 +67,4 @@ def three_kinds(bench):
         ratios = {"Speed of fitting": seconds, "Speed of predicting": predicting}
         ratios = {name: f"{times[SKLEARN] / times[ONE]:.2f}×" for name, times in ratios.items()}
         rows.append({"Table": title} | {name: figures(least) for name, least in seconds.items()} | ratios)
-    bench.write_table(PAGE, "kinds", rows)
-
-
-def _fit_and_predict(learner, data):
-    return learner(data)(data)
-
-
-def sparse_tables(bench):
-    rows, smaller = [], word_counts(8_000, 20_000)
-    runs = [(learner, smaller) for learner in (C45Learner(), CompactTreeLearner(), C45RulesLearner())]
-    for learner, data in (*runs, (C45Learner(), word_counts(20_000, 50_000))):
-        seconds, megabytes = seconds_and_megabytes(partial(_fit_and_predict, learner), data)
-        size = "{:,} × {:,}".format(*data.X.shape)
-        rows.append({"Learner": learner.name, "Table": size, "Seconds": figures(seconds), "MB": figures(megabytes)})
-        print(f"  {rows[-1]}", flush=True)
-    bench.write_table(PAGE, "sparse", rows, text_columns=2)
+    bench.write_table("kinds", rows)

@@ -9,7 +9,6 @@ import time
 from AnyQt.QtWidgets import QApplication
 from measuring import figures
 from Orange.data import Table
-from speed_peers import PAGE
 from speed_waits import in_new_process
 
 WIDGETS = {"C4.5": "OWC45", "Compact Tree": "OWCompactTree", "C4.5 Rules": "OWC45Rules"}
@@ -46,7 +45,7 @@ def placing(bench):
         with tempfile.TemporaryDirectory() as cache:
             seconds = in_new_process(cache, __file__, class_name)
         rows.append({"Widget": title} | {name: figures(each) for name, each in seconds.items()})
-    bench.write_table(PAGE, "placing", rows)
+    bench.write_table("placing", rows)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@ import numpy as np
 import scipy.sparse
 from measuring import figures, take_turns, timed
 from Orange.data import Table
-from speed_peers import PAGE
 
 from orangecontrib.c45 import C45Learner
 from orangecontrib.c45.synthetic import quest
@@ -77,7 +76,7 @@ def waits(bench):
         return " to ".join(figures(pick(run[name] for run in runs)) for pick in (min, max))
 
     rows = [{"Seconds": name, "First time ever": spread(cold, name), "Later": spread(warm, name)} for name in cold[0]]
-    bench.write_table(PAGE, "starting", rows)
+    bench.write_table("starting", rows)
 
     small = take_turns({"iris": timed(C45Learner(), Table("iris"))}, rounds=200)["iris"]
     data = quest(1_000_000, 7, class_share=0.1)
@@ -87,7 +86,7 @@ def waits(bench):
         "A million rows: the longest time between reports of progress": _longest_silence(data),
         "A million rows: the slowest of ten stops after cancelling": max(stops),
     }
-    bench.write_table(PAGE, "waits", [{"What": name, "ms": figures(1000 * each)} for name, each in found.items()])
+    bench.write_table("waits", [{"What": name, "ms": figures(1000 * each)} for name, each in found.items()])
 
 
 if __name__ == "__main__":

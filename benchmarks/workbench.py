@@ -68,7 +68,7 @@ class Workbench:
                 kept.write_bytes(pickle.dumps(results[name]))
         return results
 
-    def write_table(self, page, name, rows, text_columns=1):
+    def write_table(self, name, rows, text_columns=1, page="results.md"):
         """Replaces what stands between the page's two marks of that name. `rows` are mappings of titles to cells."""
         rule = ["---" if column < text_columns else "--:" for column in range(len(rows[0]))]
         lines = [list(rows[0]), rule, *(row.values() for row in rows)]
