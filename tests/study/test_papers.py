@@ -62,7 +62,7 @@ def test_the_script_refreshes_only_the_manuals_tables(benchmarks, tmp_path):
     arguments = [str(tmp_path), "ruggieri-tables", "hall-fig2-3", "--sets", "blocks", "--doc", str(tmp_path)]
     importlib.import_module("papers").main(arguments)
     after = (tmp_path / "papers.md").read_text(encoding="utf-8")
-    assert "| blocks | 150 | 0, 4 | 0 | 3 | 66.67 |" in after and "| adult |" not in after
+    assert "| Error | 8 |" in after and "of 1 | 32 of 32 |" in after and "| Error | 96 |" not in after
     prose = [[line for line in text.splitlines() if line and line[0] != "|"] for text in (before, after)]
     assert prose[0] == prose[1]
     assert (tmp_path / "images" / "hall-fig2-3.png").stat().st_size < 50_000
