@@ -47,8 +47,11 @@ screenshots: qt-libraries $(VENV)/has-test
 	$(BIN)/python doc/screenshots
 
 # Numba's cache does not tell checked code from unchecked, so this pass has its own.
+test-bounds: export NUMBA_BOUNDSCHECK := 1
+test-bounds: export NUMBA_CACHE_DIR := $(abspath $(VENV))/bounds-cache
 test-bounds: $(VENV)/has-test
-	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(abspath $(VENV))/bounds-cache $(BIN)/python -m pytest tests/core -m "not slow"
+	$(BIN)/python $(WARM_UP)
+	$(BIN)/python -m pytest tests/core -m "not slow"
 
 coverage: $(VENV)/has-dev
 	NUMBA_DISABLE_JIT=1 $(BIN)/coverage run -m pytest tests/core -m "quick and not slow"

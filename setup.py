@@ -25,6 +25,7 @@ REQUIREMENTS = [
     "pandas>=2.2.2",
     "narwhals>=2.0.1",
     "joblib>=1.4.0",
+    "filelock>=3.13.1",
     "matplotlib>=3.9.0",
     "pyqtgraph>=0.13.7",
     "sqlglot>=26.0.0",

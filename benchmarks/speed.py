@@ -7,9 +7,9 @@ are J48 without Debian's weka package, YDF without the Python package ydf, and C
 measured on Linux only. Run nothing else meanwhile.
 """
 
+import speed_first_fits
 import speed_kinds
 import speed_peers
-import speed_placing
 import speed_scale
 import speed_searches
 import speed_waits
@@ -22,7 +22,7 @@ PARTS = {
     "search-times": speed_searches.beside_a_grid,
     "search-scale": speed_searches.large_tables,
     "waits": speed_waits.waits,
-    "placing": speed_placing.placing,
+    "first-fits": speed_first_fits.first_fits,
 }
 
 

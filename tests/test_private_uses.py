@@ -1,4 +1,4 @@
-"""Each use of a library's private parts, as doc/libraries.md lists them. A failure here names what has changed."""
+"""Each use of a library's private parts, as doc/architecture.md lists them. A failure here names what has changed."""
 
 import subprocess
 import sys

@@ -13,6 +13,7 @@ from sklearn.model_selection import StratifiedKFold
 
 from orangecontrib.c45 import C45Learner, C45RulesLearner, C45RulesModel, CompactTreeLearner, compare
 from orangecontrib.c45.learners.c45.methods import METHODS
+from orangecontrib.c45.models.estimator import estimator_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::orangecontrib.c45.DataWarning")
 
@@ -40,7 +41,7 @@ def stakes_for(seed):
 def ends_of(model):
     """By `apply`'s number, each leaf's or rule's class weights, label and probabilities."""
     if isinstance(model, C45RulesModel):
-        return {rule.number - 1: (rule.counts, rule.label, rule.probabilities) for rule in model._term.rules}
+        return {rule.number - 1: (rule.counts, rule.label, rule.outputs) for rule in model._term.rules}
     tree = model.named_tree
     return {
         node.number: (node.counts, node.label, tree.probabilities(node)) for node in tree.nodes if not node.children
@@ -147,7 +148,7 @@ def test_a_reason_tells_a_new_category_from_an_unknown_value(learner):
     for rows in (new, new.to_sparse(), table_to_frame(new)):
         assert "The value of a0 was not seen in training, so" in model.explain(rows)["reason"][0]
     assert "The value of a0 is unknown, so" in model.explain(shops()[-1:])["reason"][0]
-    estimator = learner._classifier()().fit(table_to_frame(shops())[["a0"]], shops().Y)
+    estimator = estimator_of(learner)().fit(table_to_frame(shops())[["a0"]], shops().Y)
     assert "was not seen in training" in estimator.explain(table_to_frame(new))["reason"][0]
 
 

@@ -26,6 +26,7 @@ from orangecontrib.c45 import (
     from_json,
 )
 from orangecontrib.c45.explain.inspection import inspect
+from orangecontrib.c45.models.estimator import estimator_of
 
 pytestmark = pytest.mark.filterwarnings("error::orangecontrib.c45.DataWarning")
 
@@ -206,7 +207,7 @@ def test_many_rows_that_are_all_blank_or_in_other_units_are_predicted_and_told(l
             assert [each.filename for each in told if each.category is DataWarning] == [__file__]
     with pytest.warns(DataWarning, match=cause):
         assert model(later).tolist() == few.tolist()
-    estimator = learner._classifier()().fit(iris.X, iris.Y)
+    estimator = estimator_of(learner)().fit(iris.X, iris.Y)
     with pytest.warns(DataWarning, match="no values|wholly outside"):
         estimator.predict(change(iris.X) * np.ones_like(iris.X))
 

@@ -15,6 +15,7 @@ from Orange.projection import PCA
 
 from orangecontrib.c45 import C45Learner, C45RulesLearner, CompactTreeLearner, from_json
 from orangecontrib.c45.explain.inspection import inspect
+from orangecontrib.c45.models.estimator import estimator_of
 
 LEARNERS = pytest.mark.parametrize("learner", [C45Learner, CompactTreeLearner, C45RulesLearner])
 IRIS, HEART = Table("iris"), Table("heart_disease")
@@ -61,7 +62,7 @@ def test_no_stored_form_holds_a_secret(learner):
 def test_nor_does_an_estimators_pickle(learner):
     data = customers()
     X = pd.DataFrame({"age": data.X[:, 0], "mail": data.domain["mail"].values, "balance": MARK})
-    assert_keeps_secrets(stored := pickle.dumps(learner()._classifier()().fit(X, data.Y)))
+    assert_keeps_secrets(stored := pickle.dumps(estimator_of(learner())().fit(X, data.Y)))
     assert pickle.loads(stored).predict(X).tolist() == data.Y.tolist()
 
 

@@ -18,7 +18,7 @@ compilations = event.RecordingListener()
 event.register("numba:compile", compilations)
 from Orange.data import Table
 from orangecontrib.c45 import *
-from orangecontrib.c45.precompile import background, parts
+from orangecontrib.c45.precompile import background, parts, worker
 """
 
 
@@ -41,7 +41,7 @@ def test_the_command_leaves_nothing_to_compile():
         """
         from orangecontrib.c45.core.runtime.jit import _Kernel
         from orangecontrib.c45.data import encoding
-        from orangecontrib.c45.fitting.methods import METHODS
+        from orangecontrib.c45.learners.c45.methods import METHODS
         encoding._FEW_CELLS = encoding._SPARSE = 0
         heart = Table("heart_disease")[::2]
         costs = {"cost": [[0, 1], [2, 0]]}
@@ -55,62 +55,95 @@ def test_the_command_leaves_nothing_to_compile():
 
         # Each kernel has been rehearsed, for the very types that the learners give it.
         for part in parts.ALL:
-            part.rehearse()
+            part.compile_here()
         modules = [module for name, module in sys.modules.items() if name.startswith("orangecontrib.c45.core")]
         kernels = {name: each for module in modules for name, each in vars(module).items() if type(each) is _Kernel}
-        print(len(kernels) > 30, *(name for name, each in kernels.items() if len(each.signatures) != 1))
+        odd = [name for name, each in kernels.items() if len(each.signatures) != 1 or not parts.part_of(each)]
+        print(len(kernels) > 30, *odd)
         """
     )
     assert printed == ["none", "True"]
 
 
+STOP = """
+for each in background._processes:
+    each.kill()
+"""
+
+
 @pytest.mark.slow
-def test_another_process_compiles_a_part_for_this_one(empty_cache):
+def test_a_script_that_must_wait_says_so_once_and_another_process_compiles(empty_cache):
+    code = """
+    print(background.is_compiled([parts.TEACHER]))
+    background.prepare([parts.TEACHER], (0, 0), lambda _: None)
+    parts.TEACHER.compile_here()
+    print(background.is_compiled([parts.TEACHER]), len(compilations.buffer))
+    """
+    done = subprocess.run([sys.executable, "-c", HEAD + textwrap.dedent(code)], capture_output=True, text=True)
+    assert done.stdout.split() == ["False", "True", "0"]
+    assert done.stderr == "Orange3-C45 is compiling for this computer, which it does once.\n"
+
+
+@pytest.mark.slow
+def test_compiling_goes_on_after_the_script_has_ended_and_reports_its_progress(empty_cache):
+    assert run("background.start([parts.TREE_SEARCH]); print(background.is_compiled([parts.TREE_SEARCH]))") == ["False"]
     printed = run(
         """
-        print(background.is_compiled([parts.TEACHER]))
-        background.prepare([parts.TEACHER], 2, lambda _: None)
-        parts.TEACHER.rehearse()
-        print(background.is_compiled([parts.TEACHER]), len(compilations.buffer))
+        shares = []
+        background.watcher.set(shares.append)
+        while not (worker.is_at_work_on(parts.TREE_SEARCH) or background.is_compiled([parts.TREE_SEARCH])):
+            time.sleep(0.05)
+        background.prepare([parts.TREE_SEARCH], (0, 0), lambda _: None)
+        print(background.is_compiled([parts.TREE_SEARCH]), len(background._processes), len(set(shares)) > 3)
         """
     )
-    assert printed == ["False", "True", "0"]
+    assert printed == ["True", "0", "True"]
 
 
-def test_placing_a_widget_starts_processes_that_a_fit_can_stop_waiting_for_and_that_end_with_the_canvas(empty_cache):
+def test_a_small_table_gets_its_tree_by_any_method_while_nothing_is_compiled(empty_cache):
     printed = run(
         """
-        import atexit
-        from AnyQt.QtWidgets import QApplication
-        from orangecontrib.c45.widgets.owc45rules import OWC45Rules
-        print(len(background._watchers))
-        application = QApplication([])
-        widget, reports = OWC45Rules(), []
-
-        def cancel(share):
-            reports.append(share)
-            if len(reports) > 10 and background._processes:
-                raise InterruptedError
-
-        try:
-            widget.learner(Table("iris"), cancel)
-        except InterruptedError:
-            print(parts.GROWER in background._running, widget.is_compiled(), len(compilations.buffer))
-        print(background._waiting.index(parts.LIST_SEARCH) < background._waiting.index(parts.TREE_SEARCH))
-        atexit._run_exitfuncs()
-        print({each.wait(10) != 0 for each in background._processes})
+        from orangecontrib.c45.learners.c45.methods import METHODS
+        sys.executable = "no-such-python"
+        data = Table("heart_disease")[::3]
+        for name in METHODS:
+            model = C45Learner(name, costs=[[0, 1], [2, 0]] if name == "cost" else None)(data)
+            model(data), model.explain(data), model.to_text(), model.to_json()
+        print(len(compilations.buffer), background.is_compiled(parts.FOR_C45))
         """
     )
-    assert printed == ["0", "True", "False", "0", "True", "{True}"]
+    assert printed == ["0", "False"]
+
+
+def test_placing_a_widget_starts_processes_that_a_fit_can_stop_waiting_for(empty_cache):
+    code = """
+    from AnyQt.QtWidgets import QApplication
+    from orangecontrib.c45.widgets.owc45rules import OWC45Rules
+    print(len(background._processes))
+    application = QApplication([])
+    widget, reports = OWC45Rules(), []
+
+    def cancel(share):
+        reports.append(share)
+        if len(reports) > 10:
+            raise InterruptedError
+
+    try:
+        widget.learner(Table("iris"), cancel)
+    except InterruptedError:
+        print(widget.is_compiled(), len(compilations.buffer))
+    print({each.args[5] for each in background._processes} == {parts.LIST_SEARCH.name})
+    """
+    assert run(textwrap.dedent(code) + STOP) == ["0", "False", "0", "True"]
 
 
 def test_a_python_that_cannot_be_started_or_that_fails_keeps_nobody_waiting(empty_cache):
     printed = run(
         """
         python, sys.executable = sys.executable, "no-such-python"
-        background.prepare(parts.FOR_C45, 2, lambda _: None)
+        background.prepare(parts.FOR_C45, (10**6, 9), lambda _: None)
         sys.executable = python
-        background.prepare([parts.Part("no such part", None, parts.TEACHER.kernel)], 2, lambda _: None)
+        background.prepare([parts.TEACHER._replace(name="no such part")], (0, 0), lambda _: None)
         print(len(background._settled), background.is_compiled(parts.FOR_C45))
         """
     )
@@ -123,7 +156,7 @@ def test_placing_a_widget_loads_its_learner_from_the_cache():
         import threading
         from AnyQt.QtWidgets import QApplication
         from orangecontrib.c45.widgets.owc45 import OWC45
-        background.prepare(parts.ALL, 2, lambda _: None)
+        background.prepare(parts.ALL, (10**6, 9), lambda _: None)
         application = QApplication([])
         print(*(len(part.kernel.signatures) for part in parts.FOR_C45))
         widget = OWC45()
@@ -135,7 +168,9 @@ def test_placing_a_widget_loads_its_learner_from_the_cache():
 
 
 def test_code_for_another_processor_does_not_count_as_compiled(monkeypatch):
-    assert run("background.prepare(parts.ALL, 2, lambda _: None); print(background.is_compiled(parts.ALL))") == ["True"]
+    assert run(
+        "background.prepare(parts.ALL, (10**6, 9), lambda _: None); print(background.is_compiled(parts.ALL))"
+    ) == ["True"]
     # An LLVM that is older than the processor calls it generic.
     monkeypatch.setenv("NUMBA_CPU_NAME", "x86-64" if get_host_cpu_name() == "generic" else "generic")
     assert run("print(background.is_compiled([parts.GROWER]))") == ["False"]

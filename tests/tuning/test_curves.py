@@ -9,7 +9,6 @@ from sklearn import metrics
 from orangecontrib.c45 import C45Learner, C45RulesLearner, CompactTreeLearner
 from orangecontrib.c45.common import measures
 from orangecontrib.c45.data.tables import admit
-from orangecontrib.c45.learners.c45.candidates import judge_for
 from orangecontrib.c45.learners.c45.candidates import tester as make_tester
 from orangecontrib.c45.tuning import curves, trials
 
@@ -44,7 +43,7 @@ def test_measures_are_the_studies_and_standard_errors_are_the_bootstraps():
         admit(held).sample,
     )
     found = curves.curves_of(
-        [[make_tester(model.options, sample)(model._fit.tree)]], judge_for(model.options, sample), 10
+        [[make_tester(model.options, sample)(model._fit.tree)]], curves.Judge.of(model.options, sample, None), 10
     )
     labels, probabilities = model(held, model.ValueProbs)
     trial = measures.Trial(held.Y.astype(int), labels.astype(int), probabilities, np.ones(151), costs)

@@ -22,6 +22,7 @@ from orangecontrib.c45 import (
 )
 from orangecontrib.c45.data.tables import admit
 from orangecontrib.c45.explain.inspection import inspect
+from orangecontrib.c45.models.estimator import estimator_of
 from orangecontrib.c45.tuning.folds import held_weights, inner_folds
 
 pytestmark = pytest.mark.filterwarnings("ignore::orangecontrib.c45.DataWarning")
@@ -77,7 +78,7 @@ def test_with_groups_the_claim_is_honest():
 def test_a_learner_an_estimator_and_any_order_of_people_agree(learner, options):
     model = learner(groups="person", **options)(VISITS)
     X, y = pd.DataFrame(VISITS.X).add_prefix("x"), pd.Series(np.array(["no", "yes"])[VISITS.Y.astype(int)], name="ill")
-    estimator = learner()._classifier()(**options).fit(X, y, groups=VISITS.metas[:, 0])
+    estimator = estimator_of(learner())(**options).fit(X, y, groups=VISITS.metas[:, 0])
     assert estimator.to_rules() == model.to_rules() == learner(groups="person", **options)(VISITS[::-1]).to_rules()
     assert b"P59" not in pickle.dumps(model) + pickle.dumps(estimator)
     assert learner(groups="person", preprocessors=Discretize(), **options)(VISITS).options.groups == "person"

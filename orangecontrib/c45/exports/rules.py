@@ -25,8 +25,8 @@ def sentences(term: Term, keep_empty: bool = True, unconditional: str = "ELSE") 
     size = 0
     for leaf, clauses in term.as_rules():
         if keep_empty or leaf.weight > 0:
-            start = f"IF {conjunction(clauses)} THEN" if clauses else unconditional
-            size += len(start)
+            conditions = conjunction(clauses)
+            start, size = f"IF {conditions} THEN" if clauses else unconditional, size + len(conditions)
             refuse_past(MAX_CHARACTERS, size, "The rules are too long. Characters so far", "Prune harder, or use JSON.")
             yield Sentence(leaf, f"{start} {term.target.equation(leaf.label)}", len(clauses))
 

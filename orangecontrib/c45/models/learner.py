@@ -18,6 +18,7 @@ from ..data.downloading import downloaded
 from ..data.encoding import class_problem
 from ..data.profile import Profile
 from ..data.tables import Rows, admit
+from .estimator import estimator_of
 
 
 class BaseLearner(Learner, LearnerScorer):
@@ -99,10 +100,10 @@ class BaseLearner(Learner, LearnerScorer):
                 f"{self.name} cannot take its own preprocessors, groups or pruning data into AdaBoost. "
                 "Remove them, and give any preprocessor to AdaBoost."
             )
-        return self._classifier()(**options, n_jobs=self.n_jobs)
+        return estimator_of(self)(**options, n_jobs=self.n_jobs)
 
     def fit(self, X: Any, Y: Any = None, W: Any = None, sample_weight: Any = None) -> NoReturn:
-        raise TypeError(f"Call the learner on a table, or use {self._classifier().__name__} for arrays.")
+        raise TypeError(f"Call the learner on a table, or use {estimator_of(self).__name__} for arrays.")
 
     # Before it clones its base learner, scikit-learn only looks whether these exist and `fit` takes weights.
     predict = predict_proba = fit

@@ -17,11 +17,12 @@ def main() -> None:
     if not jit.has_cache(GROWER.kernel):
         sys.exit("No folder for the compiled code is writable. Set NUMBA_CACHE_DIR to one that is.")
     started = time.monotonic()
-    print("Compiling for this computer. The first time, this takes about a minute.", flush=True)
-    background.start(ALL, even_if_compiled=True)  # What the cache holds may be for another processor.
+    print("Compiling for this computer. The first time, this takes under a minute.", flush=True)
+    background.watcher.set(ignore)
+    background.start(ALL)
     for part in ALL:
         background.wait([part], ignore)
-        part.rehearse()  # This shows that the part loads, or else raises what the other process has met.
+        part.compile_here()  # This shows that the part loads, or else raises what the other process has met.
         print(f"  Ready: {part.name}", flush=True)
     print(f"Done in {time.monotonic() - started:.0f} s.")
     print(f"The code is kept in folders such as {GROWER.kernel.stats.cache_path}")

@@ -1,10 +1,10 @@
 """Has other processes compile into Numba's cache. This one stays responsive, and can cancel or exit at any moment.
 
-Whatever goes wrong with them costs only time: what is not in the cache is compiled here when it is first called.
+They finish their work even if this one ends first, so that the next run gains from it. Whatever goes wrong with them
+costs only time: what is not in the cache is compiled here when it is needed.
 """
 
 import atexit
-import gc
 import os
 import subprocess
 import sys
@@ -12,32 +12,55 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
 from ..common.checks import thread_count
+from ..common.terminal import StatusLine
+from ..core.c45_growing.nodes import job_size
 from ..core.runtime import jit
 from ..core.runtime.progress import Progress, ignore
-from .parts import ALL, Part
+from . import worker
+from .parts import ALL, FOR_C45, Part, part_of
 
-#: The grower takes as long as several other parts, so that more processes would gain little.
+#: The grower takes a third of all the time, so that more processes would gain little.
 _MOST_PROCESSES = 2
 _LONGEST_WAIT = 600
+#: The package's own start would import Orange, which the core does not need.
+_SCRIPT = f"""
+import sys, types
+package = sys.modules["{__name__.rsplit(".", 2)[0]}"] = types.ModuleType("c45")
+package.__path__ = [sys.argv.pop(1)]
+from {worker.__name__} import main
+main()
+"""
+#: A widget's task sets this to be told how far compiling is. A script gets a line of text.
+watcher: ContextVar[Progress | None] = ContextVar("watcher", default=None)
 
-_lock = threading.Lock()
-_waiting: list[Part] = []
-_running: set[Part] = set()
-#: The parts that need no more thought: they are compiled, or another process has tried.
+_lock, _loading = threading.Lock(), threading.Lock()
+#: The parts that a process has been started for, those that need no more waiting, and those that are being loaded.
+_started: set[Part] = set()
 _settled: set[Part] = set()
-#: The parts that this process has been asked to load, and a lock that is held while it does.
 _loaded: set[Part] = set()
-_loading = threading.Lock()
-_watchers: list[threading.Thread] = []
-_processes: list["subprocess.Popen[str]"] = []
+_processes: list["subprocess.Popen[bytes]"] = []
 
 
 def is_compiled(parts: Sequence[Part]) -> bool:
     """Whether those parts can run without a long wait."""
-    return all(part not in _running and jit.is_compiled(part.kernel) for part in parts)
+    return all(jit.is_compiled(part.kernel) and not worker.is_at_work_on(part) for part in parts)
+
+
+def awaited(parts: Sequence[Part], shape: tuple[int, ...]) -> list[Part]:
+    """Those that a fit of a table of that shape cannot do without."""
+    return [part for part in parts if part not in FOR_C45 or job_size(*shape) > jit.MOST_INTERPRETED]
+
+
+def prepare(parts: Sequence[Part], shape: tuple[int, ...], progress: Progress) -> None:
+    """Before a fit."""
+    if not _settled.issuperset(parts):
+        start(parts)
+        wait(awaited(parts, shape), progress)
 
 
 def start_all(first: Sequence[Part]) -> None:
@@ -50,104 +73,66 @@ def start_all(first: Sequence[Part]) -> None:
 
 def _load(parts: Sequence[Part]) -> None:
     """Reading the code from the cache would add about a second to the first fit."""
+    watcher.set(ignore)
     for part in parts:
         wait([part], ignore)
         with _loading:
             if is_compiled([part]):
-                part.rehearse()
+                part.compile_here()
 
 
-def prepare(parts: Sequence[Part], threads: int, progress: Progress) -> None:
-    """Before a fit. One that keeps to a single thread starts no process, and only waits for those at work."""
-    if not _settled.issuperset(parts):
-        start([part for part in parts if threads > 1 or part in _waiting])
-        wait(parts, progress)
-
-
-def start(parts: Sequence[Part], even_if_compiled: bool = False) -> None:
-    """Puts the parts at the front of the queue."""
-    # In a program that embeds Python, the executable is that program.
-    is_python = "python" in Path(sys.executable or "").name.lower()
+def start(parts: Sequence[Part]) -> None:
     with _lock:
-        for part in reversed(parts):
-            if part in _running or part in _settled:
-                continue
-            if part in _waiting:
-                _waiting.remove(part)
-            if is_python and jit.has_cache(part.kernel) and (even_if_compiled or not jit.is_compiled(part.kernel)):
-                _waiting.insert(0, part)
-            else:
-                _settled.add(part)
-        while len(_watchers) < min(_MOST_PROCESSES, thread_count(-1), len(_waiting) + len(_running)):
-            _watchers.append(threading.Thread(target=_watch, name="c45-compiling", daemon=True))
-            _watchers[-1].start()
+        new = [part for part in parts if part not in _started]
+        _started.update(new)
+        _settled.update(part for part in new if is_compiled([part]))
+        names = [each.name for each in new if each not in _settled and jit.has_cache(each.kernel)]
+        n_free = sum(each.name in names and not worker.is_at_work_on(each) for each in new)
+        if "python" not in Path(sys.executable or "").name.lower():  # A program that embeds Python is the executable.
+            return
+        for _ in range(min(_MOST_PROCESSES, thread_count(-1), n_free)):
+            with suppress(OSError):
+                _processes.append(_new_process(names))
+
+
+def _new_process(names: list[str]) -> "subprocess.Popen[bytes]":
+    """It holds none of this one's streams and folders, so that nobody who waits for those waits for it."""
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", _SCRIPT, Path(__file__).parents[1], *names],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))} | _absolute_cache(),
+        cwd=sys.prefix,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+
+
+def _absolute_cache() -> dict[str, str]:
+    return {name: os.path.abspath(path) for name in ["NUMBA_CACHE_DIR"] if (path := os.environ.get(name))}
 
 
 def wait(parts: Sequence[Part], progress: Progress) -> None:
-    deadline = time.monotonic() + _LONGEST_WAIT
-    while time.monotonic() < deadline:
-        with _lock:
-            # A forked process has the queue, but none of the threads.
-            if _running.union(_waiting).isdisjoint(parts) or not any(each.is_alive() for each in _watchers):
-                return
-        progress(0)
-        time.sleep(0.05)
+    """Until the parts are compiled, or nobody is left to compile them."""
+    parts, deadline = [part for part in parts if part not in _settled], time.monotonic() + _LONGEST_WAIT
+    with StatusLine("Orange3-C45 is compiling for this computer, which it does once") as line:
+        while not is_compiled(parts):
+            shares = [1 if is_compiled([part]) else worker.share_done(part) for part in parts]
+            (watcher.get() or line.show)(sum(shares) / len(shares))
+            progress(0)
+            is_coming = any(each.poll() is None for each in _processes) or any(map(worker.is_at_work_on, parts))
+            if not is_coming or time.monotonic() > deadline:
+                break
+            time.sleep(0.05)
+    _settled.update(parts)
 
 
-def _watch() -> None:
-    """Hands one process part after part, until the queue is empty."""
-    process = None
-    while part := _next_part():
-        with suppress(OSError):
-            process = process or _new_process()
-            assert process.stdin and process.stdout
-            print(part.name, file=process.stdin, flush=True)
-            any(line.strip() == part.name for line in process.stdout)  # Reads up to the answer, or to the end.
-        with _lock:
-            _running.remove(part)
-            _settled.add(part)
-    if process:
-        with suppress(OSError):
-            process.communicate()
+def _demand(kernel: Any, must_wait: bool) -> None:
+    if part := part_of(kernel):
+        start([part])
+        wait([part] * must_wait, ignore)
 
 
-def _next_part() -> Part | None:
-    with _lock:
-        if not _waiting:
-            _watchers.remove(threading.current_thread())
-            return None
-        _running.add(_waiting[0])
-        return _waiting.pop(0)
-
-
-def _new_process() -> "subprocess.Popen[str]":
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-c", f"import {__name__} as module; module.serve()"],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        errors="replace",
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
-    _processes.append(process)
-    return process
-
-
-def serve() -> None:
-    """In the other process: compiles each part that is named to it, and answers with the name."""
-    gc.freeze()  # Looking through Orange's objects again and again would take a tenth of the time.
-    gc.set_threshold(100_000)
-    for line in sys.stdin:
-        next(part for part in ALL if part.name == line.strip()).rehearse()
-        print(line.strip(), flush=True)
-
-
-@atexit.register
-def _stop() -> None:
-    """Numba writes each file of its cache in one step, so a process can be ended at any moment."""
-    with _lock:
-        _waiting.clear()
-    for process in _processes:
-        process.kill()
-    _loading.acquire(timeout=5)  # Python must not take Numba apart under a thread that is using it.
+jit.on_demand.append(_demand)
+atexit.register(_loading.acquire, timeout=5)  # Python must not take Numba apart under a thread that is using it.

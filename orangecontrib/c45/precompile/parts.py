@@ -1,6 +1,7 @@
 """The core in parts that compile apart. Each is rehearsed on a table of two rows, which leaves it in Numba's cache."""
 
 from collections.abc import Callable
+from contextvars import copy_context
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,14 +10,16 @@ from ..core import teacher
 from ..core.binning.problem import Coding, Problem, binned_problem, merged
 from ..core.c45_growing import grow, nodes, problem
 from ..core.c45_growing.splits import Criteria
-from ..core.c45_pruning import bottom_up, estimates, top_down
+from ..core.c45_pruning import estimates
 from ..core.c45_pruning.replaying import recounted
-from ..core.c45_pruning.simplify import Plan, simplify
+from ..core.c45_pruning.simplify import Plan, simplify, take_turn
+from ..core.c45_pruning.user_estimate import SIGNATURE
 from ..core.cases import CONTINUOUS, Sample, as_values
 from ..core.constraints import Constraints
 from ..core.objectives.objective import Objective
 from ..core.rule_search import refining, search
 from ..core.rule_search.decoding import finish
+from ..core.runtime.jit import as_pointer, compiles_here
 from ..core.runtime.progress import ignore
 from ..core.runtime.threads import Team
 from ..core.sparse import Sparse
@@ -25,14 +28,22 @@ from ..core.tree_search.decoding import as_tree
 from ..core.tree_search.local_search import LocalSearch
 from ..core.trees import answers, shapley, tracing
 from ..core.trees.predict import Predictor
+from ..core.trees.rule_list import RuleList
 from ..core.trees.tree import MULTIWAY, NODE, THRESHOLD, Tree, compacted
 
 
 class Part(NamedTuple):
     name: str
     rehearse: Callable[[], None]
-    #: Its largest kernel. If that is compiled, the part is taken to be.
+    #: Its largest kernel. If that is compiled, and no process is at work on the part, the part is taken to be.
     kernel: Any
+    #: The folders and modules of the core that hold its kernels.
+    modules: tuple[str, ...]
+
+    def compile_here(self) -> None:
+        context = copy_context()
+        context.run(compiles_here.set, True)
+        context.run(self.rehearse)
 
 
 def _sample(is_sparse: bool = False) -> Sample:
@@ -61,7 +72,10 @@ def _grow() -> None:
 
 
 def _simplify_and_predict() -> None:
+    for estimate in estimates.ALL:
+        as_pointer(estimate, SIGNATURE)
     tree, _ = simplify(_stump(), _sample(), None, Plan(estimates.error_based, np.ones(2), "largest"), ignore)
+    RuleList.of([]).deciders(_sample().values)
     predictor = Predictor(tree, answers.answers_of(tree, smoothing=1))
     predictor.reaches(as_values(np.full((1, 1), np.nan)), tree.preorder())
     predictor.leaves(_sample(is_sparse=True).values)
@@ -89,25 +103,30 @@ def _search_lists() -> None:
     finish(path.step(1.0), sample, posed, coding, None, lambda: None)
 
 
-def _all_else() -> None:
+def _explain() -> None:
     tree, sample = _stump(), _sample()
-    for estimate in estimates.ALL:
-        simplify(tree, sample, None, Plan(estimate, np.ones(4), "none", top_down=True), ignore)
     recounted(tree, sample)
     shapley.shapley_values(tree, answers.answers_of(tree).probabilities, sample.values, ignore)
     rules = Criteria.of(1, 1, True, MULTIWAY, 2)
     grow.scores_at_root(problem.growing_problem(sample, rules, Team(1, ignore)), sample, ignore)
 
 
-GROWER = Part("the grower", _grow, nodes.grow_nodes)
-SIMPLIFIER = Part("the simplifier and the predictor", _simplify_and_predict, bottom_up.simplify_bottom_up)
-TEACHER = Part("the forest that guides the searches", _teach, teacher._vote)
-TREE_SEARCH = Part("the search for compact trees", _search_trees, moves.examine)
-LIST_SEARCH = Part("the search for rule lists", _search_lists, refining.refine)
-ALL_ELSE = Part("the other pruning methods, and explanations", _all_else, top_down.simplify_top_down)
+GROWER = Part("the grower", _grow, nodes.grow_nodes, ("binning.dense", "binning.keys", "c45_growing"))
+SIMPLIFIER = Part("the simplifier and the predictor", _simplify_and_predict, take_turn, ("c45_pruning", "trees"))
+TEACHER = Part("the forest that guides the searches", _teach, teacher._vote, ("binning.problem", "teacher"))
+TREE_SEARCH = Part("the search for compact trees", _search_trees, moves.examine, ("tree_search",))
+LIST_SEARCH = Part("the search for rule lists", _search_lists, refining.refine, ("rule_search",))
+EXPLAINERS = Part(
+    "the explanations", _explain, shapley._add_values, ("trees.shapley", "c45_pruning.replaying", "c45_growing.choose")
+)
 
-#: What a learner needs for its first model, the longest part first.
+#: What a learner needs, the most urgent part first. C4.5's parts can run uncompiled meanwhile.
 FOR_C45 = (GROWER, SIMPLIFIER)
-FOR_COMPACT_TREES = (*FOR_C45, TEACHER, TREE_SEARCH)
-FOR_RULE_LISTS = (*FOR_C45, TEACHER, LIST_SEARCH)
-ALL = (*FOR_COMPACT_TREES, LIST_SEARCH, ALL_ELSE)
+FOR_COMPACT_TREES = (TREE_SEARCH, TEACHER, *FOR_C45)
+FOR_RULE_LISTS = (LIST_SEARCH, TEACHER, *FOR_C45)
+ALL = (*FOR_C45, TREE_SEARCH, LIST_SEARCH, EXPLAINERS, TEACHER)
+
+
+def part_of(kernel: Any) -> Part | None:
+    module = str(kernel.py_func.__module__).partition(".core.")[2]
+    return next((part for part in reversed(ALL) if module.startswith(part.modules)), None)

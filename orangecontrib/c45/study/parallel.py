@@ -1,9 +1,7 @@
 """Runs jobs through joblib, while the calling thread reports progress and can cancel."""
 
 import queue
-import sys
 import threading
-import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -12,6 +10,7 @@ import joblib
 from joblib.parallel import ThreadingBackend, get_active_backend
 
 from ..common.checks import thread_count
+from ..common.terminal import StatusLine
 from ..core.runtime.progress import Progress
 
 _POLL_SECONDS = 0.1
@@ -107,23 +106,12 @@ def _run_one(work: Callable[..., Any], tracker: _Tracker, number: int, *job: Any
 @contextmanager
 def _progress_line(callback: Progress | None) -> Iterator[Progress]:
     """The user's callback, never going backwards; or else a line in a terminal or notebook, once a run proves long."""
-    is_watched = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
-    start, furthest, shown = time.monotonic(), 0.0, ""
+    furthest = 0.0
 
     def progress(share: float) -> None:
-        nonlocal furthest, shown
+        nonlocal furthest
         furthest = min(max(furthest, float(share)), 1.0)
-        seconds = time.monotonic() - start
-        if callback:
-            callback(furthest)
-        elif is_watched and seconds > _QUIET_SECONDS:
-            line = f"Cross-validating: {furthest:4.0%} after {seconds:.0f} s"
-            if line != shown:
-                print(f"\r{line}", end="", file=sys.stderr, flush=True)
-                shown = line
+        (callback or line.show)(furthest)
 
-    try:
+    with StatusLine("Cross-validating", _QUIET_SECONDS, is_logged=False) as line:
         yield progress
-    finally:
-        if shown:
-            print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)

@@ -1,4 +1,4 @@
-"""The paths that only large tables take: ranking by sorting, skipping cuts, and handover the work up for threads."""
+"""The paths that only large tables take: ranking by sorting, skipping cuts, and cutting the work up for threads."""
 
 import naive_twin as twin
 import numpy as np

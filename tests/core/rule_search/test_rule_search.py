@@ -74,7 +74,7 @@ def test_the_editor_knows_each_cases_rule_and_no_step_raises_the_score(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_single_change_improves_a_settled_rule(seed):
     bench, price = Bench(seed), 0.7
-    current = bench.local
+    current = bench.current
     n_checked = 0
     for place in range(len(current.climb(bench.pool, 1.5).rules)):
         current.lift(min(place, current.n_rules - 1))

@@ -27,7 +27,9 @@ def test_editing_a_callee_renews_its_callers(tmp_path):
     package = tmp_path / "little"
     for folder in ("runtime", "growing"):
         (package / folder).mkdir(parents=True)
-    shutil.copy(jit.__file__, package / "runtime")
+    shutil.copytree(
+        Path(jit.__file__).parent, package / "runtime", dirs_exist_ok=True, ignore=shutil.ignore_patterns("__pycache__")
+    )
     (package / "caller.py").write_text(
         "from .runtime.jit import kernel\nfrom .growing.callee import answer\n@kernel\ndef ask(): return answer()\n"
     )

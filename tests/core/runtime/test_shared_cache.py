@@ -51,7 +51,12 @@ def folder():
         folder.chmod(0o755)
         for each in ("little/runtime", "home", "temporary"):
             (folder / each).mkdir(parents=True)
-        shutil.copy(jit.__file__, folder / "little" / "runtime")
+        shutil.copytree(
+            Path(jit.__file__).parent,
+            folder / "little" / "runtime",
+            dirs_exist_ok=True,
+            ignore=shutil.ignore_patterns("__pycache__"),
+        )
         (folder / "little" / "loops.py").write_text(LOOPS)
         shutil.chown(folder / "temporary", "nobody")
         yield folder

@@ -85,7 +85,7 @@ def test_shrinking_takes_the_cheapest_pruning_or_graft(seed):
 def test_a_cut_between_any_two_of_many_values_is_found(cut):
     current, _ = search_and_twin(table_of(np.arange(1_500), np.arange(1_500) >= cut))
     current.grow(1)
-    assert current.snapshot().counts[1:].tolist() == [[cut, 0], [0, 1_500 - cut]]
+    assert current.snapshot().sums[1:].tolist() == [[cut, 0], [0, 1_500 - cut]]
 
 
 @pytest.mark.slow

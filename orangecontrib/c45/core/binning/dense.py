@@ -6,7 +6,7 @@ import numpy as np
 
 from ...common import limits
 from ..cases import CONTINUOUS, Sample, category_of
-from ..runtime.jit import kernel
+from ..runtime.jit import tiered
 from ..runtime.threads import Team
 from ..sparse import cells_of
 from .codes import Codes, refuse_infinity
@@ -84,7 +84,7 @@ def lean_team(n_attributes: int) -> int:
     return max(2, n_attributes // 4)
 
 
-@kernel
+@tiered
 def _number_values(
     values: np.ndarray,
     rows: np.ndarray,
@@ -127,7 +127,7 @@ def _number_values(
             matrix[row, column] = number - 1
 
 
-@kernel
+@tiered
 def _renumber(
     rows: np.ndarray, columns: np.ndarray, found: np.ndarray, first_rows: np.ndarray, matrix: np.ndarray
 ) -> None:

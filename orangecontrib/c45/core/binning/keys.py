@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.jit import helper, inlined, kernel, wide
+from ..runtime.jit import helper, inlined, tiered, wide
 from ..runtime.prefetch import prefetch
 from .codes import Codes
 from .sorting import bit_length
@@ -33,7 +33,7 @@ def rank_columns(chosen: Columns, keys: np.ndarray, codes: Codes) -> int:
     return infinite
 
 
-@kernel
+@tiered
 def _make_keys(chosen: Columns, keys: np.ndarray) -> int:
     values, columns, rows, bounds = chosen
     row_bits = bit_length(len(values))
@@ -48,7 +48,7 @@ def _make_keys(chosen: Columns, keys: np.ndarray) -> int:
     return -1
 
 
-@kernel
+@tiered
 def _hand_out(chosen: Columns, keys: np.ndarray, codes: Codes) -> None:
     values, columns, _, bounds = chosen
     row_bits = bit_length(len(values))

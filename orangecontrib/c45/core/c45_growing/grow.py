@@ -12,7 +12,7 @@ import numpy as np
 
 from ..binning.dense import lean_team
 from ..cases import Layout, Sample
-from ..runtime.jit import kernel
+from ..runtime.jit import tiered
 from ..runtime.progress import Progress
 from ..runtime.threads import Team
 from ..sparse import cells_of, cells_per_row
@@ -143,7 +143,7 @@ def _join(workers: list[Worker], transfers: list[_Transfer]) -> tuple[np.ndarray
     return nodes, counts, spans, host.growth.branch_maps[: host.cursor.n_mapped]
 
 
-@kernel
+@tiered
 def _collapse(nodes: np.ndarray, counts: np.ndarray, tests: np.ndarray, errors: np.ndarray) -> None:
     """Makes a leaf of each node whose subtree errs on the growing cases as much as the leaf would."""
     tests[0], position, size = 0, 0, int(nodes[0].kind != LEAF)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..binning.sorting import ENTRY, new_buckets
 from ..cells import is_sparse
-from ..runtime.jit import ZERO, inlined
+from ..runtime.jit import ZERO, helper, inlined
 from .information import n_log_n
 from .problem import Problem
 from .sparse_entries import Stored, sort_stored
@@ -82,7 +82,7 @@ def most_cells(n_cases: int, n_classes: int) -> int:
 compiled_most_cells = inlined(most_cells)
 
 
-@inlined
+@helper
 def plan_node(
     problem: Problem,
     cases: np.ndarray,

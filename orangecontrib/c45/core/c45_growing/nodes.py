@@ -1,11 +1,12 @@
 """The kernel that grows nodes, depth first. It can stop at any stage of a node and resume, so Python does the rest."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..cells import Cells, read_column
-from ..runtime.jit import ZERO, inlined, kernel, wide
+from ..runtime.jit import ZERO, helper, inlined, tiered, wide
 from ..runtime.progress import BUDGET
 from ..tolerances import at_most
 from ..trees.ordering import order_by_branch
@@ -48,7 +49,12 @@ class Sharing(NamedTuple):
     least_cases: int
 
 
-@kernel
+def job_size(n_cases: int, n_attributes: int) -> int:
+    """In rows of a few columns, for telling whether a tree can be grown uncompiled."""
+    return n_cases * max(n_attributes, 8) // 8
+
+
+@partial(tiered, size=lambda problem, _, growth, *__: job_size(len(growth.cases), len(problem.n_values)))
 def grow_nodes(
     problem: Problem,
     values: Cells,
@@ -164,7 +170,7 @@ def _branch_out(problem: Problem, growth: Growth, attribute: int, candidates: Ca
         child.parent, child.depth, child.label = index, node.depth + 1, node.label
 
 
-@inlined
+@helper
 def _divide(
     problem: Problem,
     values: Cells,

@@ -7,7 +7,7 @@ import numpy as np
 from ...common.limits import MAX_ROWS
 from ..cases import CONTINUOUS
 from ..cells import is_sparse
-from ..runtime.jit import ZERO, inlined
+from ..runtime.jit import ZERO, helper, inlined
 from ..runtime.progress import BUDGET
 from ..tolerances import at_most
 from ..trees.tree import BINARY, LEAF, MULTIWAY, SUBSETS
@@ -104,7 +104,7 @@ def score_attributes(
     return True
 
 
-@inlined
+@helper
 def _read_batch(problem: Problem, cases: NodeCases, plan: NodePlan, buffers: Buffers) -> int:
     """A batch is as many attributes as the cache holds cells for, and a few that need sorting. Returns the effort."""
     facts, mark, n_cases = plan.facts[0], buffers.bookmark[0], len(cases.own)
@@ -161,7 +161,7 @@ def _score_counted(problem: Problem, attribute: int, depth: int, plan: NodePlan,
     return True
 
 
-@inlined
+@helper
 def _list_entries(
     problem: Problem, cases: np.ndarray, attribute: int, plan: NodePlan, buffers: Buffers
 ) -> tuple[int, int]:
@@ -216,7 +216,7 @@ def _known(
     return Known(entries[:size], hidden_cuts, counts, weight, information, facts.weight, left, class_terms)
 
 
-@inlined
+@helper
 def _score(known: Known, problem: Problem, attribute: int, depth: int, candidates: Candidates, blocks: Blocks) -> bool:
     score, criteria, n_values = candidates.scores[attribute], problem.criteria, problem.n_values[attribute]
     score.varies = len(known.entries) > 0 and known.entries[0].code != known.entries[-1].code

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..runtime.jit import ZERO, inlined, wide
+from ..runtime.jit import ZERO, helper, inlined, wide
 from ..tolerances import at_most
 from ..trees.route import add_class_weights, cases_at, divide, enter, move_on
 from ..trees.tree import LEAF
@@ -16,7 +16,7 @@ _MARGIN, _FEWEST_SENT = 1.1, 8
 _DOUBT = 0.01
 
 
-@inlined
+@helper
 def accumulate(work: Work, index: int, child: int, bound: float, estimation: Estimation, estimate: Estimate) -> float:
     """`child->acc(c)` for the cases c of its parent, or infinity if that is sure to exceed the bound."""
     nodes, cursor, counts = work.walk.nodes, work.cursor[0], work.new_counts
@@ -81,7 +81,7 @@ def _sum_at_ends(
     return total  # 2.12
 
 
-@inlined
+@helper
 def _trial_leaf_estimate(work: Work, leaf: int, estimation: Estimation, estimate: Estimate) -> float:
     """For the class weights in `work.new_counts`."""
     label = wide(work.walk.nodes[leaf].label)
@@ -90,7 +90,7 @@ def _trial_leaf_estimate(work: Work, leaf: int, estimation: Estimation, estimate
     return leaf_estimate(work.new_counts, label, work, estimation, estimate)
 
 
-@inlined
+@helper
 def leaf_estimate(counts: np.ndarray, label: int, work: Work, estimation: Estimation, estimate: Estimate) -> float:
     """`error_est(c)`, where c is the pruning cases if there are any, and otherwise the growing cases."""
     n_classes, cursor = work.walk.n_classes, work.cursor[0]
@@ -114,7 +114,7 @@ def summarise_leaf(work: Work, index: int, value: float) -> None:
     summary.only_label = work.walk.nodes[index].label if work.walk.nodes[index].weight > 0 else NO_LABEL
 
 
-@inlined
+@helper
 def summarise_children(work: Work, index: int, estimation: Estimation) -> float:
     """`tree_err`: adds up what the calls on the children have returned, and keeps it."""
     node, summary = work.walk.nodes[index], work.summaries[index]

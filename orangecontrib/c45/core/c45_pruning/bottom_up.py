@@ -6,7 +6,7 @@ children have returned. What a call returns is kept in `work.summaries`.
 
 import numpy as np
 
-from ..runtime.jit import ZERO, kernel, wide
+from ..runtime.jit import ZERO, inlined, wide
 from ..trees.route import cases_at
 from ..trees.tree import LEAF, make_leaf
 from .accumulate import accumulate, leaf_estimate, summarise_children, summarise_leaf
@@ -16,7 +16,7 @@ from .grafting import candidates, is_better, keep_placed, replace_with_child
 from .work import JUST_CALLED, Estimate, Estimation, Policy, Work, call_children, has_turn, return_from
 
 
-@kernel
+@inlined
 def simplify_bottom_up(work: Work, policy: Policy, estimation: Estimation, estimate: Estimate, log: Log) -> None:
     walk, cursor = work.walk, work.cursor[0]
     while has_turn(work) and has_room(log):

@@ -8,7 +8,7 @@ from ..trees.route import add_class_weights, cases_at, heaviest_class
 from .work import Work
 
 
-@inlined
+@helper
 def count_cases(work: Work, index: int) -> bool:
     """Counts the classes of the node's cases. Returns whether they are the ones that it had when last counted."""
     counts, cases, new = work.counts[index], cases_at(work.walk, index), work.new_counts
@@ -41,7 +41,7 @@ def relabel(work: Work, index: int) -> None:
         node.label = nodes[node.parent].label
 
 
-@inlined
+@helper
 def label_for(counts: np.ndarray, old: int, work: Work) -> int:
     """The heaviest class of the growing cases, or the cheapest. On a tie the old label stays."""
     growing = counts[: work.walk.n_classes]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.jit import inlined
+from ..runtime.jit import helper, inlined
 from ..tolerances import at_most
 from .work import SEVERAL_LABELS, Policy, Work
 
@@ -57,7 +57,7 @@ def has_room(log: Log) -> bool:
     return log.size[0] < len(log.decisions) or not len(log.decisions)
 
 
-@inlined
+@helper
 def decide(work: Work, index: int, estimates: Alternatives, policy: Policy, log: Log) -> int:
     """The tests of 3.20-21 and 3.26, which are also 4.10 and 4.16. On a tie the simpler alternative wins."""
     as_leaf, as_is, grafted, _ = estimates

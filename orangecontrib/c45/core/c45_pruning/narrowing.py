@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..cases import copied
-from ..runtime.jit import kernel
+from ..runtime.jit import tiered
 from ..trees.tree import SUBSETS, Tree, compacted
 from .work import Work
 
@@ -18,7 +18,7 @@ def finished_tree(work: Work) -> Tree:
     return compacted(nodes, tree.counts, walk.branch_maps, walk.n_classes, grown=False)
 
 
-@kernel
+@tiered
 def _narrow(nodes: np.ndarray, branch_maps: np.ndarray) -> None:
     """Narrows each test's last branch to the values that can reach it, and drops the branch if none can."""
     for index in range(len(nodes)):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..cases import Sample, copied
-from ..runtime.jit import as_pointer
+from ..runtime.jit import Pointer, tiered
 from ..runtime.progress import Progress
 from ..trees.tree import Tree
 from .bottom_up import simplify_bottom_up
@@ -16,7 +16,7 @@ from .grafting import GRAFTINGS
 from .narrowing import finished_tree
 from .top_down import simplify_top_down
 from .user_estimate import SIGNATURE, compile_estimate, explain_failure
-from .work import NO_FAILURE, Estimation, Policy, new_work, turns
+from .work import NO_FAILURE, Estimate, Estimation, Policy, Work, new_work, turns
 
 _LOG_LENGTH = 1024
 
@@ -59,15 +59,14 @@ def simplify(
         spares_unchanged_subtrees=not plan.record,
         drops_unanimous_tests=plan.costs is not None,
     )
-    estimate = compile_estimate(plan.estimate) if is_users else as_pointer(plan.estimate, SIGNATURE)
-    procedure = simplify_top_down if plan.top_down else simplify_bottom_up
+    estimate = compile_estimate(plan.estimate) if is_users else Pointer(plan.estimate, SIGNATURE)
 
     room = _LOG_LENGTH * plan.record
     log = Log(np.empty(room, DECISION), np.empty((room, n_classes)), np.zeros(1, np.int64))
     cursor, decisions, counts = work.cursor[0], [], []
     for _ in turns(work, progress):
         log.size[0] = 0
-        procedure(work, policy, estimation, estimate, log)
+        take_turn(work, policy, estimation, estimate, log, plan.top_down)
         if cursor.failed_label != NO_FAILURE:
             raise explain_failure(plan.estimate, work.failed_counts[:n_classes], int(cursor.failed_label))
         decisions.append(copied(log.decisions[: log.size[0]]).view(np.uint8))
@@ -77,3 +76,12 @@ def simplify(
     if plan.record:
         record = Record(np.concatenate(decisions).view(DECISION), np.concatenate(counts), int(cursor.visits))
     return finished_tree(work), record
+
+
+@tiered
+def take_turn(work: Work, policy: Policy, estimation: Estimation, estimate: Estimate, log: Log, top_down: bool) -> None:
+    """One kernel for both procedures, so that what they share is compiled once."""
+    if top_down:
+        simplify_top_down(work, policy, estimation, estimate, log)
+    else:
+        simplify_bottom_up(work, policy, estimation, estimate, log)

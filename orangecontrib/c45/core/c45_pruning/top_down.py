@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..runtime.jit import ZERO, inlined, kernel, wide
+from ..runtime.jit import ZERO, helper, inlined, wide
 from ..trees.route import divide, enter, move_on
 from ..trees.tree import LEAF, make_leaf
 from .accumulate import accumulate, leaf_estimate, summarise_children, summarise_leaf
@@ -26,7 +26,7 @@ from .work import (
 )
 
 
-@kernel
+@helper
 def simplify_top_down(work: Work, policy: Policy, estimation: Estimation, estimate: Estimate, log: Log) -> None:
     walk, cursor = work.walk, work.cursor[0]
     while has_turn(work) and has_room(log):

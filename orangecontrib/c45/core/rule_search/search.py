@@ -82,7 +82,7 @@ class PricePath:
         return self._better(best, price)
 
     def _better(self, best: Snapshot, price: float) -> Snapshot:
-        """The best so far, or what the current climbs to from the list that it holds. It then holds the better one."""
+        """The best so far, or what the local search makes of the list that it holds. It then holds the better."""
         other = self._current.climb(self._pool, price)
         if other.score(price) < best.score(price) - 1e-9:
             return other

@@ -10,21 +10,22 @@ Every kernel keeps these rules.
 - It takes one set of types. Each other width, layout or writability of an argument would be compiled anew.
 """
 
-import hashlib
-import pickle
-import shutil
-import sys
-import tempfile
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from llvmlite.binding import get_host_cpu_name
+
+from . import linking
+from .disk_cache import CACHE_FAULTS, cache_files, cached, empty_cache
+from .interpreting import interpreted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -41,117 +42,101 @@ def _if_known(**options: Any) -> dict[str, Any]:
 
 # Turning `_nrt` off drops the reference counts of arrays, so that passing a record of them is free.
 _OPTIONS = {"nogil": True, "error_model": "numpy"} | _if_known(_nrt=False, no_cfunc_wrapper=True)
-_HELPER_OPTIONS, _INLINING = _OPTIONS | _if_known(no_cpython_wrapper=True), _if_known(forceinline=True)
-
-#: What Numba lets through from a cache that it cannot read or write. No kernel raises these, so none has begun to run.
-_CACHE_FAULTS = (OSError, EOFError, pickle.UnpicklingError)
-#: Held while Numba's setting may name the temporary folder.
-_choosing_folder = threading.RLock()
+_KERNEL = _OPTIONS | linking.FOR_KERNELS
+_CALLED = _OPTIONS | _if_known(no_cpython_wrapper=True) | linking.FOR_CALLED
+_INLINED = _CALLED | _if_known(forceinline=True) | linking.FOR_INLINED
 
 
-def digest_of(folder: Path) -> str:
-    """A short name for all the sources in a folder and below it, for the compiler and for the processor.
-
-    Numba itself ignores what another version or processor has cached, but `is_compiled` goes by the files' names.
-    """
-    sources = b"".join(path.read_bytes() for path in sorted(folder.rglob("*.py")))
-    compiler = f"{numba.__version__} {numba.config.CPU_NAME or get_host_cpu_name()}"
-    return hashlib.sha256(sources + compiler.encode()).hexdigest()[:12]
-
-
-_DIGEST = digest_of(Path(__file__).parents[1]) + ("checked" if numba.config.BOUNDSCHECK else "")
+#: A job of more rows, or of more nodes, waits for the compiler.
+MOST_INTERPRETED = 5_000
+#: So does a kernel that has run as Python for so many seconds, as in a long study.
+_PATIENCE = 20
+#: Whether a kernel that is not compiled yet is compiled here and now.
+compiles_here = ContextVar("compiles_here", default=False)
+#: Each is told of a kernel that is not compiled yet, and whether the job must wait for it.
+on_demand: list[Callable[[Any, bool], None]] = []
 
 
-def _cached(compiler: Callable[..., Any], function: Callable[..., Any], *signature: Any, **options: Any) -> Any:
-    # Numba looks only at a function's own file, and would keep stale code when a callee elsewhere changes.
-    function.__qualname__ = f"{function.__name__}_{_DIGEST}"
-    with _choosing_folder:
-        chosen = numba.config.CACHE_DIR
-        try:
-            with suppress(OSError):
-                _copy_shared_code(function)
-            return compiler(*signature, cache=_own_folder(function) is not None, **options)(function)
-        finally:
-            numba.config.CACHE_DIR = chosen
+@dataclass(frozen=True)
+class Pointer:
+    """One of the core's functions as an argument of a kernel."""
+
+    function: Callable[..., Any]
+    signature: Any
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.function(*arguments)
 
 
-def _own_folder(function: Callable[..., Any]) -> Path | None:
-    """Where Numba keeps the function's code: the first of its folders that this account can write to."""
-    try:
-        return Path(numba.njit(cache=True)(function).stats.cache_path)
-    except RuntimeError:
-        return None
-
-
-def _cache_files(folder: Path, function: Callable[..., Any]) -> list[Path]:
-    """The function's code in a folder, and last its index."""
-    python = f"py{sys.version_info.major}{sys.version_info.minor}"
-    return sorted(folder.glob(f"*.{function.__qualname__}-*.{python}*.nb[ci]"))
-
-
-def _copy_shared_code(function: Callable[..., Any]) -> None:
-    """Numba reads only a folder that it can write to, so what another account has compiled is copied to one.
-
-    To share a writable folder instead would let each account run code as the others, since the files are pickles.
-    """
-    own, beside, chosen = _own_folder(function), Path(function.__code__.co_filename).parent, numba.config.CACHE_DIR
-    shared = list(Path(chosen).glob(f"{beside.name}_*")) if chosen else [beside / "__pycache__"]
-    if own in shared or (own and _cache_files(own, function)):
-        return
-    files = [path for folder in shared for path in _cache_files(folder, function)]
-    if files and own is None:  # The account has no home.
-        numba.config.CACHE_DIR = _temporary_folder().name
-        own = _own_folder(function)
-    if own:
-        for path in files:
-            shutil.copyfile(path, own / path.name)
-
-
-@cache
-def _temporary_folder() -> "tempfile.TemporaryDirectory[str]":
-    return tempfile.TemporaryDirectory(prefix="c45-", ignore_cleanup_errors=True)
-
-
-def _empty_cache(function: Callable[..., Any]) -> None:
-    # With nothing to compile again, this only writes a blank index.
-    _cached(numba.njit, function).recompile()
+def _longest(*arguments: Any) -> int:
+    lengths = (
+        _longest(*each) if isinstance(each, tuple) else len(each) for each in arguments if hasattr(each, "__len__")
+    )
+    return max(lengths, default=0)
 
 
 class _Kernel:
     """Numba's dispatcher, replaced by another if its cache is damaged or can no longer be written."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._function, self._mending = function, threading.Lock()
-        self._compiled = _cached(numba.njit, function, **_OPTIONS)
+    def __init__(self, function: Callable[..., Any], size: Callable[..., int] | None) -> None:
+        self._function, self._size, self._mending = function, size, threading.Lock()
+        self._is_ready, self._seconds_as_python = False, 0.0
+        self._compiled = cached(numba.njit, function, **_KERNEL)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._compiled, name)
 
     def __call__(self, *arguments: Any) -> Any:
+        if not (self._is_ready or compiles_here.get() or is_compiled(self)):
+            must_wait = (
+                not self._size or self._size(*arguments) > MOST_INTERPRETED or self._seconds_as_python > _PATIENCE
+            )
+            for listener in on_demand:
+                listener(self, must_wait)
+            if not must_wait:
+                return self._run_as_python(*arguments)
+        self._is_ready = True
+        return self._run(
+            *(as_pointer(each.function, each.signature) if type(each) is Pointer else each for each in arguments)
+        )
+
+    def _run_as_python(self, *arguments: Any) -> Any:
+        started = time.thread_time()
+        with np.errstate(all="ignore"):  # as in compiled code
+            result = interpreted(self._function)(*arguments)
+        self._seconds_as_python += time.thread_time() - started
+        return result
+
+    def _run(self, *arguments: Any) -> Any:
         try:
             return self._compiled(*arguments)
-        except _CACHE_FAULTS:
+        except CACHE_FAULTS:
             pass
         with self._mending:
-            with suppress(*_CACHE_FAULTS):  # Only the saving may have failed, or another thread has mended it.
+            with suppress(*CACHE_FAULTS):  # Only the saving may have failed, or another thread has mended it.
                 return self._compiled(*arguments)
             try:
-                _empty_cache(self._function)
-                self._compiled = _cached(numba.njit, self._function, **_OPTIONS)
+                empty_cache(self._function)
+                self._compiled = cached(numba.njit, self._function, **_KERNEL)
                 return self._compiled(*arguments)
-            except _CACHE_FAULTS:
-                self._compiled = numba.njit(self._function, **_OPTIONS)
+            except CACHE_FAULTS:
+                self._compiled = numba.njit(self._function, **_KERNEL)
             return self._compiled(*arguments)
 
 
 def kernel(function: Function) -> Function:
     """A compiled function that Python calls, and that no other kernel does."""
-    return cast(Function, _Kernel(function)) if is_enabled() else function
+    return cast(Function, _Kernel(function, None)) if is_enabled() else function
+
+
+def tiered(function: Function, size: Callable[..., int] = _longest) -> Function:
+    """A kernel that runs small jobs as Python until it has been compiled. `size` measures one by its arguments."""
+    return cast(Function, _Kernel(function, size)) if is_enabled() else function
 
 
 def helper(function: Function, **options: Any) -> Function:
     """A compiled function that only kernels call. Leaving out its Python wrapper saves compiling time."""
-    return cast(Function, numba.njit(function, **_HELPER_OPTIONS, **options))
+    return cast(Function, numba.njit(function, **_CALLED, **options))
 
 
 def fused(function: Function) -> Function:
@@ -161,7 +146,7 @@ def fused(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """A helper that runs so often that a call would cost more than its work."""
-    return helper(function, **_INLINING)
+    return cast(Function, numba.njit(function, **_INLINED))
 
 
 def expanded(function: Function) -> Function:
@@ -179,10 +164,10 @@ def as_pointer(function: Function, signature: Any) -> Function:
     if not is_enabled():
         return function
     try:
-        return _cached(numba.cfunc, function, signature, error_model="numpy")
-    except _CACHE_FAULTS:
+        return cached(numba.cfunc, function, signature, error_model="numpy")
+    except CACHE_FAULTS:
         with suppress(OSError):  # The next process can then fill it again.
-            _empty_cache(function)
+            empty_cache(function)
         return numba.cfunc(signature, error_model="numpy")(function)
 
 
@@ -194,5 +179,5 @@ def is_compiled(compiled: Any) -> bool:
     """Whether a kernel can run without a long wait, because it is in memory or in the cache."""
     if not is_enabled() or compiled.signatures:
         return True
-    files = _cache_files(Path(compiled.stats.cache_path), compiled.py_func) if has_cache(compiled) else []
+    files = cache_files(Path(compiled.stats.cache_path), compiled.py_func) if has_cache(compiled) else []
     return any(path.suffix == ".nbi" for path in files)

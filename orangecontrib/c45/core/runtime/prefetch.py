@@ -31,4 +31,5 @@ def _compiled(typing_context: Any, line: Any, index: Any) -> Any:  # pragma: no 
     return types.void(line, types.intp), generate
 
 
+_compiled.py_func = _uncompiled
 prefetch = _compiled if is_enabled() else _uncompiled

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.jit import kernel
+from ..runtime.jit import tiered
 from .tree import Tree
 
 
@@ -43,7 +43,7 @@ def answers_of(
     return Answers(tree.nodes["label"].astype(np.float64), probabilities, votes)
 
 
-@kernel
+@tiered
 def _shrink(tree: Tree, strength: float, probabilities: np.ndarray) -> None:
     """Hierarchical shrinkage (Agarwal et al. 2022): a step down counts the less, the fewer cases it was chosen on."""
     nodes, counts = tree.nodes, tree.counts

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.jit import inlined, kernel
+from ..runtime.jit import inlined, tiered
 from .tree import BINARY
 
 #: A chain gets a table only if that takes at most so many entries for each test, so memory follows the tree's size.
@@ -23,7 +23,7 @@ def chains_of(nodes: np.ndarray) -> Chains:
     return chains
 
 
-@kernel
+@tiered
 def _fill_tables(nodes: np.ndarray, chains: Chains) -> None:
     size = 0
     for head in range(len(nodes)):

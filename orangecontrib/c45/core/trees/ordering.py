@@ -141,7 +141,7 @@ def _order_in_many(cases: np.ndarray, branches: np.ndarray, spare: np.ndarray, s
         front -= is_unknown
 
 
-@inlined
+@helper
 def copy_cases(source: np.ndarray, target: np.ndarray) -> None:
     for position in range(len(source)):
         target[position] = source[position]

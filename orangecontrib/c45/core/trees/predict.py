@@ -7,7 +7,7 @@ import numpy as np
 
 from ..cases import as_values, category_of
 from ..cells import Cells, cell, stored_in
-from ..runtime.jit import helper, inlined, kernel, wide
+from ..runtime.jit import helper, inlined, tiered, wide
 from ..runtime.prefetch import prefetch
 from ..sparse import Matrix, Sparse, cells_of
 from ..tolerances import ABSOLUTE
@@ -92,7 +92,7 @@ class Predictor:
         return ends, mixed
 
 
-@kernel
+@tiered
 def _fill_steps(nodes: np.ndarray, steps: np.ndarray) -> float:
     """Returns the mean number of short steps of the training cases."""
     passing = 0.0
@@ -114,7 +114,7 @@ def _fill_steps(nodes: np.ndarray, steps: np.ndarray) -> float:
     return passing / nodes[0].weight if nodes[0].weight > 0 else 0.0
 
 
-@kernel
+@tiered
 def _descend(
     tree: Tree,
     chains: Chains,
@@ -149,7 +149,7 @@ def _descend(
     return n_stopped
 
 
-@kernel
+@tiered
 def _descend_sparse(
     tree: Tree,
     chains: Chains,
@@ -257,7 +257,7 @@ def _take_long_steps(tree: Tree, chains: Chains, line: np.ndarray, place: int) -
     return place
 
 
-@kernel
+@tiered
 def _spread(
     tree: Tree,
     values: Cells,
@@ -299,7 +299,7 @@ def _spread(
     return size
 
 
-@kernel
+@tiered
 def _mark_descendants(nodes: np.ndarray, marks: np.ndarray) -> None:
     for index in range(1, len(nodes)):
         marks[index, 0] = max(marks[index, 0], marks[nodes[index].parent, 0])

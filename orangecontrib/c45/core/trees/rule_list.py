@@ -8,7 +8,7 @@ import numpy as np
 
 from ..cases import CONTINUOUS, category_of
 from ..cells import Cells, cell
-from ..runtime.jit import inlined, kernel
+from ..runtime.jit import inlined, tiered
 from ..runtime.progress import BUDGET
 from ..sparse import Matrix, cells_of
 
@@ -81,7 +81,7 @@ def smoothed_shares(counts: np.ndarray, strength: float | None) -> np.ndarray:
     return lent / lent.sum(axis=1, keepdims=True)
 
 
-@kernel
+@tiered
 def _find_deciders(rules: RuleList, values: Cells, rows: np.ndarray, found: np.ndarray) -> None:
     for position in range(len(rows)):
         rule = found[position]

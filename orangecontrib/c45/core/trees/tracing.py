@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..cells import Cells, cell
-from ..runtime.jit import inlined, kernel
+from ..runtime.jit import inlined, tiered
 from ..sparse import Matrix, cells_of
 from .route import branch_of
 from .tree import Tree
@@ -49,7 +49,7 @@ def share_of(nodes: np.ndarray, node: Any, branch: int, child: int) -> float:
     return nodes[child].weight / node.weight if branch < 0 else 1.0 * (child - node.first_child == branch)
 
 
-@kernel
+@tiered
 def _trace(tree: Tree, values: Cells, rows: np.ndarray, visits: np.ndarray) -> tuple[int, int]:
     """Goes on while there is room for a row that reaches every node. Counts the rows and the visits."""
     nodes, n_rows, size = tree.nodes, 0, 0

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..runtime.jit import ZERO, inlined, kernel
+from ..runtime.jit import ZERO, inlined, tiered
 
 # The kinds of node. A THRESHOLD test has the branches <= and >, and a BINARY test = and !=.
 LEAF, THRESHOLD, MULTIWAY, BINARY, SUBSETS = range(5)
@@ -76,7 +76,7 @@ def reachable(nodes: np.ndarray, grown: bool) -> tuple[np.ndarray, np.ndarray]:
     return kept, sources[:size]
 
 
-@kernel
+@tiered
 def _copy_reachable(nodes: np.ndarray, kept: np.ndarray, sources: np.ndarray, renumber: bool) -> int:
     kept[0] = nodes[0]
     kept[0].parent, kept[0].depth, sources[0] = -1, 0, 0
@@ -96,7 +96,7 @@ def _copy_reachable(nodes: np.ndarray, kept: np.ndarray, sources: np.ndarray, re
     return size
 
 
-@kernel
+@tiered
 def _list_in_preorder(nodes: np.ndarray, order: np.ndarray) -> None:
     index = ZERO
     for position in range(len(order)):

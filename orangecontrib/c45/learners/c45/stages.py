@@ -28,7 +28,7 @@ _GUIDING_COUNTS = 10_000_000
 def grow_tree(sample: Sample, options: C45Options, threads: int, progress: Progress) -> Tree:
     if options.splits == "subsets":
         _refuse_long_subset_searches(sample)
-    background.prepare(parts.FOR_C45, threads, progress)
+    background.prepare(parts.FOR_C45, (len(sample), len(sample.n_values)), progress)
     factors = factors_for(options, sample)
     rules = growing_criteria(options, sample, options.counts_empty_classes)
     return unweighted(grow(weighted(sample, factors), rules, threads, progress), factors)
@@ -94,7 +94,7 @@ def simplify_tree(
     method, costs = options.method, _costs_of(options, growing)
     if method.estimate is None:
         return grown, None
-    background.prepare([parts.SIMPLIFIER], 1, progress)
+    background.prepare([parts.SIMPLIFIER], (len(growing), 0), progress)
     factors = None
     if options.class_weight is not None:
         factors = _simplifying_factors(options, growing.classes, growing.class_weights())

@@ -51,7 +51,7 @@ def _room_for(sample: Sample) -> int:
 
 def train(declared: Sample, given: CompactOptions, threads: int, progress: Progress) -> CompactFit:
     sample, options, present = narrowed(declared, given)
-    background.prepare(parts.FOR_COMPACT_TREES, threads, progress)
+    background.prepare(parts.FOR_COMPACT_TREES, sample.values.shape, progress)
     with Team(threads, progress) as team:
         searches = _Searches(sample, options, _room_for(declared), team)
         team.run(searches.run, range(len(searches.shares)))
@@ -79,7 +79,10 @@ def train(declared: Sample, given: CompactOptions, threads: int, progress: Progr
 
 
 def _standing_for(size: int, largest: int, fold: list[TestedTree]) -> TestedTree:
-    """The fold's tree for one of the whole table's. Large trees have fewer leaves in a fold, so the ends meet."""
+    """The fold's tree that stands for the whole table's tree of that size.
+
+    A fold has fewer cases, and so its largest tree is smaller. The large sizes are scaled down in that proportion.
+    """
     reach = min(leaves_of(fold[-1].tree), largest)
     leaves = size if size <= SMALL else SMALL + (size - SMALL) * max(reach - SMALL, 0) // (largest - SMALL)
     return fold[bisect_right(fold, leaves, key=lambda tested: leaves_of(tested.tree)) - 1]

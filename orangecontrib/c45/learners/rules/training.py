@@ -38,7 +38,7 @@ def refuse_large(sample: Sample) -> None:
 
 def train(sample: Sample, options: RulesOptions, threads: int, progress: Progress) -> RulesFit:
     cases, among_present, present = narrowed(sample, options)
-    background.prepare(parts.FOR_RULE_LISTS, threads, progress)
+    background.prepare(parts.FOR_RULE_LISTS, sample.values.shape, progress)
     with Team(threads, progress) as team:
         (rules, labels, counts), smoothing = _Training(cases, among_present, team).run()
     return RulesFit(options, rules, present[labels], widened(counts, present, sample.n_classes), smoothing)

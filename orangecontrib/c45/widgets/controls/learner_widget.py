@@ -206,7 +206,7 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
 
     def is_compiled(self) -> bool:
         """Whether a fit can start without a long wait."""
-        return background.is_compiled(self.COMPILED)
+        return background.is_compiled(background.awaited(self.COMPILED, self.data.X.shape if self.data else (0, 0)))
 
     def update_model(self) -> None:
         self.cancel()

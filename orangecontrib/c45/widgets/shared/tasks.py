@@ -5,17 +5,24 @@ from concurrent.futures import CancelledError
 
 from Orange.widgets.utils.concurrent import TaskState
 
-COMPILING = "Compiling the learner for this computer.\nThis happens once, in up to a minute."
+from ...precompile import background
+
+COMPILING = "Compiling the learner for this computer.\nThis happens once, in under a minute."
+_COMPILING_SHARE = 0.9
 
 
 def progress_of(state: TaskState) -> Callable[..., None]:
-    """A `progress_callback` that moves the widget's bar, and stops the work once the task is cancelled."""
+    """A `progress_callback` that moves the widget's bar, and stops the work once the task is cancelled.
+
+    The bar also shows how far compiling is, if the task has to wait for that.
+    """
 
     def report(share: float, *_: object) -> None:
         if state.is_interruption_requested():
             raise CancelledError
         state.set_progress_value(100 * share)
 
+    background.watcher.set(lambda share: report(_COMPILING_SHARE * share))
     return report
 
 
