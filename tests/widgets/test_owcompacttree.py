@@ -88,7 +88,7 @@ def test_the_defaults_are_the_learners_and_every_option_has_a_control(ui):
     rig = Rig(ui)
     assert rig.output("learner").options == CompactOptions() and rig.output() is None
     assert set(rig.widget._shown_options) == set(CompactOptions.declared())
-    assert "Connect data" in rig.tree.notice and "Compact Tree" in rig.report()
+    assert "Connect data" in rig.tree.view.notice and "Compact Tree" in rig.report()
     rig.leaves.auto.click()
     rig.leaves.box.stepBy(1)
     assert rig.output("learner").max_leaves == rig.leaves.box.value()
@@ -221,7 +221,7 @@ def test_cancelling_and_picking_during_a_search(ui, monkeypatch, found):
     rig = Rig(ui)
     ui.send_signal(rig.widget.Inputs.data, HEART, widget=rig.widget)
     wait_until(lambda: rig.widget.progressBarValue == 50)
-    assert rig.tree.notice == "Searching…"
+    assert rig.tree.view.notice == "Searching…"
     rig.widget.cancel_button.click()
     assert rig.output() is None and "cancelled" in rig.said("Warning")
     rig.widget.cancel_button.click()
@@ -249,7 +249,7 @@ def test_a_single_leaf_says_why(ui, data, words):
 )
 def test_unusable_data_says_why_in_the_trees_place(ui, data):
     rig = Rig(ui, data)
-    assert rig.output() is None and rig.tree.notice == rig.said("Error") != ""
+    assert rig.output() is None and rig.tree.view.notice == rig.said("Error") != ""
     rig.send(IRIS)
     assert rig.output() and not rig.said("Error")
 
@@ -274,7 +274,8 @@ def test_the_tree_stays_if_c45_refuses(ui, monkeypatch):
 
 def test_names_stay_text(ui):
     rig = Rig(ui, odd_names(), max_leaves=12, min_cases=1)
-    tips = [rig.tree.tooltip_at(rig.tree.transform.map(card.box.center())) for card in rig.tree.cards.all]
+    view, drawing = rig.tree.view, rig.tree.view.drawing
+    tips = [view.tooltip_at(view.mapFromScene(drawing.card(place).center())) for place in drawing.places]
     texts = [QTextDocumentFragment.fromHtml(tip).toPlainText() for tip in tips]
     assert "Test: <i>R&D</i> <5" in texts[0].replace("\xa0", " ") and any("<b>x</b>" in text for text in texts)
     assert html.escape("<u>class</u>") in rig.report() and "<u>class" not in rig.report()
@@ -319,6 +320,20 @@ def test_a_click_selects_a_node_and_the_buttons_zoom(rig):
 def test_the_curves_tooltips(rig, found):
     assert f"{found.c45.leaves} leaves" in rig.curve.tooltip_at(rig.spot(found.c45.leaves, found.c45_score("error")))
     assert f"{found.training[1]:.1%}" in rig.curve.tooltip_at(rig.spot(found.sizes[1]))
+
+
+def test_no_name_hides_the_curve(rig, found):
+    box = rig.curve.panel.vb
+    points = [
+        box.mapFromView(QPointF(*spot)) for spot in zip(np.log10(found.sizes), found.validated("error"), strict=True)
+    ]
+    names = [item.rect() for item in rig.curve.labels if item.childItems()]
+    assert len(names) == 2 and not any(name.contains(point) for name in names for point in points)
+
+
+def test_the_legends_tooltip_has_the_classes_that_it_has_no_room_for(ui):
+    rig = Rig(ui, Table("zoo"), max_leaves=2)
+    assert all(name in rig.tree.legend.toolTip() for name in rig.output().domain.class_var.values)
 
 
 def test_a_far_larger_c45_tree_leaves_the_curve_its_room(rig, found):

@@ -96,7 +96,8 @@ class Curve(Plot):
             names.append(((spot, score), f"C4.5: {leaves_text(leaves)}", look.amber))
             tooltip = f"C4.5: {leaves_text(leaves)}\nValidated {noun(self.measure)}: {score_text(self.measure, score)}"
             self.marks.append(Mark("C4.5", panel, spot, score, tooltip))
-        self.name_points(panel, names)
+        known = ~np.isnan(self._scores)
+        self.name_points(panel, names, list(zip(x[known], self._scores[known], strict=True)))
 
     def _move_handle(self, frontier: Frontier) -> None:
         leaves, score = frontier.sizes[self.place], frontier.validated(self.measure)[self.place]

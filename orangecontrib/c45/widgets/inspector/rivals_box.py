@@ -10,9 +10,9 @@ from Orange.widgets.utils.concurrent import ConcurrentMixin
 from ...common.wording import counted, one_line
 from ...explain.replay import Replay
 from ...explain.rivals import Contest, Contests, Rival, Verdict
+from ..shared.painting import Look
 from ..shared.tasks import cause_of, progress_of
 from ..shared.text import as_html
-from .theme import Theme
 
 _IN_THE_BOX, _IN_FULL = 5, 25
 _HINT = "Click a node to see which other columns came close."
@@ -56,7 +56,7 @@ class RivalsBox(QLabel, ConcurrentMixin):
             name = f"<b>✓</b> {name}" if rival.verdict is Verdict.CHOSEN else name
             rows.append(f"<tr><td style='white-space: nowrap'>{name}</td>{_numbers(_figures(rival))}</tr>")
             if rival.verdict not in (Verdict.CHOSEN, Verdict.OUTSCORED):
-                style = f"color: {Theme(self).muted.name()}; padding-left: 10px"
+                style = f"color: {Look(self).muted.name()}; padding-left: 10px"
                 rows.append(f"<tr><td colspan='3' style='{style}'><small>{rival.verdict.value}</small></td></tr>")
         self.setText(_framed(contest, rows, len(shown), "width='100%' cellpadding='1'"))
         self.setToolTip(full_table(contest) if shown else "")

@@ -7,8 +7,7 @@ from AnyQt.QtGui import QIcon, QMouseEvent, QPainter, QPaintEvent, QPixmap, QPol
 from AnyQt.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QSlider, QToolButton, QWidget
 
 from ...explain.replay import Step
-from ..shared.painting import pen
-from .theme import Theme
+from ..shared.painting import Look, pen
 
 _MILLISECONDS_A_STEP = 1400
 #: Polygons on a square of 16 by 16.
@@ -37,19 +36,19 @@ class Timeline(QSlider):
         return self._INSET + (self.width() - 2 * self._INSET) * step / max(self.maximum(), 1)
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        theme, y, now = Theme(self), self.height() / 2, self._x(self.value())
-        accent = theme.selected if self.isEnabled() else theme.line
+        look, y, now = Look(self), self.height() / 2, self._x(self.value())
+        accent = look.selected if self.isEnabled() else look.line
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.Antialiasing)
-            for stop, colour in ((self.width() - self._INSET, theme.line), (now, accent)):
+            for stop, colour in ((self.width() - self._INSET, look.line), (now, accent)):
                 painter.setPen(pen(colour, 3))
                 painter.drawLine(QLineF(self._INSET, y, stop, y))
-            for action, colour, side in (("prune", theme.pruned, 1), ("graft", theme.grafted, -1)):
+            for action, colour, side in (("prune", look.amber, 1), ("graft", look.green, -1)):
                 painter.setPen(pen(colour, 3 if len(self.steps) < 100 else 1))
                 for x in {round(self._x(step.number)) + 0.5 for step in self.steps if step.action == action}:
                     painter.drawLine(QLineF(x, y + 6 * side, x, y + 11 * side))
             painter.setPen(pen(accent, 3 if self.hasFocus() else 2))
-            painter.setBrush(theme.paper)
+            painter.setBrush(look.paper)
             painter.drawEllipse(QPointF(now, y), 6, 6)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -146,10 +145,10 @@ class Stepper(QWidget):
             button.setIcon(self._icon("pause" if name == "play" and self._clock.isActive() else name))
 
     def _icon(self, name: str) -> QIcon:
-        image, theme = QPixmap(64, 64), Theme(self)
+        image, look = QPixmap(64, 64), Look(self)
         image.fill(Qt.transparent)
         icon = QIcon()
-        for mode, colour in ((QIcon.Normal, theme.ink), (QIcon.Disabled, theme.line)):
+        for mode, colour in ((QIcon.Normal, look.ink), (QIcon.Disabled, look.line)):
             with QPainter(image) as painter:
                 painter.setRenderHint(QPainter.Antialiasing)
                 painter.setPen(Qt.NoPen)

@@ -47,7 +47,6 @@ class Trees(TreePanel):
         super().__init__(["Grown tree", "Simplified tree"])
         self.sight: Sight | None = None
         self.setFrameShape(QFrame.StyledPanel)
-        self.legend.setToolTip(_LEGEND_TIP)
         for side, view in enumerate(self.views):
             view.chosen.connect(lambda number, side=side: self.chosen.emit(None if number is None else (side, number)))
 
@@ -69,6 +68,9 @@ class Trees(TreePanel):
     def redraw(self) -> None:
         assert self.sight
         self.present(self.sight)
+
+    def legend_lines(self) -> list[str]:
+        return [_LEGEND_TIP, *super().legend_lines()]
 
     def paint_keys(self, painter: QPainter, box: QRectF) -> None:
         look, left = self.look, box.left()

@@ -1,7 +1,8 @@
-"""Names beside the points of a plot, placed so that none covers another, or a point."""
+"""Names beside the points of a plot, placed so that none covers another, a point or a curve."""
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from AnyQt.QtCore import QLineF, QPointF, QRectF, QSizeF
 
@@ -11,13 +12,13 @@ _POINT_RADIUS = 8
 
 
 def place_labels(
-    labels: Sequence[tuple[QPointF, QSizeF]], points: Sequence[QPointF], bounds: QRectF
+    labels: Sequence[tuple[QPointF, QSizeF]], points: Sequence[QPointF], bounds: QRectF, curve: Sequence[QPointF] = ()
 ) -> list[tuple[QRectF, QLineF | None] | None]:
     """For each label, its box and, if that is far from its point, a line between them. None where there is no room."""
     corner = QPointF(_POINT_RADIUS, _POINT_RADIUS)
     dots = [QRectF(point - corner, point + corner) for point in points]
     boxes: list[QRectF] = []
-    lines: list[QLineF] = []
+    lines = [QLineF(*ends) for ends in pairwise(curve)]
     places: list[tuple[QRectF, QLineF | None] | None] = []
     for point, size in labels:
         others = [dot for dot in dots if dot.center() != point]
@@ -53,7 +54,7 @@ def _candidates(point: QPointF, size: QSizeF) -> Iterator[tuple[QRectF, QLineF]]
 
 
 def _crosses(line: QLineF, box: QRectF) -> bool:
-    steps = math.ceil(line.length() / 4)
+    steps = math.ceil(line.length() / 4) or 1
     return any(box.contains(line.pointAt(step / steps)) for step in range(steps + 1))
 
 

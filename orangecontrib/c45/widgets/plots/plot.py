@@ -2,7 +2,7 @@
 
 import html
 import math
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +23,8 @@ _ON_LIGHT = ("#0072B2", "#D55E00", "#00875F", "#B5528C", "#A87400", "#2B94C9", "
 _ON_DARK = ("#56B4E9", "#FF8A47", "#35C99B", "#E79AC5", "#F0C23C", "#9BDCFF", "#B39DFF", "#D2A679", "#B4D465")
 _TITLE_LETTERS = 32
 _REACH = 14  # pixels from a mark within which the mouse is on it
+
+Spot = tuple[float, float]
 
 
 def band_sample(colour: QColor) -> dict[str, Any]:
@@ -167,7 +169,7 @@ class Plot(GraphicsView):
         item.setBrush(colour)
         return item
 
-    def name_points(self, panel: Panel, names: list[tuple[tuple[float, float], str, QColor]]) -> None:
+    def name_points(self, panel: Panel, names: list[tuple[Spot, str, QColor]], curve: Sequence[Spot] = ()) -> None:
         """Writes each name beside its point, now and whenever the panel is resized. The last may find no room."""
 
         def write_names() -> None:
@@ -178,7 +180,8 @@ class Plot(GraphicsView):
             centres = [box.mapFromView(QPointF(*spot)) for spot, _, _ in names]
             texts = [self.text_item(name, colour) for _, name, colour in names]
             wanted = [(centre, text.boundingRect().size()) for centre, text in zip(centres, texts, strict=True)]
-            for text, place in zip(texts, place_labels(wanted, centres, box.rect()), strict=True):
+            places = place_labels(wanted, centres, box.rect(), [box.mapFromView(QPointF(*spot)) for spot in curve])
+            for text, place in zip(texts, places, strict=True):
                 if place is None:
                     continue
                 # The backing keeps lines and the grid from striking the name through.

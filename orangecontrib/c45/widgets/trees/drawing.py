@@ -75,7 +75,7 @@ class Drawing:
         if place.more or not place.node.children:
             return QRectF()
         width, box = 14 if place.children else 8 + self._hidden_width(place.node), self.card(place)
-        return QRectF(box.center().x() - width / 2, box.bottom() - 4, width, 14)
+        return QRectF(box.center().x() - width / 2, box.bottom() - 3, width, 14)
 
     def way_up(self) -> QRectF:
         """What stands for the levels above, where they are left out."""
@@ -215,12 +215,5 @@ class Drawing:
         if not handle.isEmpty():
             pill(painter, handle, look.paper, look.line)
             text = "–" if place.children else self._hidden_text(place.node)
-            side = Qt.AlignHCenter if place.children else Qt.AlignLeft
-            write(
-                painter,
-                handle.adjusted(4, 0, -3, 0),
-                text,
-                look.small_bold,
-                look.muted if place.children else look.ink,
-                side,
-            )
+            ink, side = (look.muted, Qt.AlignHCenter) if place.children else (look.ink, Qt.AlignLeft)
+            write(painter, handle.adjusted(4, 0, -3, 0), text, look.small_bold, ink, side)

@@ -9,12 +9,13 @@ from AnyQt.QtWidgets import QFrame, QGraphicsScene, QGridLayout, QHBoxLayout, QT
 
 from ...common.wording import one_line
 from ..shared.painting import STRIP, Look, Picture, Strip, pen, write
+from ..shared.text import as_html
 from .drawing import Drawing
 from .view import TreeView
 
 #: Below this scale the text is too small, so a larger drawing scrolls.
 SMALLEST_BY_ITSELF = 0.72
-_NARROWEST_PICTURE, _WIDEST_NAME = 380, 170
+_NARROWEST_PICTURE, _WIDEST_NAME, _MOST_KEYS = 380, 170, 40
 
 
 class TreePanel(QFrame):
@@ -79,6 +80,13 @@ class TreePanel(QFrame):
         scale = self._zoom or max(self.fitting_scale(), SMALLEST_BY_ITSELF)
         for view in self.views:
             view.rescale(scale)
+        self.legend.setToolTip("<br/>".join(self.legend_lines()) if self.drawings else "")
+
+    def legend_lines(self) -> list[str]:
+        """In HTML. The legend itself has room for a few classes only."""
+        target = self.drawings[0].tree.target
+        keys = zip(target.colors, target.classes[:_MOST_KEYS], strict=False)
+        return [f"<font color='{QColor(*colour).name()}'>■</font> {as_html(name)}" for colour, name in keys]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
