@@ -5,7 +5,7 @@ import numpy as np
 from orangecontrib.c45 import C45RulesModel
 from orangecontrib.c45.core.trees.rule_list import RuleList
 from orangecontrib.c45.core.trees.rule_list import Test as Condition
-from orangecontrib.c45.learners.rules.fit import Fit
+from orangecontrib.c45.learners.rules.fit import RulesFit
 from orangecontrib.c45.learners.rules.options import RulesOptions
 
 
@@ -13,9 +13,8 @@ def rule_list(data, rules, smoothing=None):
     """A rule is a list of (column's name, greatest value). It predicts the commonest class of its rows."""
     domain = data.domain
     listed = RuleList.of([[Condition(domain.index(name), at_most=most) for name, most in rule] for rule in rules])
-    fit = Fit(RulesOptions(), listed, None, None, smoothing)
     counts = np.zeros((len(rules) + 1, len(domain.class_var.values)))
-    np.add.at(counts, (C45RulesModel(domain, fit).apply(data), data.Y.astype(int)), 1)
-    model = C45RulesModel(domain, Fit(RulesOptions(), listed, counts.argmax(axis=1), counts, smoothing))
+    np.add.at(counts, (listed.deciders(data.X), data.Y.astype(int)), 1)
+    model = C45RulesModel(domain, RulesFit(RulesOptions(), listed, counts.argmax(axis=1), counts, smoothing))
     model.used_vals = [np.unique(data.Y)]
     return model
