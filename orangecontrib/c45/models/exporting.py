@@ -51,13 +51,13 @@ class Exports:
         plain: bool = False,
         dialect: str | None = None,
     ) -> str:
-        """A query that gives `prediction` for each row of the table.
+        """A query that gives `prediction` for each row of the table. For a compact tree or a rule list it is one CASE.
 
         :param table: The table's name, or `(schema, name)`.
         :param keep: Columns to give beside the prediction, such as a key.
         :param columns: The database's names for attributes, where they differ from the model's.
-        :param plain: Gives one CASE that a person can review. A C4.5 tree then sends an unknown value down its
-            heaviest branch.
+        :param plain: Gives the shortest query, which takes no text for a number. It is one CASE even for a C4.5
+            tree, which then sends an unknown value down its heaviest branch.
         :param dialect: "sqlite", "duckdb", "postgres" or "mysql". None serves the first two.
         """
         term = self._exported._term

@@ -11,6 +11,7 @@ from Orange.data import Table
 from random_tables import assert_same_models, random_table
 
 from orangecontrib.c45 import C45Learner, C45Model, CompactTreeLearner, CompactTreeModel
+from orangecontrib.c45.exports.sql import of_tree
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "models"
 HEART = Table("heart_disease")
@@ -120,3 +121,15 @@ def test_a_damaged_model_is_refused(model, damage):
     damage(stored)
     with pytest.raises(ValueError, match="damaged"):
         CompactTreeModel.from_json(json.dumps(stored))
+
+
+def test_the_default_query_is_one_short_case():
+    query = CompactTreeLearner(8)(HEART).to_sql()
+    assert "RECURSIVE" not in query and query.count("\n") < 60 and query.count("percent right") == 8
+    assert "RECURSIVE" in C45Learner()(HEART).to_sql()  # It divides rows.
+
+
+def test_a_tree_too_large_for_a_case_is_walked(model, monkeypatch):
+    monkeypatch.setattr(of_tree, "MAX_ENTRIES", 4)
+    assert "RECURSIVE" in model.to_sql()
+    assert_exports_agree(model, knocked_out(HEART, 0.2))

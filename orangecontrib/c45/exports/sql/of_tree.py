@@ -10,7 +10,7 @@ from ..routes import entry_count
 from .plain import MAX_ENTRIES, Source, evidence, read_table, select, subquery
 from .request import Request
 from .values import double
-from .walking import walking_query
+from .walking import MAX_COLUMNS, walking_query
 
 #: SQLite's parser gives up at about twice this depth. In a deeper tree, the largest branch goes on in the same CASE.
 _MOST_NESTED = 12
@@ -31,11 +31,13 @@ def divides_rows(tree: NamedTree) -> bool:
 
 
 def tree_query(tree: NamedTree, request: Request) -> str:
-    if request.reads_any_type:
+    size = entry_count(tree, tree.answers.labels[:, None])
+    is_large = size > MAX_ENTRIES or len(request.inputs) + len(request.keep) > MAX_COLUMNS
+    if request.reads_any_type and (divides_rows(tree) or is_large):
         return walking_query(tree, request)
     if divides_rows(tree) and not request.plain:
         return _dividing_query(tree, request)
-    _refuse_large(entry_count(tree, tree.answers.labels[:, None]))
+    _refuse_large(size)
     notes = list(_NOT_DIVIDED) if divides_rows(tree) else [_WHOLE]
     return select(request, notes, list(_Cases(tree, request).labels()), read_table(request))
 
@@ -89,11 +91,11 @@ class _Cases:
             for group in self._groups([child for child in node.children if child is not last]):
                 test = self._test(group) if unknown not in group else self._other_than(node, group)
                 yield from self._branch(f"WHEN {test} THEN", group)
-            if not (self._is_deep and last.children):
+            if not last.children:
                 yield from self._branch("ELSE", [last])
                 yield "END"
                 return
-            node = last
+            node = last  # What is left for ELSE needs no CASE of its own.
 
     def _branch(self, start: str, group: list[Node]) -> Iterator[str]:
         if group[0].children:

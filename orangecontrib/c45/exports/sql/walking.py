@@ -1,4 +1,4 @@
-"""The tree as one query for SQLite and DuckDB.
+"""A tree that divides rows, or is too large for a CASE, as one query for SQLite and DuckDB.
 
 Nested CASEs cannot divide a row between branches, and SQLite's parser gives up on them within a few dozen levels.
 So the query lists the nodes as rows, and walks all cases down them with a recursive join.
