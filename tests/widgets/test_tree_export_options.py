@@ -130,3 +130,13 @@ def test_an_old_picture_outlives_a_refusal_and_a_full_disk(opened, tree, save, t
     save(widget, old)
     assert "No space left" in str(widget.Error.not_saved)
     assert (old.read_text(), list(tmp_path.iterdir())) == ("old", [old])
+
+
+@pytest.mark.parametrize("name", ["text", "rules", "sql", "picture"])
+def test_the_previews_edge_cuts_nothing(opened, name):
+    widget = opened(OWTreeExport, {"export_format": name}, model=C45Learner()(Table("heart_disease")))
+    widget.show()
+    widget.resize(640, 500)
+    QApplication.processEvents()
+    view = widget.picture_view if name == "picture" else widget.preview
+    assert view.isVisible() and view.horizontalScrollBar().maximum() == 0

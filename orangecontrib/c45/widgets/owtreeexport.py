@@ -17,6 +17,7 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
 from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
+from ..common.saving import replacing
 from ..common.wording import counted
 from ..exports.sql.dialects import DIALECTS
 from ..exports.tested_columns import computed_note
@@ -26,7 +27,6 @@ from .controls.fields import Choice
 from .export.dialogs import ask_picture_path, ask_text_path
 from .export.formats import FORMATS, PICTURE, Exportable, Format, Picture, Result, export
 from .export.previews import PREVIEW_LINES, PictureView, excerpt
-from .shared.saving import replacing
 from .shared.tasks import cause_of
 from .shared.text import AsText, as_html, html_items, wrapped
 
@@ -34,7 +34,10 @@ __all__ = ["OWTreeExport"]
 
 REPORT_LINES = 200
 _DATABASES = {"": "SQLite and DuckDB"} | {name: dialect.title for name, dialect in DIALECTS.items()}
-_PLAIN = "One CASE that a person can review. A C4.5 tree then sends an unknown value down its heaviest branch."
+_PLAIN = (
+    "The shortest query, which takes no text for a number. "
+    "It is one CASE even for a C4.5 tree, which then sends an unknown value down its heaviest branch."
+)
 _EMPTY = "Leave out a tree's rules that no training case reaches, from the Rules format and the Rules output."
 
 
@@ -87,7 +90,7 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
         self.save_button = gui.button(self.buttonsArea, self, "Save…", self._choose_file, autoDefault=False)
 
         self._about = QLabel(wordWrap=True, textFormat=Qt.PlainText)
-        self.preview = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.NoWrap)
+        self.preview = QPlainTextEdit(readOnly=True)
         self.preview.setFont(QFontDatabase.systemFont(QFontDatabase.FixedFont))
         self.picture_view, self._previews = PictureView(), QStackedWidget()
         for view in (self.preview, self.picture_view):

@@ -2,7 +2,8 @@ import pytest
 from AnyQt.QtWidgets import QGraphicsScene, QGraphicsView
 from orangewidget.io import PngFormat
 
-from orangecontrib.c45.widgets.shared.saving import SAFE_GRAPH_WRITERS, replacing
+from orangecontrib.c45.common.saving import replacing
+from orangecontrib.c45.widgets.shared.saving import SAFE_GRAPH_WRITERS
 
 
 @pytest.fixture

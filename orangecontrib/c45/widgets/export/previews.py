@@ -7,8 +7,8 @@ from AnyQt.QtWidgets import QLabel, QScrollArea
 # Qt lays text out on the GUI thread, and slowly if a line is long.
 PREVIEW_LINES = 2000
 PREVIEW_WIDTH = 1000
-#: A picture has two pixels to a point. Between these scales its letters can be read, and are not huge.
-_LEAST_SCALE, _MOST_SCALE = 0.3, 0.65
+#: A picture has two pixels to a point. Past this scale its letters would be huge.
+_MOST_SCALE = 0.65
 
 
 def excerpt(text: str, n_lines: int) -> tuple[str, bool]:
@@ -19,7 +19,7 @@ def excerpt(text: str, n_lines: int) -> tuple[str, bool]:
 
 
 class PictureView(QScrollArea):
-    """Fits a picture to its width, as far as that leaves it readable."""
+    """Fits a picture to its width, since a figure that the edge cuts would read as another."""
 
     def __init__(self) -> None:
         super().__init__(alignment=Qt.AlignCenter)
@@ -40,7 +40,7 @@ class PictureView(QScrollArea):
     def _fit(self) -> None:
         # Room is always left for the scroll bar, which would otherwise come and go without end.
         room = self.maximumViewportSize().width() - self.verticalScrollBar().sizeHint().width()
-        width = int(min(max(room, _LEAST_SCALE * self.image.width()), _MOST_SCALE * self.image.width()))
+        width = int(min(max(room, 1), _MOST_SCALE * self.image.width()))
         if width and width != self._label.width():
             ratio = self.devicePixelRatioF()
             pixmap = QPixmap.fromImage(self.image.scaledToWidth(round(width * ratio), Qt.SmoothTransformation))

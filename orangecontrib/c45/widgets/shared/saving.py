@@ -6,8 +6,6 @@ from Orange.widgets.widget import OWWidget
 
 from ...common.saving import replacing
 
-__all__ = ["SAFE_GRAPH_WRITERS", "replacing"]
-
 
 def _safely(writer: type) -> type:
     def write(filename: str, graph: Any) -> None:
