@@ -1,10 +1,12 @@
 """Why a model is not what its user may have expected, in plain sentences."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from ..common.wording import listed
+from ..nodes.targets import Outcome
 from ..nodes.terms import Term
 
 ONE_LEAF = "The tree is a single leaf"
@@ -32,3 +34,13 @@ def one_answer(what: str, term: Term, options: Any, why: str, remedy: str) -> st
     if options.class_weight is None and sizes[sizes > 0].min() < _RARE * sizes.sum():
         remedy = f'class_weight="balanced" if a rare class matters, or {remedy}'
     return f"{start}\n{why} Try {remedy}."
+
+
+def one_class(what: str, outcomes: Sequence[Outcome], term: Term, options: Any) -> str | None:
+    """For a model whose tests never change the class. `what` is its leaves or its rules."""
+    if len(outcomes) < 2 or any(each.label != outcomes[0].label for each in outcomes):
+        return None
+    start = f"All {len(outcomes):,} {what} predict {listed([term.target.answer(outcomes[0].label)])}."
+    if options.class_weight or options.costs:
+        return f"{start}\nOnly their probabilities differ. To find another class, raise its cost or its weight."
+    return f'{start}\nOnly their probabilities differ. To find another class, set costs or class_weight="balanced".'

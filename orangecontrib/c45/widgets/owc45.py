@@ -18,7 +18,7 @@ from ..learners.c45.options import GROWING, MODEL, PRUNING, C45Options
 from .controls.class_weight_field import ABSENT_WEIGHTS, REPLACED_WEIGHTS, ClassWeightField
 from .controls.learner_widget import LearnerWidget
 from .controls.pruning_controls import ABSENT_CLASSES, PruningControls
-from .one_leaf import why_one_leaf
+from .one_answer import why_one_answer
 from .pruning import LABELS, Pruning, describe, value_text
 from .shared.sql_inputs import takes_sql
 from .shared.text import Items, html_items, report_data, wrapped
@@ -196,7 +196,7 @@ class OWC45(LearnerWidget):
 
     def outcome_remark(self) -> str | None:
         assert self.model
-        return why_one_leaf(self.model)
+        return why_one_answer(self.model)
 
     def said_by_remark(self) -> list[str | None]:
         assert self.model

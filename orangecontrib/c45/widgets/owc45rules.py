@@ -7,12 +7,11 @@ import numpy as np
 from AnyQt.QtCore import QSize, Qt
 from AnyQt.QtWidgets import QFormLayout, QLabel
 from Orange.data import Table
-from Orange.preprocess import Preprocess
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME, create_annotated_table
 from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
-from Orange.widgets.widget import Input, Output
+from Orange.widgets.widget import Output
 
 from ..common.option_table import AUTO
 from ..common.wording import counted
@@ -25,9 +24,7 @@ from ..precompile import parts
 from .controls.cost_editor import NamedCosts
 from .controls.costs_field import CostsField
 from .controls.search_widget import SearchWidget
-from .one_leaf import why_no_rules
 from .rules.table import RuleTable
-from .shared.sql_inputs import takes_sql
 from .shared.text import Items
 
 __all__ = ["OWC45Rules"]
@@ -52,10 +49,6 @@ class OWC45Rules(SearchWidget):
     SWITCHES = {"max_rules": "limit_rules", "max_depth": "limit_depth", "smoothing": "shrink"}
     FIELDS = SearchWidget.FIELDS | {"costs": partial(CostsField, "rule")}
     REMARK_ROOM = (9, 46)
-
-    class Inputs:
-        data = Input("Data", Table)
-        preprocessor = Input("Preprocessor", Preprocess)
 
     class Outputs(OWBaseLearner.Outputs):
         # Were they not explicit, a new link to Test and Score or Predictions would carry one of these tables.
@@ -99,15 +92,6 @@ class OWC45Rules(SearchWidget):
         self.table.chosen.connect(self._on_chosen)
         for part in (self.table, self.footer):
             self.mainArea.layout().addWidget(part)
-
-    @Inputs.data
-    @takes_sql
-    def set_data(self, data: Table | None) -> None:
-        super().set_data(data)
-
-    @Inputs.preprocessor
-    def set_preprocessor(self, preprocessor: Preprocess | None) -> None:
-        super().set_preprocessor(preprocessor)
 
     def create_learner(self) -> C45RulesLearner:
         return C45RulesLearner(**self.chosen_options(), preprocessors=self.preprocessors)
@@ -163,14 +147,6 @@ class OWC45Rules(SearchWidget):
         rules = self.model._term.rules
         error = sum(rule.errors for rule in rules) / sum(rule.weight for rule in rules)
         return {"Size": self.model._term.size_text(), "Training error": f"{error:.1%}"}
-
-    def outcome_remark(self) -> str | None:
-        assert self.model
-        return why_no_rules(self.model)
-
-    def said_by_remark(self) -> list[str | None]:
-        assert self.model
-        return [self.model._remark()]
 
     def report_model(self) -> None:
         super().report_model()

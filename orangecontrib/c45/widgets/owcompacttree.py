@@ -7,10 +7,9 @@ from typing import Any
 from AnyQt.QtCore import QSize, Qt, QTimer
 from AnyQt.QtWidgets import QFormLayout, QSizePolicy
 from Orange.data import Table
-from Orange.preprocess import Preprocess
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.widget import Input, Msg
+from Orange.widgets.widget import Msg
 
 from ..common.option_table import AUTO
 from ..common.wording import leaves_text
@@ -25,10 +24,8 @@ from .compact.panes import Panes
 from .controls.cost_editor import NamedCosts
 from .controls.costs_field import CostsField
 from .controls.search_widget import SearchWidget
-from .one_leaf import why_one_leaf
 from .shared.saving import SAFE_GRAPH_WRITERS
-from .shared.sql_inputs import takes_sql
-from .shared.text import Items
+from .shared.text import Items, report_picture
 
 __all__ = ["OWCompactTree"]
 
@@ -62,10 +59,6 @@ class OWCompactTree(SearchWidget):
     SWITCHES = {"max_depth": "limit_depth", "smoothing": "shrink"}
     FIELDS = SearchWidget.FIELDS | {"max_leaves": LeavesField, "costs": partial(CostsField, "leaf")}
     OUTCOME_ROOM, REMARK_ROOM = (6, 46), (9, 46)
-
-    class Inputs:
-        data = Input("Data", Table)
-        preprocessor = Input("Preprocessor", Preprocess)
 
     class Information(SearchWidget.Information):
         past_the_end = Msg(
@@ -113,16 +106,10 @@ class OWCompactTree(SearchWidget):
         self.mainArea.layout().addWidget(self.panes)
         self.panes.curve.setFocus(Qt.OtherFocusReason)
 
-    @Inputs.data
-    @takes_sql
     def set_data(self, data: Table | None) -> None:
         super().set_data(data)
         if self._resting.isActive():
             self.learner = None
-
-    @Inputs.preprocessor
-    def set_preprocessor(self, preprocessor: Preprocess | None) -> None:
-        super().set_preprocessor(preprocessor)
 
     def chosen_options(self) -> dict[str, Any]:
         return super().chosen_options() | {"max_leaves": AUTO}
@@ -239,10 +226,6 @@ class OWCompactTree(SearchWidget):
     def outcome_details(self) -> Items:
         return {"Beside Auto and C4.5": f"the validated {noun(self.plotted)}", **dict(super().outcome_details())}
 
-    def outcome_remark(self) -> str | None:
-        assert self.model
-        return why_one_leaf(self.model)
-
     def said_by_remark(self) -> list[str | None]:
         assert self.frontier
         return [self.frontier.model._remark()]
@@ -255,7 +238,7 @@ class OWCompactTree(SearchWidget):
     def report_model(self) -> None:
         super().report_model()
         if self.model:
-            self.report_plot(self.panes.picture)
+            report_picture(self, self.panes.picture)
 
     def onDeleteWidget(self) -> None:
         self._resting.stop()

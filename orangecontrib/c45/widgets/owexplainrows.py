@@ -22,7 +22,7 @@ from .shared.painting import Look
 from .shared.saving import SAFE_GRAPH_WRITERS
 from .shared.sql_inputs import SqlErrors, takes_sql
 from .shared.tasks import cause_of, progress_of
-from .shared.text import AsText, as_html, html_items, report_data, wrapped
+from .shared.text import AsText, as_html, html_items, report_data, report_picture, wrapped
 
 __all__ = ["OWExplainRows"]
 
@@ -204,7 +204,7 @@ class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
         if self.shown:
             self.report_raw(f"Row {self.shown.row + 1}", story_html(self.shown, self._label_for(self.shown)))
         if self.chart.picture:
-            self.report_plot(self.chart.picture)
+            report_picture(self, self.chart.picture)
 
     def onDeleteWidget(self) -> None:
         self._slow.stop()

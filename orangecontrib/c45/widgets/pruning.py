@@ -5,6 +5,7 @@ from typing import Any
 
 from orangewidget.utils.signals import PartialSummary, summarize
 
+from ..common.measures import TITLES
 from ..common.option_table import AUTO, Choices, Numbers
 from ..data.class_weights import BALANCED, BY_COSTS
 from ..learners.c45.options import PRUNING, C45Options
@@ -71,10 +72,18 @@ def value_text(name: str, value: Any) -> str:
     return f"{100 * value:.10g}%" if isinstance(check, Numbers) and check.is_share else f"{value:.10g}"
 
 
+def error_title(has_weights: bool, has_costs: bool = False) -> str:
+    """What the measure "error" comes to, since Auto counts each error by its class's weight or by its cost."""
+    return "Cost of errors" if has_costs else "Weighted error" if has_weights else TITLES["error"]
+
+
 def describe(options: C45Options, has_pruning_data: bool = False) -> list[tuple[str, str]]:
     """A label and a plain text for each pruning option that has an effect."""
+    texts = {"pruning": options.method.title}
+    if options.scoring == "error":
+        texts["scoring"] = error_title(bool(options.class_weight))
     return [
-        (LABELS[name], options.method.title if name == "pruning" else value_text(name, getattr(options, name)))
+        (LABELS[name], texts.get(name) or value_text(name, getattr(options, name)))
         for name in applicable(options, has_pruning_data)
     ]
 

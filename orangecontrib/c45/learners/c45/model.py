@@ -18,7 +18,7 @@ from ...data.class_weights import BY_COSTS
 from ...data.diagnoses import repeated_rows
 from ...data.downloading import downloaded
 from ...data.tables import Rows, admit
-from ...models.remarks import ONE_LEAF, one_answer, why_other_labels
+from ...models.remarks import ONE_LEAF, one_answer, one_class, why_other_labels
 from ...models.tree_model import BaseTreeModel
 from ...nodes.trees import NamedTree
 from ...tuning import Tuning
@@ -176,7 +176,7 @@ class C45Model(BaseTreeModel):
     def _remark(self) -> str | None:
         fit = self._fit
         if self.node_count() > 1:
-            return None
+            return one_class("leaves", self.named_tree.leaves, self._term, fit.options)
         if len(fit.grown.nodes) == 1:
             why = "No test lowers the training errors and leaves enough cases in two branches."
             remedy = "a smaller min_cases" if fit.options.min_cases > 1 else "other features"

@@ -10,7 +10,7 @@ import pandas as pd
 from ...common import checks
 from ...core.trees.answers import answers_of
 from ...core.trees.tree import Tree
-from ...models.remarks import ONE_LEAF, one_answer, why_other_labels
+from ...models.remarks import ONE_LEAF, one_answer, one_class, why_other_labels
 from ...models.tree_model import BaseTreeModel
 from ...nodes.trees import NamedTree
 from .fit import CompactFit, from_state, leaves_of, to_state
@@ -56,7 +56,7 @@ class CompactTreeModel(BaseTreeModel):
     def _remark(self) -> str | None:
         fit = self._fit
         if fit.place or (len(fit.trees) > 1 and fit.chosen != 0) or fit.options.max_leaves == 1:
-            return None
+            return one_class("leaves", self.named_tree.leaves, self._term, fit.options)
         if len(fit.trees) > 1:
             why = "On cases that they were not grown on, larger trees did not do clearly better."
             remedy = "a number for max_leaves, or another scoring"

@@ -9,7 +9,7 @@ from ...core.sparse import Matrix
 from ...exports import notebook, reasons, steps
 from ...models.exporting import RuleExports
 from ...models.model import BaseModel
-from ...models.remarks import one_answer, why_other_labels
+from ...models.remarks import one_answer, one_class, why_other_labels
 from ...nodes.rule_lists import NamedRules
 from .fit import RulesFit, from_state, to_state
 
@@ -55,7 +55,7 @@ class C45RulesModel(BaseModel, RuleExports):
 
     def _remark(self) -> str | None:
         if self.rule_count():
-            return None
+            return one_class("rules, with the default,", self._term.rules, self._term, self.options)
         why = "On cases that they were not found on, no rules did clearly better."
         remedy = "a smaller min_cases, or other features" if self.options.min_cases > 1 else "other features"
         return one_answer("The list has only its default rule", self._term, self.options, why, remedy)

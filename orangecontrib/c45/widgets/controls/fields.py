@@ -23,6 +23,9 @@ class Choice(QComboBox):
     def set_value(self, value: Any) -> None:
         self.setCurrentIndex(self.findData(value) if isinstance(value, str) else -1)
 
+    def retitle(self, value: str, title: str) -> None:
+        self.setItemText(self.findData(value), title)
+
 
 class Number(QWidget):
     changed = Signal()

@@ -10,7 +10,7 @@ from ...common.option_table import AUTO
 from ...data.class_weights import BY_COSTS, ClassWeight
 from ...learners.c45.methods import METHODS
 from ...learners.c45.options import PRUNING, C45Options
-from ..pruning import LABELS, Pruning, applicable
+from ..pruning import LABELS, Pruning, applicable, error_title
 from ..shared.text import wrapped
 from .cost_editor import CostEditor
 from .fields import field_for
@@ -139,6 +139,8 @@ class PruningControls(QWidget):
         shown = self._shown()
         names, editable = applicable(shown, self._has_pruning_data), self._editable()
         self.setEnabled(bool(editable))
+        has_weights = bool(shown.costs if shown.class_weight == BY_COSTS else shown.class_weight)
+        self.fields["scoring"].retitle("error", error_title(has_weights))
         for name, parts in self._rows.items():
             for part in parts:
                 part.setVisible(name in names)

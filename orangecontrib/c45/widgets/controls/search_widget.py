@@ -5,14 +5,17 @@ from typing import Any
 
 from AnyQt.QtWidgets import QWidget
 from Orange.data import Table
-from Orange.widgets.widget import Msg
+from Orange.preprocess import Preprocess
+from Orange.widgets.widget import Input, Msg
 
 from ...common.option_table import AUTO
 from ...common.wording import listed
 from ...data import diagnoses
 from ...data.class_weights import BY_COSTS
 from ...learners.c45.options import C45Options
-from ..pruning import value_text
+from ..one_answer import why_one_answer
+from ..pruning import error_title, value_text
+from ..shared.sql_inputs import takes_sql
 from ..shared.text import Items, wrapped
 from .class_weight_field import ABSENT_WEIGHTS, REPLACED_WEIGHTS, ClassWeightField
 from .fields import field_for
@@ -30,6 +33,10 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
         "random_state": partial(field_for, C45Options.declared()["random_state"]),  # A spin box ends at 2³¹.
     }
 
+    class Inputs:
+        data = Input("Data", Table)
+        preprocessor = Input("Preprocessor", Preprocess)
+
     class Warning(LearnerWidget.Warning):
         absent_classes = Msg(ABSENT_CLASSES)
         absent_weights = Msg(ABSENT_WEIGHTS)
@@ -42,6 +49,8 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
             self.fields["smoothing"].auto.setToolTip(wrapped("Choose the strength by cross-validation."))
         return box
 
+    @Inputs.data
+    @takes_sql
     def set_data(self, data: Table | None) -> None:
         super().set_data(data)
         before = self.chosen_options()
@@ -50,11 +59,16 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
         if self.chosen_options() != before or self.Warning.outdated_learner.is_shown():
             self.learner = None
 
+    @Inputs.preprocessor
+    def set_preprocessor(self, preprocessor: Preprocess | None) -> None:
+        super().set_preprocessor(preprocessor)
+
     def chosen_options(self) -> dict[str, Any]:
         costs = self.fields["costs"].value_in_use()
         self.fields["class_weight"].set_has_costs(bool(costs))
         weights = self.fields["class_weight"].value_in_use()
         weights = None if weights == BY_COSTS and not costs else weights
+        self.fields["scoring"].retitle("error", error_title(bool(weights), bool(costs)))
         return super().chosen_options() | {"class_weight": weights, "costs": costs}
 
     def update_model(self) -> None:
@@ -76,8 +90,18 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
         strength = self.model.smoothing if self.model.options.smoothing == AUTO else None
         return {"Strength of shrinking chosen": None if strength is None else value_text("smoothing", strength)}
 
+    def outcome_remark(self) -> str | None:
+        assert self.model
+        return why_one_answer(self.model)
+
+    def said_by_remark(self) -> list[str | None]:
+        assert self.model
+        return [self.model._remark()]
+
     def reported(self, name: str, value: Any) -> Any:
         if value == AUTO:
             return value_text("smoothing", value)
+        if (name, value) == ("scoring", "error"):
+            return error_title(bool(self.learner.options.class_weight), bool(self.learner.options.costs))
         is_worded = name in ("class_weight", "costs", "smoothing", "confidence") and value is not None
         return value_text(name, value) if is_worded else super().reported(name, value)

@@ -1,13 +1,14 @@
-"""The panel on the selected node: its classes, its three estimates, and why the winner won."""
+"""The panel on the selected node: its classes, its three estimates, why the winner won, and the formula of a leaf."""
 
 from dataclasses import dataclass
 
 from AnyQt.QtCore import QRectF, Qt, Signal
 from AnyQt.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPalette, QResizeEvent
-from AnyQt.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QWidget
+from AnyQt.QtWidgets import QFrame, QHBoxLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
 
 from ...data.class_weights import BY_COSTS
 from ...explain.replay import Fate, Replay, Stage, Step
+from ...explain.working import Working, working
 from ...nodes.trees import Node
 from ..shared.painting import Look, amount, blend, percent, write
 from ..shared.text import as_html, items_html
@@ -15,9 +16,10 @@ from .marks import colour_of
 
 _ROWS = 5
 _MOST_LINKS = 8
+_LONG_EQUATION = 100
 #: A narrower panel has no room for the text beside both sets of bars.
 _ROOM_FOR_ALL = 660
-_LINES, _LINES_IF_NARROW = 8.2, 11.2
+_LINES, _LINES_IF_NARROW = 10.8, 14
 
 
 @dataclass(frozen=True)
@@ -84,8 +86,12 @@ class Details(QFrame):
         scroll.setBackgroundRole(QPalette.Base)
         scroll.setWidget(self.text)
         self.text.setContentsMargins(0, 3, 0, 0)  # In line with the bars' titles.
-        row = QHBoxLayout(self, spacing=22)
-        row.setContentsMargins(12, 8, 8, 8)
+        self.working: Working | None = None
+        self.formula = QLabel(wordWrap=True, textFormat=Qt.RichText, textInteractionFlags=Qt.TextSelectableByMouse)
+        row, column = QHBoxLayout(spacing=22), QVBoxLayout(self, spacing=4)
+        column.setContentsMargins(12, 8, 8, 8)
+        column.addLayout(row, 1)
+        column.addWidget(self.formula)
         for part, stretch in ((self.classes, 5), (self.estimates, 5), (scroll, 9)):
             row.addWidget(part, stretch)
         self._set_lines(_LINES)
@@ -98,6 +104,7 @@ class Details(QFrame):
         is_crowded = bool(self.estimates.bars) and self.width() < _ROOM_FOR_ALL
         self.classes.setVisible(bool(self.classes.bars) and not is_crowded)
         self.estimates.setVisible(bool(self.estimates.bars))
+        self.formula.setVisible(self.working is not None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -108,6 +115,7 @@ class Details(QFrame):
         """Shows a remark in place of a node."""
         for bars in (self.classes, self.estimates):
             bars.present("", [])
+        self.working = None
         self._show_bars()
         self.text.setAlignment(Qt.AlignCenter)
         self.text.setText(as_html(text))
@@ -124,6 +132,11 @@ class Details(QFrame):
             self.estimates.present(title, _estimate_bars(step), footnote)
         else:
             self.estimates.present("", [])
+        self.working = working(replay, node, step) if step or not node.children else None
+        if shown := self.working:
+            *sides, result = shown.equation.split(" = ")
+            sums = ("<br/>= " if len(shown.equation) > _LONG_EQUATION else " = ").join(sides)
+            self.formula.setText(f"<b>As a leaf:</b> {as_html(shown.given)}.<br/>{sums}&nbsp;=&nbsp;<b>{result}</b>")
         self._show_bars()
         conditions = [str(condition) for condition in node.path()]
         where = " › ".join(["…"] * (len(conditions) > 2) + conditions[-2:]) or "The root"

@@ -9,6 +9,7 @@ from ...common.wording import counted
 from ...explain.inspection import Inspection
 from ...explain.replay import Replay, Stage
 from ...learners.c45.model import C45Model
+from ..one_answer import why_one_answer
 from ..pruning import LABELS, value_text
 from ..shared.painting import percent
 from ..shared.text import as_html, shortened
@@ -30,6 +31,8 @@ def titles(replay: Replay, stage: Stage) -> list[tuple[str, str]]:
 def overview(replay: Replay) -> str:
     if replay.model.options.pruning == "none":
         return "This tree is not simplified. Choose a pruning method to see what it would do."
+    if remark := why_one_answer(replay.model):
+        return f"{remark}\nClick a node to see what became of it."
     if not replay.steps:
         return "Click a node to see its classes and what became of it."
     actions = [step.action for step in replay.steps]
@@ -53,6 +56,8 @@ def comparison(inspection: Inspection | None) -> str:
     errors = [f"{error:.2%}" for error in inspection.errors or ()] if inspection else []
     rows["Error on Data" + "*" * bool(inspection and inspection.is_optimistic)] = errors
     notes = [f"{label}: {value}" for label, value in chosen_value(inspection.replay)] if inspection else []
+    if models and (empty := sum(not leaf.weight for leaf in models[1].named_tree.leaves)):
+        notes.append(f"No case reaches {empty:,} of the {rows['Leaves'][1]} leaves. Tree Viewer counts the rest.")
     if inspection and inspection.is_optimistic:
         notes.append("* Optimistic: these rows, or some of them, shaped the tree.")
     return _table(rows) + "".join(f"<p style='margin: 3px 2px'><i>{note}</i></p>" for note in notes)

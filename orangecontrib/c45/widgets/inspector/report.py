@@ -8,7 +8,7 @@ from ...explain.rivals import Contest
 from ...learners.c45.options import C45Options
 from ...nodes.trees import Node
 from ..pruning import describe, value_text
-from ..shared.text import as_html, html_items, report_data
+from ..shared.text import as_html, html_items, report_data, report_picture
 from . import facts
 from .details import Details
 from .rivals_box import full_table
@@ -26,12 +26,14 @@ def add_trees(widget: OWWidget, inspection: Inspection, trees: Trees) -> None:
     for remark in inspection.cautions:
         widget.report_paragraph(as_html(remark))
     report_data(widget, "Data", inspection.data)
-    widget.report_plot("Trees", trees.picture)
+    report_picture(widget, trees.picture, "Trees")
 
 
 def add_node(widget: OWWidget, replay: Replay, stage: Stage, node: Node, details: Details) -> None:
     items = [("Path", ", ".join(map(str, node.path())) or "The root")]
     items += [(bar.name, bar.text) for bar in (*details.classes.bars, *details.estimates.bars)]
+    if working := details.working:
+        items += [("As a leaf, it has", working.given), ("Its estimate", working.equation)]
     if prediction := replay.prediction(stage, node):
         items.append(("Prediction", prediction))
     items.append(("Outcome", replay.account(stage, node.origin)))

@@ -1,6 +1,7 @@
 """Keeps users' names and values as text where Orange or Qt would read them as HTML."""
 
 import html
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -47,6 +48,14 @@ def report_data(widget: OWWidget, title: str, data: Table | None) -> None:
     """Orange's own `report_data` does not escape the columns' names."""
     if data is not None:
         widget.report_items(title, html_items(item for item in describe_data(data).items() if item[1] is not False))
+
+
+def report_picture(widget: OWWidget, picture: Any, title: str = "") -> None:
+    """Orange's own `report_plot` lets a wide picture run off the page."""
+    start = len(widget.report_html)
+    widget.report_plot(title, picture)
+    before, added = widget.report_html[:start], widget.report_html[start:]
+    widget.report_html = before + re.sub(r'<img(?: style="([^"]*)")?', r'<img style="max-width: 100%; \1"', added)
 
 
 class _Shown:

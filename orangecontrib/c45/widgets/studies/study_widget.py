@@ -29,7 +29,7 @@ from ..plots.plot import Plot
 from ..shared.saving import SAFE_GRAPH_WRITERS
 from ..shared.sql_inputs import SqlErrors, takes_sql
 from ..shared.tasks import COMPILING, cause_of, progress_of
-from ..shared.text import AsText, as_html, html_items, report_data, wrapped
+from ..shared.text import AsText, as_html, html_items, report_data, report_picture, wrapped
 from .confusion_view import ConfusionView
 from .measures import COST, ERROR, Measure, offered
 
@@ -291,7 +291,7 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
             "Study",
             html_items([("Cross-validation", folds), ("Groups", self.study.groups), *scoring, *items, *warnings]),
         )
-        self.report_plot(self.plot)
+        report_picture(self, self.plot)
 
     def _costs_text(self) -> str | None:
         """The costs that the study was judged by, which may be those of a connected learner."""

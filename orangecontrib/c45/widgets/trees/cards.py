@@ -113,8 +113,8 @@ class Cards:
         labels_end = INDENT + max(card.label_width for card in cards) + _GAP
         for child, outline in zip(place.children, below, strict=True):
             child.x = max(labels_end + self._half_of(child), INDENT - min(left for left, _ in outline))
-            child.y, has_handle = len(own) * LINE, bool(child.node.children and not child.more)
-            own += [(-_GAP, right + child.x) for _, right in outline + outline[-1:] * has_handle]
+            child.y = len(own) * LINE
+            own += [(-_GAP, right + child.x) for _, right in outline + outline[-1:]]  # Room for marks.
         return own
 
     def open_to_fit(self, folding: Folding, width: float, height: float) -> None:

@@ -110,7 +110,7 @@ class TreePanel(QFrame):
         self.paint_keys(painter, box.adjusted(12, 0, -self._buttons.sizeHint().width(), 0))
 
     def paint_keys(self, painter: QPainter, box: QRectF) -> None:
-        """The target's name, and as many of its classes as have room."""
+        """As many classes as have room, after the target's name if that leaves them any."""
         if not self.drawings:
             return
         look, metrics, target = self.look, QFontMetricsF(self.look.text), self.drawings[0].tree.target
@@ -120,10 +120,10 @@ class TreePanel(QFrame):
             write(painter, QRectF(left, box.top(), width, box.height()), text, look.text, colour, Qt.AlignLeft)
             return left + width + 12
 
-        left = put(f"{target.name}:", box.left(), look.muted)
+        left = put(f"{target.name}:", box.left(), look.muted) if box.width() > 2 * _WIDEST_NAME else box.left()
         for label, name in enumerate(target.classes):
             rest = len(target.classes) - label
-            if left + 15 + min(metrics.horizontalAdvance(name), _WIDEST_NAME) + 70 * (rest > 1) > box.right():
+            if left + 15 + min(metrics.horizontalAdvance(name), _WIDEST_NAME) + 60 * (rest > 2) > box.right():
                 put(f"{rest:,} more", left, look.muted)
                 return
             painter.setPen(Qt.NoPen)
