@@ -1,4 +1,4 @@
-"""The first example workflow and the one on a rare class, and the widgets C4.5 and Pruning Options."""
+"""The example workflow on a rare class, and the widgets C4.5 and Pruning Options."""
 
 from camera import save_canvas, save_widget
 from Orange.data import Table
@@ -6,11 +6,8 @@ from workflow_harness import EXAMPLES, Workflow
 
 
 def take():
-    with Workflow(EXAMPLES / "01-c45-beside-tree.ows") as flow:
-        save_widget(flow["Pruning Options"], "pruning-options")
-        save_canvas(flow, "workflow")
-
     with Workflow() as flow:
+        save_widget(flow.add("Pruning Options", "Defaults"), "pruning-options")
         costs = {"pruning": "cost", "costs": {"yes": {"no": 5.0}}}
         options = flow.add("Pruning Options", pruning_state=costs)
         options.set_data(Table("titanic"))

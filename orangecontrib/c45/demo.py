@@ -6,7 +6,7 @@ from Orange.data import Table
 from Orange.evaluation import AUC, CA, CrossValidation
 
 from .learners.c45.learner import C45Learner
-from .precompile import background, parts
+from .learners.compact.learner import CompactTreeLearner
 
 _DATA = "heart_disease"
 _FOLDS = 10
@@ -14,22 +14,21 @@ _FOLDS = 10
 
 def main() -> None:
     data = Table(_DATA)
-    if not background.is_compiled(parts.FOR_C45):
-        print("Compiling C4.5 for this computer. This happens once, in up to a minute.\n", flush=True)
     learners = {
-        "C4.5": C45Learner(),
+        "C4.5": C45Learner(confidence=0.05),
+        "Compact Tree": CompactTreeLearner(max_leaves=6),
         # The defaults of Orange's Tree widget.
         "Tree": TreeLearner(binarize=True, min_samples_leaf=2, min_samples_split=5, max_depth=100),
     }
     models = [learner(data) for learner in learners.values()]
-    print(models[0].to_text().rstrip())
+    print(models[0].to_text(), models[1].to_text(), sep="\n", end="")
 
     results = CrossValidation(k=_FOLDS, random_state=42, stratified=True)(data, list(learners.values()))
     scores = pd.DataFrame(
         {"AUC": AUC(results), "Accuracy": CA(results), "Nodes": [model.node_count() for model in models]},
         index=list(learners),
     )
-    print(f"\nC4.5 beside Orange's Tree on {_DATA} ({len(data)} rows), by {_FOLDS}-fold cross-validation")
+    print(f"\nThree trees on {_DATA} ({len(data)} rows), by {_FOLDS}-fold cross-validation")
     print(scores.to_string(float_format="{:.3f}".format))
 
 

@@ -45,10 +45,18 @@ def test_the_terminal_prints_the_same_tree_and_scores_without_qt(flow):
     )
     printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert flow["Tree Viewer"].model.to_text().strip() in printed
-    rows = {name: scores for name, *scores in map(str.split, printed.splitlines()[-2:])}
+    assert flow["Compact Tree"].model.to_text().strip() in printed
+    rows = {name: scores for name, *scores in (line.rsplit(maxsplit=3) for line in printed.splitlines()[-3:])}
     assert {name: scores[:2] for name, scores in rows.items()} == {
         name: [f"{score:.3f}" for score in scores] for name, scores in scores_in(flow).items()
     }
+
+
+def test_it_opens_on_a_graft_and_both_trees_beat_oranges(flow):
+    inspector, scores = flow["Pruning Inspector"], scores_in(flow)
+    assert inspector.details.text.text().count("Grafted, because") == 1
+    assert (inspector.stage.model.leaf_count(), flow["Compact Tree"].model.leaf_count()) == (20, 6)
+    assert scores["Compact Tree"][1] > scores["C4.5"][1] > scores["Tree"][1]
 
 
 def test_the_scores_and_the_tree_follow_pruning_options(flow):
@@ -59,6 +67,7 @@ def test_the_scores_and_the_tree_follow_pruning_options(flow):
         assert scores["C4.5"] == cross_validated(learner)
         assert scores["Tree"] == cross_validated(flow["Tree"].learner)
         assert flow["Tree Viewer"].infolabel.text().startswith(f"{learner(HEART).node_count()} nodes")
+        assert flow["Pruning Inspector"].stage.model.node_count() == learner(HEART).node_count()
     assert min(scores["C4.5"]) > 0.7
     assert all(0 < ours - theirs < 0.05 for ours, theirs in zip(scores["C4.5"], scores["Tree"], strict=True))
     assert flow.messages() == {}
