@@ -19,7 +19,7 @@ _MOST_LINKS = 8
 _LONG_EQUATION = 100
 #: A narrower panel has no room for the text beside both sets of bars.
 _ROOM_FOR_ALL = 660
-_LINES, _LINES_IF_NARROW = 10.8, 14
+_LINES, _LINES_IF_NARROW = 11.3, 14
 
 
 @dataclass(frozen=True)
