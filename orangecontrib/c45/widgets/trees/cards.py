@@ -114,7 +114,7 @@ class Cards:
         for child, outline in zip(place.children, below, strict=True):
             child.x = max(labels_end + self._half_of(child), INDENT - min(left for left, _ in outline))
             child.y = len(own) * LINE
-            own += [(-_GAP, right + child.x) for _, right in outline + outline[-1:] * bool(child.children)]
+            own += [(-_GAP, right + child.x) for _, right in outline + outline[-1:]]  # Room for marks.
         return own
 
     def open_to_fit(self, folding: Folding, width: float, height: float) -> None:

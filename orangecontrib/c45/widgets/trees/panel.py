@@ -9,12 +9,13 @@ from AnyQt.QtWidgets import QFrame, QGraphicsScene, QGridLayout, QHBoxLayout, QT
 
 from ...common.wording import one_line
 from ..shared.painting import STRIP, Look, Picture, Strip, pen, write
+from ..shared.text import as_html
 from .drawing import Drawing
 from .view import TreeView
 
 #: Below this scale the text is too small, so a larger drawing scrolls.
 SMALLEST_BY_ITSELF = 0.72
-_NARROWEST_PICTURE, _WIDEST_NAME = 380, 170
+_NARROWEST_PICTURE, _WIDEST_NAME, _MOST_KEYS = 380, 170, 40
 
 
 class TreePanel(QFrame):
@@ -79,6 +80,13 @@ class TreePanel(QFrame):
         scale = self._zoom or max(self.fitting_scale(), SMALLEST_BY_ITSELF)
         for view in self.views:
             view.rescale(scale)
+        self.legend.setToolTip("<br/>".join(self.legend_lines()) if self.drawings else "")
+
+    def legend_lines(self) -> list[str]:
+        """In HTML. The legend itself has room for a few classes only."""
+        target = self.drawings[0].tree.target
+        keys = zip(target.colors, target.classes[:_MOST_KEYS], strict=False)
+        return [f"<font color='{QColor(*colour).name()}'>■</font> {as_html(name)}" for colour, name in keys]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -102,7 +110,7 @@ class TreePanel(QFrame):
         self.paint_keys(painter, box.adjusted(12, 0, -self._buttons.sizeHint().width(), 0))
 
     def paint_keys(self, painter: QPainter, box: QRectF) -> None:
-        """The target's name, and as many of its classes as have room."""
+        """As many classes as have room, after the target's name if that leaves them any."""
         if not self.drawings:
             return
         look, metrics, target = self.look, QFontMetricsF(self.look.text), self.drawings[0].tree.target
@@ -112,10 +120,10 @@ class TreePanel(QFrame):
             write(painter, QRectF(left, box.top(), width, box.height()), text, look.text, colour, Qt.AlignLeft)
             return left + width + 12
 
-        left = put(f"{target.name}:", box.left(), look.muted)
+        left = put(f"{target.name}:", box.left(), look.muted) if box.width() > 2 * _WIDEST_NAME else box.left()
         for label, name in enumerate(target.classes):
             rest = len(target.classes) - label
-            if left + 15 + min(metrics.horizontalAdvance(name), _WIDEST_NAME) + 70 * (rest > 1) > box.right():
+            if left + 15 + min(metrics.horizontalAdvance(name), _WIDEST_NAME) + 60 * (rest > 2) > box.right():
                 put(f"{rest:,} more", left, look.muted)
                 return
             painter.setPen(Qt.NoPen)
