@@ -44,11 +44,15 @@ class Workbench:
         return [name for name in self.files() if name not in FURTHER]
 
     def present(self, names):
-        known = self.files() | self.files(FIELD) | GENERATED
+        known = self.files() | self.files(FIELD) | self.files("numeric") | GENERATED
         return [name for name in names if name in known and (self.only is None or name in self.only)]
 
     def load(self, name):
-        table = GENERATED[name]() if name in GENERATED else Table(str((self.files() | self.files(FIELD))[name]))
+        table = (
+            GENERATED[name]()
+            if name in GENERATED
+            else Table(str((self.files() | self.files(FIELD) | self.files("numeric"))[name]))
+        )
         table.name = name
         return table
 

@@ -5,7 +5,7 @@ from .common.data_warnings import DataWarning
 from .learners.c45.estimator import C45Classifier
 from .learners.c45.learner import C45Learner
 from .learners.c45.model import C45Model
-from .learners.compact import CompactTreeClassifier, CompactTreeLearner, CompactTreeModel
+from .learners.compact import CompactTreeClassifier, CompactTreeLearner, CompactTreeModel, CompactTreeRegressor
 from .learners.loading import from_json
 from .learners.rules import C45RulesClassifier, C45RulesLearner, C45RulesModel
 from .stored.migrations import offer_moved_modules
@@ -21,6 +21,7 @@ __all__ = [
     "CompactTreeClassifier",
     "CompactTreeLearner",
     "CompactTreeModel",
+    "CompactTreeRegressor",
     "DataWarning",
     "compare",
     "from_json",

@@ -16,6 +16,8 @@ MAX_CLASSES = 10_000
 MAX_CATEGORIES = 1_000_000
 #: Past this, float64 can no longer count single cases.
 MAX_TOTAL_WEIGHT = 1e15
+#: Of a numeric target. Past this, the distance between two values can overflow.
+MAX_TARGET = 1e300
 #: The search for subsets is cubic in an attribute's categories that hold more than one class.
 MAX_SUBSET_CATEGORIES = 500
 

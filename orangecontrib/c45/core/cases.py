@@ -69,6 +69,8 @@ class Sample:
     classes: tuple[str, ...] = ()
     #: For each row of `values`, its group, which must stay in one fold. None if each case is on its own.
     groups: np.ndarray | None = None
+    #: For each row of `values`, its number, if the target is one. The labels are then only strata for the folds.
+    targets: np.ndarray | None = None
     #: At most one, from the last tree grown. It spares that tree's first simplification most of its work.
     layouts: list[Layout] = field(default_factory=list, init=False, repr=False, compare=False)
 

@@ -20,6 +20,8 @@ _INVENTED, _WORTH = 1_600, 1_000
 #: An invented case is a real one in which this share of the values comes from other cases.
 _SWAPPED = 0.3
 _TREES = 50
+#: For a number, no node of at most so many rows is split.
+_SMALLEST_NODE = 3
 #: The forest's votes are raised to this power, because it is less sure than it has reason to be.
 _SHARPNESS = 3
 #: A class with a smaller share of the sharpened votes is left out, to save time.
@@ -37,6 +39,8 @@ class _Forest(NamedTuple):
     is_subset: np.ndarray
     labels: np.ndarray
     weights: np.ndarray
+    amounts: np.ndarray  # what each row adds to its label: its weight or, to the one label of a number, weight × number
+    is_number: bool
     real: np.ndarray  # rows, in the order of the tree being grown
     invented: np.ndarray
     votes: np.ndarray  # [row, class]
@@ -60,7 +64,7 @@ def is_clean(n_errors: float, n_leaves: int, sample: Sample) -> bool:
 def taught(
     sample: Sample, problem: Problem, seed: int, check_in: Callable[[], None], n_invented: int = _INVENTED
 ) -> tuple[Sample, Problem]:
-    """The real and the invented cases together. Each class keeps its total weight."""
+    """The real and the invented cases together, with the total weight of the real."""
     random, known, weight = np.random.RandomState(seed), dense(matrix_of(problem.codes)[sample.rows]), sample.weight()
     n_real, width = known.shape
     sources = np.searchsorted(np.cumsum(sample.weights), (np.arange(n_invented) + 0.5) * weight / n_invented)
@@ -68,37 +72,50 @@ def taught(
     rows, columns = np.nonzero(random.random_sample((n_invented, width)) < _SWAPPED)
     codes[n_real + rows, columns] = known[sources[random.randint(n_invented, size=len(rows))], columns]
 
+    targets = problem.objective.targets[sample.rows] if (is_number := len(problem.objective.targets) > 0) else 1
+    n_labels = 1 if is_number else sample.n_classes
     forest = _Forest(
         codes,
         problem.is_subset,
-        sample.labels.astype(np.int64),
+        sample.labels.astype(np.int64) * (not is_number),
         np.array(sample.weights),
+        sample.weights * targets,
+        is_number,
         np.arange(n_real, dtype=np.uint32),
         np.arange(n_real, len(codes), dtype=np.uint32),
-        np.zeros((len(codes), sample.n_classes)),
+        np.zeros((len(codes), n_labels)),
         np.empty((n_real + 1, 4), np.int64),
         np.arange(width),
-        np.empty((2, sample.n_classes)),
+        np.empty((2, n_labels)),
         random.randint(1, 2**31 - 1, 1).astype(np.int64),
     )
     for _ in range(_TREES):
-        _vote(forest, max(round(width**0.5), 1))
+        _vote(forest, max(round(width**0.5), width * is_number // 3, 1))
         check_in()
+    problem, votes, share = problem._replace(codes=cells_of(codes)), forest.votes[n_real:], _WORTH / (weight + _WORTH)
+    if not is_number:
+        return _with_classes(sample, votes, share), problem
+    weights = np.append(sample.weights * (1 - share), np.full(n_invented, share * weight / n_invented))
+    rows, labels = np.arange(len(codes), dtype=np.uint32), np.zeros(len(codes), np.uint16)
+    objective = problem.objective._replace(targets=np.append(targets, votes[:, 0] / _TREES))
+    return replace(sample, rows=rows, labels=labels, weights=weights), problem._replace(objective=objective)
 
-    shares = forest.votes[n_real:] ** _SHARPNESS
+
+def _with_classes(sample: Sample, votes: np.ndarray, share: float) -> Sample:
+    """An invented row is a case of each likely class. Each class keeps its total weight."""
+    shares, n_real = votes**_SHARPNESS, len(sample)
     shares /= shares.sum(axis=1, keepdims=True)
     rows, labels = np.nonzero(shares >= np.minimum(_LEAST_SHARE, shares.max(axis=1, keepdims=True)))
     lent = shares[rows, labels]
-    lent_totals, share = np.bincount(labels, lent, sample.n_classes), _WORTH / (weight + _WORTH)
+    lent_totals = np.bincount(labels, lent, sample.n_classes)
     lent *= share * sample.class_weights()[labels] / lent_totals[labels]
     own = sample.weights * np.where(lent_totals > 0, 1 - share, 1)[sample.labels]
-    together = replace(
+    return replace(
         sample,
         rows=np.append(np.arange(n_real), n_real + rows).astype(np.uint32),
         labels=np.append(sample.labels, labels).astype(np.uint16),
         weights=np.append(own, lent),
     )
-    return together, problem._replace(codes=cells_of(codes))
 
 
 @kernel
@@ -113,9 +130,10 @@ def _vote(forest: _Forest, n_columns: int) -> None:
         weight, heaviest = 0.0, 0.0
         counts[:] = 0
         for row in real:
-            counts[forest.labels[row]] += forest.weights[row]
+            counts[forest.labels[row]] += forest.amounts[row]
             weight, heaviest = weight + forest.weights[row], max(heaviest, counts[forest.labels[row]])
-        is_open = heaviest < weight * (1 - 1e-9) and len(invented) > 0
+        is_mixed = len(real) > _SMALLEST_NODE if forest.is_number else heaviest < weight * (1 - 1e-9)
+        is_open = is_mixed and len(invented) > 0
         column, cut, unknown_side = _random_test(forest, real, weight, n_columns if is_open else ZERO)
         if column < 0:
             for row in invented:
@@ -134,7 +152,7 @@ def _vote(forest: _Forest, n_columns: int) -> None:
 def _random_test(forest: _Forest, real: np.ndarray, weight: float, n_columns: int) -> tuple[int, int, int]:
     """The best of two random cuts in each of so many random columns. Columns that cut nothing off do not count."""
     columns, counts, left = forest.columns, forest.counts[0], forest.counts[1]
-    best, most = (-1, 0, 0), 0.0
+    best, most = (-1, 0, 0), -1.0
     for position in range(len(columns)):
         if n_columns <= 0:
             break
@@ -147,16 +165,16 @@ def _random_test(forest: _Forest, real: np.ndarray, weight: float, n_columns: in
             cut, unknown_side, left_weight = one if is_subset else (one + other) // 2, _below(forest, wide(2)), 0.0
             left[:] = 0
             for row in real:
-                part = forest.weights[row] * _side(wide(codes[row]), is_subset, cut, unknown_side)
-                left[forest.labels[row]] += part
-                left_weight += part
+                side = _side(wide(codes[row]), is_subset, cut, unknown_side)
+                left[forest.labels[row]] += forest.amounts[row] * side
+                left_weight += forest.weights[row] * side
             if 0 < left_weight < weight * (1 - 1e-9):
                 purity, has_cut = 0.0, True
                 for label in range(len(counts)):
                     purity += left[label] ** 2 / left_weight + (counts[label] - left[label]) ** 2 / (
                         weight - left_weight
                     )
-                if purity > most:
+                if purity > most * (1 + 1e-9 * forest.is_number):  # Rounding must not break a tie.
                     best, most = (column, cut, unknown_side), purity
         n_columns -= has_cut
     return best

@@ -13,17 +13,27 @@ from ..core.sparse import Matrix, Sparse
 
 #: A sparse matrix is quicker made dense if it has so few cells, or stores more than one in so many.
 _FEW_CELLS, _SPARSE = 2**18, 8
+#: Folds get equal shares of each tenth of a numeric target's values.
+_STRATA = 10
 
 
-def class_problem(domain: Domain) -> str | None:
-    """Why a tree cannot be learned for this domain's target, if it cannot."""
+def target_problem(domain: Domain, takes_numbers: bool = False) -> str | None:
+    """Why a model cannot be learned for this domain's target, if it cannot."""
+    subject, noun = ("The learner", "target") if takes_numbers else ("C4.5", "class")
     if not domain.class_vars:
-        return "C4.5 needs a class: the data has no target column."
+        return f"{subject} needs a {noun}: the data has no target column."
     if len(domain.class_vars) > 1:
-        return f"C4.5 needs a single class: the data has {len(domain.class_vars)} target columns."
-    if not domain.class_var.is_discrete:
-        return f"C4.5 needs a categorical class: the target '{domain.class_var.name}' is numeric."
+        return f"{subject} needs a single {noun}: the data has {len(domain.class_vars)} target columns."
+    if not (domain.class_var.is_discrete or takes_numbers):
+        return (
+            f"C4.5 needs a categorical class: the target '{domain.class_var.name}' is numeric. "
+            "Use Compact Tree, which predicts numbers too."
+        )
     return None
+
+
+def output_count(domain: Domain) -> int:
+    return len(domain.class_var.values) if domain.has_discrete_class else 1
 
 
 def value_counts(domain: Domain) -> np.ndarray:
@@ -57,14 +67,15 @@ def stays_sparse(matrix: Any) -> bool:
 
 
 def encode(data: Table, role: str = "data", values_of: Callable[[Any], Matrix] = checked_values) -> Sample:
-    """The rows of known class and positive weight. Weights whose mean is below 1 are scaled to mean 1."""
+    """The rows of known target and positive weight. Weights whose mean is below 1 are scaled to mean 1."""
     domain = data.domain
-    if problem := class_problem(domain):
+    if problem := target_problem(domain, takes_numbers=True):
         raise ValueError(problem)
     if not len(data):
         raise ValueError(f"The {role} has no rows.")
     stays_sparse(data.X)  # It refuses too large a table before each column is looked at.
-    n_classes, n_values = len(domain.class_var.values), value_counts(domain)
+    classes = domain.class_var.values if (has_classes := domain.class_var.is_discrete) else ()
+    n_classes, n_values = len(classes), value_counts(domain)
     names = tuple(column.name for column in domain.attributes)
     limits.refuse_past(limits.MAX_CLASSES, n_classes, f"Too many classes in '{domain.class_var.name}'")
     if names:
@@ -74,7 +85,7 @@ def encode(data: Table, role: str = "data", values_of: Callable[[Any], Matrix] =
     values = values_of(data.X)
 
     labels = checked_values(data.Y.reshape(-1, 1))[:, 0]
-    usable = (labels >= 0) & (labels < n_classes)
+    usable = (labels >= 0) & (labels < n_classes) if has_classes else ~np.isnan(labels)
     if not usable.any():
         raise ValueError(f"The {role} has no labelled rows: '{domain.class_var.name}' is unknown in every row.")
     if data.has_weights():
@@ -86,9 +97,20 @@ def encode(data: Table, role: str = "data", values_of: Callable[[Any], Matrix] =
     else:
         weights = np.broadcast_to(1.0, int(usable.sum()))
     rows = np.arange(len(usable), dtype=np.uint32)
-    if not usable.all():
-        rows, labels = rows[usable], labels[usable]
-    return Sample(values, n_values, n_classes, names, rows, labels.astype(np.uint16), weights, domain.class_var.values)
+    rows, own = (rows, labels) if usable.all() else (rows[usable], labels[usable])
+    if has_classes:
+        return Sample(values, n_values, n_classes, names, rows, own.astype(np.uint16), weights, classes)
+    if np.abs(own).max() > limits.MAX_TARGET:
+        what = "an infinite value" if np.isinf(own).any() else f"a value past {limits.MAX_TARGET:g}"
+        raise ValueError(f"The target '{domain.class_var.name}' holds {what}. Replace or remove it.")
+    return Sample(values, n_values, _STRATA, names, rows, _strata(own, weights), weights, targets=np.array(labels))
+
+
+def _strata(targets: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    _, ranks = np.unique(targets, return_inverse=True)
+    sizes = np.bincount(ranks, weights)
+    below = (sizes.cumsum() - sizes) / sizes.sum()
+    return np.minimum((below * _STRATA).round(9), _STRATA - 1).astype(np.uint16)[ranks]
 
 
 def _checked_weights(data: Table, role: str) -> np.ndarray:

@@ -79,7 +79,7 @@ def training_table(
     matrix: Any,
     header: Sequence[str],
     target: Any,
-    classes: np.ndarray,
+    classes: np.ndarray | Variable,
     labels: np.ndarray,
     weights: np.ndarray | None,
 ) -> Table:
@@ -91,8 +91,12 @@ def training_table(
         for at, name in enumerate(names):
             variable, values[:, at] = _variable_and_values(name, plain(frame[:, at]))
             variables.append(variable)
-    target = get_unique_names(names, target if isinstance(target, str) and target else "class")
-    domain = Domain(variables, DiscreteVariable(target, distinct_names(classes, "y")))
+    is_number = isinstance(classes, Variable)
+    name = get_unique_names(names, target if isinstance(target, str) and target else "y" if is_number else "class")
+    if isinstance(classes, Variable):
+        domain = Domain(variables, classes.copy(name=name))
+    else:
+        domain = Domain(variables, DiscreteVariable(name, distinct_names(classes, "y")))
     return Table.from_numpy(domain, refuse_infinity(values, variables), labels, W=weights)
 
 
@@ -124,6 +128,20 @@ def encode_classes(y: Any) -> tuple[np.ndarray, np.ndarray]:
     labels = np.full(len(known), np.nan)
     classes, labels[known] = np.unique(given, return_inverse=True)
     return classes, labels
+
+
+def encode_numbers(y: Any) -> tuple[Variable, np.ndarray]:
+    """A variable in the target's format, and its values. Dates and durations are in seconds."""
+    series = as_series(y)
+    series = pd.Series(column_or_1d(y, warn=True)).infer_objects() if series is None else series
+    if series.isna().all():
+        raise ValueError("Input y contains NaN in every row, or is empty: there are no labelled rows.")
+    variable, values = _variable_and_values("y", series.astype(float) if series.dtype == bool else series)
+    if variable.is_discrete:
+        raise ValueError("y must hold numbers, not text or categories. Use the classifier for those.")
+    if np.isinf(values).any():
+        raise ValueError(f"Input y contains infinity. Replace or remove it in the target {series.name or 'y'!r}.")
+    return variable, values
 
 
 def checked_weights(sample_weight: Any, size: int) -> np.ndarray | None:

@@ -16,11 +16,10 @@ _MOST_RULES = 100
 
 _INDENT = "margin-left:.3em;padding-left:1.2em;border-left:1px solid #8886"
 _FAINT = "opacity:.65"
-_BAR = "display:inline-flex;width:3.5em;height:.7em;vertical-align:middle;background:#8883"
+_BAR = "display:inline-block;position:relative;width:3.5em;height:.8em;vertical-align:middle;background:#8883"
 
 
 def tree_html(tree: NamedTree, title: str, remark: str | None) -> str:
-    colors = ["#{:02x}{:02x}{:02x}".format(*color) for color in tree.target.colors]
     shown = [tree.nodes[0]]
     for node in shown:  # Breadth first, so that a cut takes the deepest nodes.
         if node.depth < MAX_DEPTH:
@@ -30,7 +29,7 @@ def tree_html(tree: NamedTree, title: str, remark: str | None) -> str:
 
     html: dict[Node, str] = {}
     for node in reversed(shown):
-        line = _line(tree, node, colors)
+        line = _line(tree, node)
         if not node.children:
             html[node] = f'<div style="padding-left:1.05em">{line}</div>'
             continue
@@ -41,10 +40,9 @@ def tree_html(tree: NamedTree, title: str, remark: str | None) -> str:
         summary = f'<summary style="display:list-item;cursor:pointer">{line}</summary>'
         html[node] = f'<details{" open" * is_open}>{summary}<div style="{_INDENT}">{"".join(parts)}</div></details>'
 
-    legend = [
-        f'<span style="color:{color}">■</span>&nbsp;{html_text(name)}'
-        for name, color in zip(tree.classes[:_LEGEND_CLASSES], colors, strict=False)
-    ] + ["…"] * (len(tree.classes) > _LEGEND_CLASSES)
+    keys = tree.target.legend()
+    legend = [f'<span style="color:#{bytes(color).hex()}">■</span>&nbsp;{html_text(name)}' for name, color in keys]
+    legend[_LEGEND_CLASSES:] = ["…"] * (len(keys) > _LEGEND_CLASSES)
     size = f"{counted(len(tree.nodes), 'node')}, {counted(len(tree.leaves), 'leaf', 'leaves')}"
     if len(shown) < len(tree.nodes):
         size += f". The top {len(shown)} nodes are shown; to_text() has all"
@@ -78,11 +76,11 @@ def html_text(text: str) -> str:
     return escape(one_line(text)).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
 
 
-def _line(tree: NamedTree, node: Node, colors: list[str]) -> str:
+def _line(tree: NamedTree, node: Node) -> str:
     slices = "".join(
-        f'<span style="flex:{weight / node.weight:.3f};background:{colors[label]}"></span>'
-        for label, weight in enumerate(node.counts.tolist())
-        if weight and weight >= node.weight / 100
+        f'<span style="position:absolute;bottom:0;left:{left:.1%};width:{width:.1%};height:{height:.0%};'
+        f'background:#{bytes(color).hex()}"></span>'
+        for left, width, height, color in tree.target.bars(node.counts, 0.01)
     )
     bar = f'<span style="{_BAR}">{slices}</span>'
     answer = "" if node.children else f": <b>{html_text(tree.target.answer(node.label))}</b>"

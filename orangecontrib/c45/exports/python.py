@@ -22,10 +22,11 @@ MAX_ENTRIES = 350_000
 #: Of a rule list. Python needs several hundred bytes for each.
 _MAX_NUMBERS = 2_000_000
 
+_OF_CLASSES = "predict(row) gives the class, and predict_proba(row) each class's probability."
 _HEADER = '''\
 """A {noun}, exported by Orange3-C45.
 
-predict(row) gives the class, and predict_proba(row) each class's probability. A row maps column names to values.
+{use} A row maps column names to values.
 It must have each name in COLUMNS. None, NaN and a category that the model has not seen are unknown.
 """
 '''
@@ -124,7 +125,16 @@ def _leaves(row):
         else:
             waiting.append((child, part))
     return leaves
+'''
 
+_NUMBER_FUNCTIONS = '''
+
+def predict(row):
+    """The number of the row's leaf. A date or a time is in seconds since 1970."""
+    return _leaves(row)[0][0]["label"]
+'''
+
+_CLASS_FUNCTIONS = '''
 
 def _mix(leaves, key):
     """For each class, the sum over the leaves, by their parts of the row."""
@@ -187,24 +197,28 @@ def tree_module(tree: NamedTree, inputs: dict[int, Input], answers: Sequence[Any
     _, probabilities, votes = tree.answers
     tables = {"probabilities": probabilities} | ({} if votes is probabilities else {"votes": votes})
     size = max(entry_count(tree, table) for table in tables.values())
+    tables = {} if tree.target.is_number else tables
     what = "The tree is too large for a Python module. Nodes, categories and probabilities"
     refuse_past(MAX_ENTRIES, size, what, "Prune harder, or save it as JSON.")
     constants = [
-        "# A test leads to other nodes, or to all its 'shares' if the value is unknown. Classes go by their position.",
-        "# A leaf's 'probabilities' are a pair: the least of them, and those of the classes that have more.",
+        "# A test leads to other nodes, or to all its 'shares' if the value is unknown."
+        + " Classes go by their position." * bool(tables),
+        *["# A leaf's 'probabilities' are a pair: the least of them, and those of the classes that have more."]
+        * bool(tables),
         *["# Its 'votes', in the same form, decide the class of a row that is divided."] * ("votes" in tables),
         "NODES = {",
         *_node_lines(tree, tables),
         "}",
     ]
-    return _module("decision tree", inputs, answers, constants, _TREE_FUNCTIONS.format(tie=ABSOLUTE))
+    functions = _TREE_FUNCTIONS + (_CLASS_FUNCTIONS if tables else _NUMBER_FUNCTIONS)
+    return _module("decision tree", inputs, answers, constants, functions.format(tie=ABSOLUTE))
 
 
 def _node_lines(tree: NamedTree, tables: dict[str, np.ndarray]) -> Iterable[str]:
     for node in tree.nodes:
         remark = ""
         if not node.children:
-            remark = f"  # {one_line(tree.classes[node.label])}"
+            remark = f"  # {one_line(tree.target.answer(node.label))}"
         elif node.attribute and node.attribute.is_time:
             remark = f"  # {one_line(str(node.children[0].condition))}"
         yield f"    {node.number}: {_entry(node, tables)!r},{remark}"
@@ -255,10 +269,10 @@ def _module(noun: str, inputs: dict[int, Input], answers: Sequence[Any], constan
     ambiguous = {source.variable.name: found for source in inputs.values() if (found := source.stored.ambiguous)}
     note = computed_note(inputs)
     lines = [
-        _HEADER.format(noun=noun),
+        _HEADER.format(noun=noun, use=_OF_CLASSES if answers else "predict(row) gives the number."),
         *(["from datetime import datetime, timezone", ""] if has_time else []),
         *([f"# {note}", ""] if note else []),
-        f"CLASSES = {list(answers)!r}",
+        *[f"CLASSES = {list(answers)!r}"] * bool(answers),
         "UNKNOWN = {'', '?', 'None', 'nan', 'NaN', 'NaT', 'NA', 'N/A', '<NA>'}",
         "",
         "COLUMNS = {",

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache
 from itertools import compress
+from typing import Any
 
 import numpy as np
 
@@ -37,7 +38,7 @@ def tree_reasons(tree: NamedTree, values: Matrix, labels: np.ndarray, rare: dict
     """`rare` marks, by column, the rows whose category had next to no training rows."""
 
     @cache
-    def reason(leaf: int, label: int, unknown: Unknown, n_leaves: int, percent: int) -> str:
+    def reason(leaf: int, label: Any, unknown: Unknown, n_leaves: int, percent: int) -> str:
         node = tree.nodes[tree.numbers[leaf]]
         return (
             _undivided(tree, node, unknown)
@@ -57,7 +58,7 @@ def tree_reasons(tree: NamedTree, values: Matrix, labels: np.ndarray, rare: dict
         percents = np.rint(100 * ends.parts).astype(int)
         for leaf, n_leaves, percent in zip(ends.leaves.tolist(), ends.counts.tolist(), percents.tolist(), strict=True):
             row = len(reasons)
-            reasons.append(reason(leaf, int(labels[row]), tuple(unknown.get(row, {}).items()), n_leaves, percent))
+            reasons.append(reason(leaf, labels[row].item(), tuple(unknown.get(row, {}).items()), n_leaves, percent))
         for column, marks in rare.items():
             asked = visits["row"][(pooling[visits["node"]] == column) & (visits["is_unknown"] == 0)]
             _note_rare(tree, reasons, np.unique(asked[marks[asked]]), column)
@@ -82,7 +83,7 @@ def _undivided(tree: NamedTree, leaf: Node, unknown: Unknown) -> str:
     return " ".join(sentences + _chosen(leaf.label_reason))
 
 
-def _divided(tree: NamedTree, leaf: Node, label: int, unknown: Unknown, n_leaves: int, percent: int) -> str:
+def _divided(tree: NamedTree, leaf: Node, label: Any, unknown: Unknown, n_leaves: int, percent: int) -> str:
     path = leaf.path()
     certain = next(at for at, test in enumerate(path) if test.column in dict(unknown))
     known, rest = (joined([each.text for each in merged(part).values()]) for part in (path[:certain], path[certain:]))
@@ -95,7 +96,7 @@ def _divided(tree: NamedTree, leaf: Node, label: int, unknown: Unknown, n_leaves
     )
 
 
-def _predicted(model: Term, label: int) -> str:
+def _predicted(model: Term, label: Any) -> str:
     return f"Predicted {model.target.equation(label)}"
 
 
@@ -121,7 +122,7 @@ def _few(names: list[str]) -> str:
     )
 
 
-def _cases_behind(tree: NamedTree, leaf: Node, label: int) -> str:
+def _cases_behind(tree: NamedTree, leaf: Node, label: Any) -> str:
     if leaf.weight > 0 or not leaf.parent:
         return tree.target.support(leaf, label, "at this leaf")
     return "No training case came this way. " + tree.target.support(leaf.parent, label, "at the last test")

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table, Variable
+from Orange.data import ContinuousVariable, Domain, StringVariable, Table
 
 from ..common.limits import refuse_past
-from ..common.wording import cell_text, weight_text
+from ..common.wording import weight_text
 from ..nodes.clauses import conjunction
 from ..nodes.targets import Outcome, Target
 from ..nodes.terms import Term
@@ -41,15 +41,11 @@ def rule_figures(target: Target, rule: Outcome) -> str:
 
 def to_rule_table(target: Target, rules: list[Sentence], is_list: bool) -> Table:
     leaves = [each.leaf for each in rules]
-    columns: dict[Variable, list[float]] = {
-        DiscreteVariable("Prediction", list(map(cell_text, target.classes))): [leaf.label for leaf in leaves],
-        ContinuousVariable("Cases"): [leaf.weight for leaf in leaves],
-        ContinuousVariable("Errors"): [leaf.errors for leaf in leaves],
-        **({ContinuousVariable("Accuracy"): [leaf.accuracy for leaf in leaves]} if is_list else {}),
-        ContinuousVariable("Confidence"): [leaf.outputs[leaf.label] for leaf in leaves],
-        ContinuousVariable("Conditions", 0): [each.n_conditions for each in rules],
-        ContinuousVariable("Number" if is_list else "Node", 0): [leaf.number for leaf in leaves],
-    }
+    *others, confidence = target.columns(leaves).items()
+    accuracy = [(ContinuousVariable("Accuracy"), [leaf.accuracy for leaf in leaves])] if is_list else []
+    columns = dict([*others, *accuracy, confidence])
+    columns[ContinuousVariable("Conditions", 0)] = [each.n_conditions for each in rules]
+    columns[ContinuousVariable("Number" if is_list else "Node", 0)] = [leaf.number for leaf in leaves]
     for label, name in enumerate(target.classes if is_list else ()):
         columns[ContinuousVariable(f"Probability of {name}")] = [leaf.outputs[label] for leaf in leaves]
     domain, texts = (

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from Orange.data import Variable
@@ -42,7 +42,7 @@ def value_text(attribute: Variable, value: float) -> str:
     return one_line(attribute.str_val(value) if attribute.is_discrete else format_threshold(attribute, float(value)))
 
 
-def _class_text(model: Term, label: int) -> str:
+def _class_text(model: Term, label: Any) -> str:
     return one_line(as_operand(model.classes[label]))
 
 

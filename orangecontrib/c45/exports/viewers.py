@@ -56,7 +56,12 @@ def _branch_text(condition: Condition) -> str:
 
 
 def _value(tree: NamedTree, node: Node) -> np.ndarray:
-    """The viewers show its shares as probabilities, so it has the model's own, times the node's weight."""
+    """The viewers show its shares as probabilities, so it has the model's own, times the node's weight.
+
+    For a number they want the prediction and the variance.
+    """
+    if tree.target.is_number:
+        return np.array([node.label, node.deviation * node.deviation])
     smoothed = tree.probabilities(node) * node.weight
     is_raw = np.allclose(smoothed, node.counts, rtol=1e-12, atol=0)  # Whole counts must stay whole.
     return _class_weights(node if is_raw else replace(node, counts=smoothed), len(tree.domain.class_var.values))

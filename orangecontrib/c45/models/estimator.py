@@ -1,13 +1,13 @@
-"""What every scikit-learn classifier here shares. It makes a table of X and y, and hands that to Orange's learner."""
+"""What every scikit-learn estimator here shares. It makes a table of X and y, and hands that to Orange's learner."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 import scipy.sparse
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import check_consistent_length, validation
 
 from ..common import limits
@@ -15,17 +15,28 @@ from ..common.data_warnings import warn
 from ..core.runtime.progress import ignore
 from ..core.sparse import Matrix
 from ..data.costs import renumbering_doubt
-from ..data.frames import as_matrix, checked_weights, encode_classes, refuse_infinity, training_table, with_groups
+from ..data.frames import (
+    as_matrix,
+    checked_weights,
+    encode_classes,
+    encode_numbers,
+    refuse_infinity,
+    training_table,
+    with_groups,
+)
 from ..data.series import as_frame
 from ..data.tables import values_by_position
-from .explaining import Explanations, TreeExplanations
-from .exporting import TreeExports
+from .explaining import Explanations
 
 
-class BaseClassifier(Explanations, ClassifierMixin, BaseEstimator):
-    """A kind of classifier names its learner, and has a constructor with that learner's options and `n_jobs`."""
+class _Estimator(Explanations, BaseEstimator):
+    """A kind of estimator names its learner, and has a constructor with that learner's options and `n_jobs`."""
 
     LEARNER: ClassVar[Any]
+    #: The learner's options that it lacks. Groups come with the rows, and so go to `fit`.
+    _LACKS: ClassVar[tuple[str, ...]] = ("groups",)
+    #: What the target's variable is made from, and each row's value of it.
+    _encoded: Callable[[Any], tuple[Any, np.ndarray]]
     n_jobs: int | None
 
     def _keep(self, arguments: Mapping[str, Any]) -> None:
@@ -33,11 +44,10 @@ class BaseClassifier(Explanations, ClassifierMixin, BaseEstimator):
         self.__dict__.update({name: arguments[name] for name in (*self._option_names(), "n_jobs")})
 
     def _option_names(self) -> list[str]:
-        """Groups come with the rows, and so go to `fit`."""
-        return [name for name in self.LEARNER.OPTIONS.declared() if name != "groups"]
+        return [name for name in self.LEARNER.OPTIONS.declared() if name not in self._LACKS]
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None) -> Self:
-        """Learns the model. Rows of unknown class are skipped. Rows of equal `groups` stay in one inner fold."""
+        """Learns the model. Rows of unknown target are skipped. Rows of equal `groups` stay in one inner fold."""
         options = {name: getattr(self, name) for name in self._option_names()}
         if isinstance(options["random_state"], np.random.RandomState):
             options["random_state"] = options["random_state"].randint(2**31 - 1)
@@ -45,7 +55,7 @@ class BaseClassifier(Explanations, ClassifierMixin, BaseEstimator):
         matrix = as_matrix(X, self)
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
-        classes, labels = encode_classes(y)
+        classes, labels = self._encoded(y)
         check_consistent_length(np.empty((matrix.shape[0], 0)), labels)
         weights = checked_weights(sample_weight, len(labels))
         self.__dict__.pop("model_", None)  # If this fit fails, the old model must not meet the new columns.
@@ -56,28 +66,18 @@ class BaseClassifier(Explanations, ClassifierMixin, BaseEstimator):
         if groups is not None:
             data = with_groups(data, groups)
             learner.groups = data.domain.metas[0].name
-        if options["costs"] is not None or options["class_weight"] is not None:
+        if options.get("costs") is not None or options.get("class_weight") is not None:
             warn(*(renumbering_doubt(name, getattr(learner, name), classes) for name in ("costs", "class_weight")))
         model = learner._learn(data, ignore)  # What is odd about X has been told in its own terms.
         model.instances = model.original_data = None  # An estimator keeps no training rows.
-        self.classes_, self.model_ = classes, model
+        self.model_ = model
+        if data.domain.has_discrete_class:
+            self.classes_ = classes
         return self
-
-    def predict(self, X: Any) -> np.ndarray:
-        labels, _ = self._fitted.predict(self._values(X))
-        return self.classes_[labels.astype(np.intp)]
-
-    def predict_proba(self, X: Any) -> np.ndarray:
-        return self._fitted.predict(self._values(X))[1]
-
-    def predict_log_proba(self, X: Any) -> np.ndarray:
-        """Minus infinity where the probability is 0, which `smoothing` prevents."""
-        with np.errstate(divide="ignore"):
-            return np.log(self.predict_proba(X))
 
     @property
     def feature_importances_(self) -> np.ndarray:
-        """Each column's share of the information that the model's tests gain on the training cases."""
+        """Each column's share of what the model's tests gain on the training cases."""
         return self._fitted._formula.importances()
 
     @property
@@ -88,11 +88,6 @@ class BaseClassifier(Explanations, ClassifierMixin, BaseEstimator):
     @property
     def _exported(self) -> Any:
         return self._fitted
-
-    @property
-    def _answers(self) -> list[Any]:
-        """The labels as `predict` gives them, if they are numbers or truth values."""
-        return self.classes_.tolist() if self.classes_.dtype.kind in "biuf" else list(super()._answers)
 
     def _explained_values(self, data: Any) -> Matrix:
         return self._fitted._explained_values(self._values(data))
@@ -134,11 +129,35 @@ class BaseClassifier(Explanations, ClassifierMixin, BaseEstimator):
         super().__setstate__({name: defaults[name] for name in self._option_names()} | state)
 
 
-class BaseTreeClassifier(TreeExports, TreeExplanations, BaseClassifier):
-    pass
+class BaseClassifier(ClassifierMixin, _Estimator):
+    _encoded = staticmethod(encode_classes)
+
+    def predict(self, X: Any) -> np.ndarray:
+        labels, _ = self._fitted.predict(self._values(X))
+        return self.classes_[labels.astype(np.intp)]
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        return self._fitted.predict(self._values(X))[1]
+
+    def predict_log_proba(self, X: Any) -> np.ndarray:
+        """Minus infinity where the probability is 0, which `smoothing` prevents."""
+        with np.errstate(divide="ignore"):
+            return np.log(self.predict_proba(X))
+
+    @property
+    def _answers(self) -> list[Any]:
+        """The labels as `predict` gives them, if they are numbers or truth values."""
+        return self.classes_.tolist() if self.classes_.dtype.kind in "biuf" else list(super()._answers)
+
+
+class BaseRegressor(RegressorMixin, _Estimator):
+    _LACKS = ("groups", "class_weight", "costs", "scoring")
+    _encoded = staticmethod(encode_numbers)
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self._fitted.predict(self._values(X))
 
 
 def estimator_of(learner: Any) -> Any:
-    """The class that offers an Orange learner to scikit-learn."""
-    kinds = (*BaseClassifier.__subclasses__(), *BaseTreeClassifier.__subclasses__())
-    return next(kind for kind in kinds if isinstance(learner, getattr(kind, "LEARNER", ())))
+    """The classifier that offers an Orange learner to scikit-learn."""
+    return next(kind for kind in BaseClassifier.__subclasses__() if isinstance(learner, kind.LEARNER))

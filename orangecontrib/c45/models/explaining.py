@@ -12,6 +12,7 @@ from ..core.runtime.progress import ignore
 from ..core.sparse import Matrix
 from ..core.trees.shapley import shapley_values
 from ..core.trees.tracing import visits_of
+from ..data.encoding import output_count
 from .exporting import Exports
 
 
@@ -29,15 +30,15 @@ class Explanations(Exports):
         return self._exported._term.deciders(self._explained_values(data))
 
     def explain(self, data: Any) -> pd.DataFrame:
-        """For each row: its `prediction`, the `probability` of that class, and the `reason` in plain sentences."""
+        """For each row: its `prediction`, the `probability` of a predicted class, and the `reason` in sentences."""
         model, values = self._exported, self._explained_values(data)
         labels, probabilities = model._checked_predict(values)
-        labels, answers = labels.astype(np.intp), self._answers
-        columns: dict[str, Sequence[Any] | np.ndarray] = {
-            "prediction": [answers[label] for label in labels.tolist()],
-            "probability": probabilities[np.arange(len(labels)), labels],
-            "reason": model._reasons(values, labels),
-        }
+        columns: dict[str, Sequence[Any] | np.ndarray] = {"prediction": labels}
+        if model.domain.has_discrete_class:
+            labels, answers = labels.astype(np.intp), self._answers
+            columns["prediction"] = [answers[label] for label in labels.tolist()]
+            columns["probability"] = probabilities[np.arange(len(labels)), labels]
+        columns["reason"] = model._reasons(values, labels)
         return pd.DataFrame(columns, index=data.index if isinstance(data, pd.DataFrame) else None)
 
 
@@ -47,16 +48,17 @@ class TreeExplanations(Explanations):
     ) -> tuple[np.ndarray, np.ndarray]:
         """Exact Shapley values, as `(base[classes], values[rows, attributes, classes])`.
 
-        `base + values.sum(axis=1)` are the rows' probabilities. A column that is left out divides the row by the
+        `base + values.sum(axis=1)` are the rows' probabilities or, as a single output, their numbers. A
+        column that is left out divides the row by the
         training shares, as an unknown value does in C4.5.
         """
         tree, values = self._exported.named_tree, self._explained_values(data)
-        n_classes = len(tree.domain.class_var.values)
+        n_classes = output_count(tree.domain)
         limits.refuse_past(
             limits.MAX_CELLS, values.size * n_classes, "Too many rows × columns × classes", "Go in parts."
         )
         # `add_value` can grow a trained model's variable.
-        probabilities = np.pad(tree.answers.probabilities, ((0, 0), (0, n_classes - len(tree.classes))))
+        probabilities = np.pad(tree.answers.probabilities, ((0, 0), (0, n_classes - tree.outputs.shape[1])))
         return shapley_values(tree.tree, probabilities, values, progress_callback or ignore)
 
     def decision_path(self, data: Any) -> scipy.sparse.csr_matrix:

@@ -15,7 +15,7 @@ from ..common.option_table import OptionTable
 from ..core.runtime.progress import Progress
 from ..data.diagnoses import misread_numbers
 from ..data.downloading import downloaded
-from ..data.encoding import class_problem
+from ..data.encoding import target_problem
 from ..data.profile import Profile
 from ..data.tables import Rows, admit
 from .estimator import estimator_of
@@ -25,6 +25,7 @@ class BaseLearner(Learner, LearnerScorer):
     """A kind of learner names its table of options and its model (`__returns__`), and fills in `_learn`."""
 
     OPTIONS: ClassVar[type[OptionTable]]
+    TAKES_NUMBERS = False
     groups: str | None
     supports_weights = True
     feature_type = Variable
@@ -53,7 +54,7 @@ class BaseLearner(Learner, LearnerScorer):
         return self.options.as_dict() | {"n_jobs": self.n_jobs, "preprocessors": self.preprocessors or None}
 
     def incompatibility_reason(self, domain: Domain) -> str | None:
-        return class_problem(domain)
+        return target_problem(domain, self.TAKES_NUMBERS)
 
     def __call__(self, data: Table, progress_callback: Callable[..., Any] | None = None) -> Any:
         """Fits a model. `progress_callback` gets the share done, and cancels the fit by raising an exception."""
@@ -67,7 +68,7 @@ class BaseLearner(Learner, LearnerScorer):
 
     def _prepare(self, data: Table, progress: Progress) -> Rows:
         self.options.refuse_conflicts()
-        if problem := class_problem(admit(data).table.domain):
+        if problem := self.incompatibility_reason(admit(data).table.domain):
             raise ValueError(problem)
         progress(0)
         return admit(self.preprocess(data))
@@ -79,7 +80,7 @@ class BaseLearner(Learner, LearnerScorer):
         model._profile = Profile.of(
             prepared.values, np.array(list(model._tested_inputs(all_stored=True)), np.intp), model.domain
         )
-        model.used_vals = [np.flatnonzero(np.bincount(prepared.sample.labels))]
+        model.used_vals = [np.flatnonzero(np.bincount(prepared.sample.labels))] * model.domain.has_discrete_class
         return model
 
     def fit_storage(self, data: Table) -> Any:

@@ -13,6 +13,7 @@ from Orange.util import dummy_callback
 from ..common import data_warnings, limits
 from ..common.wording import listed
 from ..core.sparse import Matrix
+from ..data.encoding import output_count
 from ..data.matching import Schema
 from ..data.profile import Profile
 from ..data.tables import Rows, admit, admit_unlabelled
@@ -134,10 +135,12 @@ class BaseModel(Model, Explanations):
             return super().__call__(data, ret)
         if ret not in (self.Value, self.Probs, self.ValueProbs):
             raise ValueError("ret must be the model's Value, Probs or ValueProbs.")
+        if ret != self.Value and self.domain.has_continuous_class:
+            raise ValueError("The model predicts a number, so it has no probabilities.")
         rows = Table.from_list(data.domain, [data]) if isinstance(data, Instance) else data
         backmappers, n_values = self.get_backmappers(rows)
         with data_warnings.collected() as told:
-            labels, probabilities = self.predict(rows)
+            labels, probabilities = self._checked_predict(admit_unlabelled(rows, self._schema))
         if lack := self._lacking_classes(labels, backmappers):
             raise ValueError(lack)
         self._pass_on(rows.name, told)
@@ -178,15 +181,17 @@ class BaseModel(Model, Explanations):
         lack = f"The model predicts {listed(lacked)}, which the data's target {listed([target.name])} lacks."
         return f"{lack} Add the class there, or predict without the target." if lacked else None
 
-    def predict(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
-        return self._checked_predict(admit_unlabelled(X, self._schema))
+    def predict(self, X: Any) -> Any:
+        """Class indices and probabilities, or the numbers."""
+        labels, outputs = self._checked_predict(admit_unlabelled(X, self._schema))
+        return labels if self.domain.has_continuous_class else (labels, outputs)
 
     def _explained_values(self, data: Any) -> Matrix:
         data = Table.from_list(data.domain, [data]) if isinstance(data, Instance) else data
         return admit_unlabelled(data, self._schema)
 
     def _checked_predict(self, values: Matrix) -> tuple[np.ndarray, np.ndarray]:
-        n_classes = len(self.domain.class_var.values)
+        n_classes = output_count(self.domain)
         limits.refuse_past(limits.MAX_CELLS, len(values) * n_classes, "Too many rows × classes", "Predict in parts.")
         labels, probabilities = self._formula.predict(values)
         if added := n_classes - probabilities.shape[1]:  # `add_value` can grow a trained model's variable.
@@ -202,7 +207,11 @@ class BaseModel(Model, Explanations):
     def _from_document(cls, document: dict[str, Any]) -> Self:
         (fit, profile), domain, name = json_format.read(document, cls._read_stored)
         model = cls(domain, fit)
-        model.name, model.used_vals, model._profile = name, [np.flatnonzero(model._term.class_weights())], profile
+        model.name, model.used_vals, model._profile = (
+            name,
+            [np.flatnonzero(model._term.class_weights())] * domain.has_discrete_class,
+            profile,
+        )
         return model
 
     def _stored(self) -> dict[str, Any]:
@@ -218,6 +227,8 @@ class BaseModel(Model, Explanations):
         if (kind := state["kind"]) != cls.KIND:
             raise UnreadableModel(f"The stored model is not a {cls.KIND}. Open it with {kind!s:.40}.from_json.")
         with reading_stored():
+            if domain.has_continuous_class and "range" not in state:
+                raise ValueError("its class is not discrete.")
             profile = Profile.from_state(state["profile"], len(domain.attributes)) if state["profile"] else None
             return cls._from_state(state, domain), profile
 

@@ -23,15 +23,15 @@ def why_other_labels(options: Any, by_costs: bool) -> str:
 
 def one_answer(what: str, term: Term, options: Any, why: str, remedy: str) -> str:
     """A learner's own cause and remedy, unless the data or the limit on depth allows nothing else."""
-    sizes = term.class_weights()
-    start = f"{what}, which predicts {listed([term.target.answer(int(term.labels[0]))])} for every row."
+    sizes, label, is_number = term.class_weights(), next(term.as_rules())[0].label, term.target.is_number
+    start = f"{what}, which predicts {listed([term.target.answer(label)])} for every row."
     if np.count_nonzero(sizes) == 1:
-        return f"{start}\nAll the training cases are of one class."
+        return f"{start}\nAll the training cases {'have one value' if is_number else 'are of one class'}."
     if not term.domain.attributes:
         return f"{start}\nThe data has no features to test."
     if options.max_depth == 0:
         return f"{start}\nThe depth is limited to 0. Raise max_depth."
-    if options.class_weight is None and sizes[sizes > 0].min() < _RARE * sizes.sum():
+    if not is_number and options.class_weight is None and sizes[sizes > 0].min() < _RARE * sizes.sum():
         remedy = f'class_weight="balanced" if a rare class matters, or {remedy}'
     return f"{start}\n{why} Try {remedy}."
 

@@ -4,11 +4,12 @@ import colorsys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
-from Orange.data import DiscreteVariable
+from Orange.data import ContinuousVariable, DiscreteVariable, Variable
 
-from ..common.wording import as_operand, counted, one_line, weight_text
+from ..common.wording import as_operand, cell_text, counted, one_line, weight_text
 
 #: Orange's colours for a variable's first categories. The module that has them needs Qt.
 _ORANGES = (
@@ -23,10 +24,12 @@ class Outcome:
 
     #: A node's is its row in `to_frame()`. Rules count from 1, as people read them.
     number: int
-    label: int
+    #: The index of the class that it predicts, or the number.
+    label: Any
     weight: float
+    #: The weight of each class, or a histogram of the numbers.
     counts: np.ndarray
-    #: The probability of each class.
+    #: The probability of each class, or the one number.
     outputs: np.ndarray
     #: Words such as "because of the costs", if the label is not the most probable class.
     label_reason: str | None
@@ -41,7 +44,20 @@ class Outcome:
         return float(self.counts[self.label]) / (self.weight or 1)
 
 
+class Bar(NamedTuple):
+    """A part of the small chart of a node's cases, which is 1 wide and 1 high."""
+
+    left: float
+    width: float
+    height: float
+    color: list[int]
+
+
 class Target:
+    """For classes. `NumberTarget` says each thing for a number."""
+
+    is_number = False
+
     def __init__(self, variable: DiscreteVariable, n_classes: int) -> None:
         self.variable, self.name = variable, variable.name
         #: As they were in training, since `add_value` can grow a trained model's variable.
@@ -51,10 +67,22 @@ class Target:
     def colors(self) -> list[list[int]]:
         return class_colors(self.variable)
 
-    def answer(self, label: int) -> str:
+    def legend(self) -> list[tuple[str, list[int]]]:
+        return list(zip(self.classes, self.colors, strict=False))
+
+    def color_of(self, label: Any) -> list[int]:
+        return self.colors[label]
+
+    def bars(self, counts: np.ndarray, thinnest: float) -> list[Bar]:
+        """A stripe for each class."""
+        shares = counts / (counts.sum() or 1)
+        lefts = shares.cumsum() - shares
+        return [Bar(lefts[at], shares[at], 1, self.colors[at]) for at in np.flatnonzero(shares >= thinnest)]
+
+    def answer(self, label: Any) -> str:
         return self.classes[label]
 
-    def equation(self, label: int) -> str:
+    def equation(self, label: Any) -> str:
         return one_line(f"{self.name} = {as_operand(self.answer(label))}")
 
     def tally(self, leaf: Outcome) -> str:
@@ -69,11 +97,20 @@ class Target:
         weight, right = sum(leaf.weight for leaf in leaves), sum(leaf.counts[leaf.label] for leaf in leaves)
         return counted(weight, "case") + (f", {right / weight:.{decimals}%} right" if weight else "")
 
-    def support(self, leaf: Outcome, label: int, where: str) -> str:
+    def support(self, leaf: Outcome, label: Any, where: str) -> str:
         """A sentence on the training cases behind a prediction."""
         own = f"{round(float(leaf.counts[label]), 1):,}".removesuffix(".0")
         cases = counted(round(float(leaf.counts.sum()), 1), "training case")
         return f"Of the {cases} {where}, {own} had the predicted class."
+
+    def columns(self, leaves: Sequence[Outcome]) -> dict[Variable, list[float]]:
+        """For a table of rules."""
+        return {
+            DiscreteVariable("Prediction", list(map(cell_text, self.classes))): [leaf.label for leaf in leaves],
+            ContinuousVariable("Cases"): [leaf.weight for leaf in leaves],
+            ContinuousVariable("Errors"): [leaf.errors for leaf in leaves],
+            ContinuousVariable("Confidence"): [leaf.outputs[leaf.label] for leaf in leaves],
+        }
 
     def tint(self, leaf: Outcome) -> tuple[list[int], float]:
         """Its colour, and how strong that is, from 0 to 1. A leaf is the paler the more it errs."""

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -38,8 +39,14 @@ class Term(ABC):
 
     def __init__(self, domain: Domain, labels: np.ndarray, outputs: np.ndarray, why_other_labels: str) -> None:
         self.domain, self.labels, self.outputs, self._why_other_labels = domain, labels, outputs, why_other_labels
-        self.target = Target(domain.class_var, outputs.shape[1])
-        self.classes = self.target.classes
+
+    @cached_property
+    def target(self) -> Target:
+        return Target(self.domain.class_var, self.outputs.shape[1])
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.target.classes
 
     @abstractmethod
     def predict(self, values: Matrix) -> Prediction: ...

@@ -1,5 +1,6 @@
 """A tree with its names."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -35,6 +36,9 @@ class Node(Outcome):
     unknown_branch: int | None = None
     #: The number of nodes in its subtree.
     size: int = 1
+    #: Only for a number: the mean of its cases, and their standard deviation.
+    mean: float = math.nan
+    deviation: float = math.nan
 
     @property
     def share(self) -> float:
@@ -92,9 +96,12 @@ class NamedTree(Term):
         return tests_in(self.tree)
 
     def gains(self) -> np.ndarray:
-        nodes, held = self.tree.nodes, information(self.tree.counts)
+        nodes, held = self.tree.nodes, self._impurities()
         gains, tested = held - np.bincount(nodes["parent"][1:], held[1:], len(nodes)), nodes["n_children"] > 0
         return np.bincount(nodes["attribute"][tested], gains[tested].clip(0), len(self.domain.attributes))
+
+    def _impurities(self) -> np.ndarray:
+        return information(self.tree.counts)
 
     def class_weights(self) -> np.ndarray:
         return self.tree.counts[0]

@@ -117,14 +117,14 @@ def wait(parts: Sequence[Part], progress: Progress) -> None:
     """Until the parts are compiled, or nobody is left to compile them."""
     parts, deadline = [part for part in parts if part not in _settled], time.monotonic() + _LONGEST_WAIT
     with StatusLine("Orange3-C45 is compiling for this computer, which it does once") as line:
-        while not is_compiled(parts):
-            shares = [1 if is_compiled([part]) else worker.share_done(part) for part in parts]
-            (watcher.get() or line.show)(sum(shares) / len(shares))
+        left = parts
+        while left := [part for part in left if not is_compiled([part])]:
+            (watcher.get() or line.show)(1 - sum(1 - worker.share_done(part) for part in left) / len(parts))
             progress(0)
-            is_coming = any(each.poll() is None for each in _processes) or any(map(worker.is_at_work_on, parts))
+            is_coming = any(each.poll() is None for each in _processes) or any(map(worker.is_at_work_on, left))
             if not is_coming or time.monotonic() > deadline:
                 break
-            time.sleep(0.05)
+            time.sleep(0.1)
     _settled.update(parts)
 
 

@@ -94,7 +94,7 @@ def _search_trees() -> None:
     current.refit(1)
     current.shrink(1)
     snapshot = current.snapshot()
-    as_tree(snapshot, coding, snapshot.sums)
+    as_tree(snapshot, coding, snapshot.sums, snapshot.nodes["weight"])
 
 
 def _search_lists() -> None:
@@ -123,7 +123,7 @@ EXPLAINERS = Part(
 #: What a learner needs, the most urgent part first. C4.5's parts can run uncompiled meanwhile.
 FOR_C45 = (GROWER, SIMPLIFIER)
 FOR_COMPACT_TREES = (TREE_SEARCH, TEACHER, *FOR_C45)
-FOR_RULE_LISTS = (LIST_SEARCH, TEACHER, *FOR_C45)
+FOR_RULE_LISTS = (GROWER, LIST_SEARCH, TEACHER, SIMPLIFIER)  # It grows some 60 trees.
 ALL = (*FOR_C45, TREE_SEARCH, LIST_SEARCH, EXPLAINERS, TEACHER)
 
 

@@ -52,7 +52,8 @@ class _Counter(event.Listener):
 
 def main() -> None:
     """Compiles the parts that the command line names, but for those that are done or that another has taken."""
-    gc.disable()  # Looking through Numba's objects again and again would take a tenth of the time.
+    gc.freeze()  # Looking through Numba's objects again and again would take a tenth of the time.
+    gc.set_threshold(100_000)
     for part in (next(each for each in ALL if each.name == name) for name in sys.argv[1:]):
         # Whoever only looks at a lock holds it for a moment too.
         with suppress(Timeout), FileLock(_file(part, "lock"), timeout=0.2):
@@ -60,4 +61,3 @@ def main() -> None:
                 with event.install_listener("numba:compile", _Counter(part)):
                     part.compile_here()
                 _file(part, "progress").unlink(missing_ok=True)
-        gc.collect()

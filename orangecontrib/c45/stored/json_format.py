@@ -40,7 +40,11 @@ def to_json(
             attributes[column]["values"] = categories[column]
         if isinstance(variable.compute_value, ColumnByName):
             attributes[column]["computed"] = True
-    target = _describe(domain.class_var) | {"values": classes}
+    target = _describe(own := domain.class_var)
+    if own.is_discrete:
+        target["values"] = classes
+    elif not own.is_time and own.format_str != "%g":
+        target["decimals"] = own.number_of_decimals
     document = {"format": FORMAT, "version": stored["version"], "name": name, "attributes": attributes}
     document |= {"class": target} | stored
     document["checksum"] = _checksum(document)
@@ -160,9 +164,7 @@ def _read_domain(document: Mapping[str, Any]) -> Domain:
     *attributes, target = variables = [
         _read_column(entry) for entry in [*document["attributes"], document.get("class")]
     ]
-    if not target.is_discrete:
-        _damaged("its class is not discrete")
-    limits.refuse_past(limits.MAX_CLASSES, len(target.values), "The stored model has too many classes")
+    limits.refuse_past(limits.MAX_CLASSES, len(getattr(target, "values", ())), "The stored model has too many classes")
     if len({variable.name for variable in variables}) < len(variables):
         _damaged("two columns have one name")
     return Domain(attributes, target)
@@ -172,6 +174,8 @@ def _read_column(entry: Any) -> Variable:
     match entry:
         case {"name": ""}:
             _damaged("a column has no name")
+        case {"name": str(name), "type": "continuous", "decimals": int(decimals)} if 0 <= decimals < 400:
+            variable = ContinuousVariable(name, decimals)
         case {"name": str(name), "type": "continuous"}:
             variable = ContinuousVariable(name)
         case {"name": str(name), "type": "discrete", "values": list(values)}:

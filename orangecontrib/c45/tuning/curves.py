@@ -39,7 +39,7 @@ class Judge(NamedTuple):
         costs = cost_matrix(options.costs, sample.classes) if options.costs else None
         return cls(options.scoring, sample, costs, factors, stakes)
 
-    def evidence_in(self, folds: Sequence[Tested]) -> Evidence:
+    def evidence_in(self, folds: Sequence[Any]) -> Evidence:
         count = self.sample.weight() if self.sample.groups is None else self.sample.unit_count()
         share = min(sum(fold.weight for fold in folds) / self.sample.weight(), 1)
         balance = min(2 * (1 - self.sample.class_weights().max() / self.sample.weight()), 1)

@@ -117,8 +117,9 @@ def merged(sample: Sample, problem: Problem) -> Sample:
     if sample.groups is not None:
         prints += sample.groups[sample.rows].astype(np.uint64) * np.uint64(0xD6E8FEB86659FD93)
     # Fractions add up to the same last bit only in one order.
-    order = np.argsort(prints) if sample.has_whole_weights else np.lexsort((sample.weights, prints))
-    firsts = np.flatnonzero(np.append(True, np.diff(prints[order]) != 0))
+    keys = [prints] if sample.targets is None else [sample.targets[sample.rows], prints]
+    order = np.argsort(prints) if sample.has_whole_weights and len(keys) == 1 else np.lexsort((sample.weights, *keys))
+    firsts = np.flatnonzero(np.append(True, np.any([np.diff(key[order]) != 0 for key in keys], axis=0)))
     weights = np.add.reduceat(sample.weights[order], firsts)
     return replace(sample, rows=sample.rows[order[firsts]], labels=sample.labels[order[firsts]], weights=weights)
 

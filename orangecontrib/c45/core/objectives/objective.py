@@ -1,6 +1,7 @@
 """All that the search for a tree knows of the target. The unit of loss is about one error.
 
-A node's sums are the weights of its classes, and a leaf's value is what one case of each class loses there.
+For classes, a node's sums are their weights, and a leaf's value is what one case of each class loses there.
+For a number y, the sums are Σw, Σwy and Σwy², a leaf's value is its mean, and its loss is the squared error.
 """
 
 from typing import Any, NamedTuple
@@ -11,27 +12,39 @@ from ..runtime.jit import inlined
 
 #: With several classes, categories are ordered by their share of each of so many, the heaviest first.
 _ORDERS = 4
+#: A squared error below this share of Σwy² is one of rounding.
+_ROUNDING = 1e-11
 
 
 class Objective(NamedTuple):
     #: By class: the real cases that a weight of 1 stands for, once the class weights have multiplied it.
     cases_per_weight: np.ndarray
 
+    #: By row, its number in the unit of loss. Empty for classes.
+    targets: np.ndarray
+
     @classmethod
     def of_classes(cls, n_classes: int, factors: np.ndarray | None = None) -> "Objective":
-        return cls(np.ones(n_classes) if factors is None else 1 / factors)
+        return cls(np.ones(n_classes) if factors is None else 1 / factors, np.empty(0))
 
     @property
     def n_sums(self) -> int:
-        return len(self.cases_per_weight)
+        return 3 if len(self.targets) else len(self.cases_per_weight)
+
+    @property
+    def entries_per_case(self) -> int:
+        return 2 if len(self.targets) else 1
 
     def errors(self, sums: np.ndarray) -> float:
-        """The weight that some leaves get wrong."""
-        return float((sums.sum(axis=1) - sums.max(axis=1)).sum())
+        """The weight that some leaves get wrong, or their squared error."""
+        if not len(self.targets):
+            return float((sums.sum(axis=1) - sums.max(axis=1)).sum())
+        errors = sums[:, 2] - sums[:, 1] ** 2 / sums[:, 0]
+        return float(errors[errors > _ROUNDING * sums[:, 2]].sum())
 
 
 class Slots(NamedTuple):
-    """The sums that a histogram keeps while a leaf's test is sought: one for each class that the leaf has."""
+    """The sums that a histogram keeps while a leaf's test is sought: one for each of its classes, or Σw and Σwy."""
 
     labels: np.ndarray
     of_label: np.ndarray
@@ -44,8 +57,18 @@ def new_slots(objective: Objective) -> Slots:
 
 
 @inlined
+def is_number(objective: Objective) -> bool:
+    return len(objective.targets) > 0
+
+
+@inlined
 def add_case(objective: Objective, sums: np.ndarray, case: Any, sign: float) -> None:
-    sums[case.label] += sign * case.weight
+    weight = sign * case.weight
+    if is_number(objective):
+        target = objective.targets[case.row]
+        sums[0], sums[1], sums[2] = sums[0] + weight, sums[1] + weight * target, sums[2] + weight * target * target
+    else:
+        sums[case.label] += weight
 
 
 @inlined
@@ -57,6 +80,9 @@ def _loss(weight: float, squares: float, heaviest: float) -> float:
 @inlined
 def weigh(objective: Objective, sums: np.ndarray) -> tuple[float, float]:
     """A node's weight, and its loss as a leaf."""
+    if is_number(objective):
+        error = sums[2] - sums[1] ** 2 / sums[0] if sums[0] > 0 else 0.0
+        return sums[0], error if error > _ROUNDING * sums[2] else 0.0
     weight, squares, heaviest = 0.0, 0.0, 0.0
     for count in sums:
         weight, squares, heaviest = weight + count, squares + count * count, max(heaviest, count)
@@ -65,6 +91,9 @@ def weigh(objective: Objective, sums: np.ndarray) -> tuple[float, float]:
 
 @inlined
 def fill_value(objective: Objective, sums: np.ndarray, weight: float, value: np.ndarray) -> None:
+    if is_number(objective):
+        value[0] = sums[1] / weight
+        return
     squares, label = 0.0, 0
     for each in range(len(sums)):
         squares += (sums[each] / weight) ** 2
@@ -76,11 +105,13 @@ def fill_value(objective: Objective, sums: np.ndarray, weight: float, value: np.
 @inlined
 def case_loss(objective: Objective, value: np.ndarray, case: Any) -> float:
     """For each unit of its weight, as long as the leaf's value stays. A leaf's own cases add up to its loss."""
-    return value[case.label]
+    return (objective.targets[case.row] - value[0]) ** 2 if is_number(objective) else value[case.label]
 
 
 @inlined
 def real_cases_in(objective: Objective, sums: np.ndarray) -> float:
+    if is_number(objective):
+        return sums[0]
     real = 0.0
     for label in range(len(sums)):
         real += sums[label] * objective.cases_per_weight[label]
@@ -90,6 +121,8 @@ def real_cases_in(objective: Objective, sums: np.ndarray) -> float:
 @inlined
 def case_weight_of(objective: Objective, sums: np.ndarray) -> float:
     """What a real case weighs under the class weights, on average over a node's weight. Luck grows with it."""
+    if is_number(objective):
+        return 1.0
     weight, squares = 0.0, 0.0
     for label in range(len(sums)):
         weight, squares = weight + sums[label], squares + sums[label] / objective.cases_per_weight[label]
@@ -101,6 +134,13 @@ def list_entries(
     objective: Objective, cases: np.ndarray, sums: np.ndarray, slots: Slots, entries: np.ndarray
 ) -> tuple[int, int]:
     """What a leaf's cases add to which slot. Counts the entries, of which a pure leaf has none, and the slots."""
+    if is_number(objective):
+        n_cases, slots.totals[2] = len(cases) if weigh(objective, sums)[1] > 0 else 0, sums[2]
+        for position in range(n_cases):
+            case, first, second = cases[position], entries[2 * position], entries[2 * position + 1]
+            first.row, first.label, first.weight = case.row, 0, case.weight
+            second.row, second.label, second.weight = case.row, 1, case.weight * objective.targets[case.row]
+        return 2 * n_cases, 2
     width = 0
     for label in range(len(sums)):
         if sums[label] > 0:
@@ -126,12 +166,16 @@ def count_orders(width: int) -> int:
 @inlined
 def order_key(objective: Objective, sums: np.ndarray, turn: int) -> float:
     """By which a category is placed among the others, from its sums by slot."""
-    return sums[turn] / weigh(objective, sums)[0]
+    return sums[1] / sums[0] if is_number(objective) else sums[turn] / weigh(objective, sums)[0]
 
 
 @inlined
 def move_left(objective: Objective, slots: Slots, sums: np.ndarray, width: int, weight: float) -> tuple[float, float]:
     """Moves one more bin's sums to the left. Gives the loss of the two leaves, and the real cases of the smaller."""
+    if is_number(objective):
+        slots.left[0], slots.left[1] = slots.left[0] + sums[0], slots.left[1] + sums[1]
+        rest, rest_sum = slots.totals[0] - slots.left[0], slots.totals[1] - slots.left[1]
+        return slots.totals[2] - slots.left[1] ** 2 / slots.left[0] - rest_sum**2 / rest, min(slots.left[0], rest)
     left_weight = left_squares = right_squares = left_most = right_most = left_cases = right_cases = 0.0
     for slot in range(width):
         slots.left[slot] = left = slots.left[slot] + sums[slot]

@@ -83,7 +83,7 @@ def refine(cases: Cases, draft: Draft, room: Room, price: float) -> tuple[int, f
 def _copy_rule(draft: Draft, slot: int, to_slot: int) -> None:
     draft.rules[to_slot] = draft.rules[slot]
     for position in range(draft.rules[slot].n_conditions):
-        copy_condition(draft, slot, position, to_slot, position)
+        copy_condition(draft, slot, wide(position), to_slot, wide(position))
 
 
 @inlined
@@ -191,7 +191,7 @@ def _change_condition(
     if changed < 0:
         return False
     rule.n_conditions += int(changed == free) - int(drops)
-    copy_condition(draft, hand, free - 1 if drops else MAX_CONDITIONS, hand, changed)
+    copy_condition(draft, hand, wide(free - 1 if drops else MAX_CONDITIONS), hand, wide(changed))
     return True
 
 

@@ -46,7 +46,12 @@ def _options(before_optimising: Callable[[Any], None]) -> dict[str, Any]:
             library = self.state.targetctx.codegen().create_library(self.state.func_id.func_qualname)
             if all(hasattr(library, name) for name in _NEEDED):
                 optimise = library._optimize_final_module
-                library._optimize_final_module = lambda: (before_optimising(library), optimise())
+
+                def prepare_and_optimise() -> None:
+                    before_optimising(library)
+                    optimise()
+
+                library._optimize_final_module = prepare_and_optimise
                 library.enable_object_caching()
                 self.state.library = library
             return super().define_pipelines()

@@ -4,12 +4,14 @@ To grow, the objective says what a case adds. To refit, there is one sum, and a 
 left than on the right.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ..binning.problem import BINS, UNKNOWN, Problem
 from ..constraints import allows_cases
 from ..objectives.objective import case_weight_of, count_orders, move_left, order_key, weigh
-from ..runtime.jit import helper, inlined, wide
+from ..runtime.jit import ZERO, helper, inlined, wide
 from .charges import charge
 from .draft import HIGH, LOW, Draft
 from .histograms import Tally, tally_closer, tally_columns
@@ -63,7 +65,7 @@ def _try_column(
         return least
     has_unknown = order[0] == UNKNOWN
     n_orders = count_orders(width) if is_subset else 1 + has_unknown
-    fixed = 0.0 if is_subset else charge(problem, column, 0, weight, as_leaf, case_weight)
+    fixed = 0.0 if is_subset else charge(problem, column, ZERO, weight, as_leaf, case_weight)
     for turn in range(n_orders):
         if is_subset:
             for each in order[:size]:
@@ -89,13 +91,13 @@ def _try_column(
                 if cost < least - 1e-9:
                     least, n_left, is_swapped, draft.nodes[-1].n_listed = cost, position + 1, swaps, n_listed
         if n_left:
-            _write_test(problem, draft, tally, column, order[:size], n_left, is_swapped)
+            _write_test(problem, draft, tally, column, order[:size], wide(n_left), np.bool_(is_swapped))
     return least
 
 
 @inlined
 def _write_test(
-    problem: Problem, draft: Draft, tally: Tally, column: int, order: np.ndarray, n_left: int, is_swapped: bool
+    problem: Problem, draft: Draft, tally: Tally, column: int, order: np.ndarray, n_left: int, is_swapped: Any
 ) -> None:
     test, sides = draft.nodes[-1], draft.sides[-1]
     test.column, test.cut = column, 0

@@ -9,15 +9,15 @@ from .draft import LOW
 from .local_search import Snapshot
 
 
-def as_tree(snapshot: Snapshot, coding: Coding, counts: np.ndarray) -> Tree:
-    """`counts` are those of the real cases at the snapshot's nodes. The labels are left to the caller."""
+def as_tree(snapshot: Snapshot, coding: Coding, counts: np.ndarray, weights: np.ndarray) -> Tree:
+    """`counts` and `weights` are those of the real cases at the snapshot's nodes. The labels are left to the caller."""
     drafted, sides = snapshot.nodes, snapshot.sides
     tests = np.flatnonzero(drafted["first_child"])
     columns, first = drafted["column"][tests].astype(np.intp), drafted["first_child"][tests].astype(np.intp)
     is_number = drafted["cut"][tests] > 0
 
     nodes = np.zeros(len(drafted), NODE)
-    nodes["weight"], nodes["attribute"], nodes["kind"] = counts.cumsum(axis=1)[:, -1], -1, LEAF
+    nodes["weight"], nodes["attribute"], nodes["kind"] = weights, -1, LEAF
     nodes["kind"][tests] = np.where(is_number, THRESHOLD, SUBSETS)
     nodes["attribute"][tests], nodes["first_child"][tests], nodes["n_children"][tests] = columns, first, 2
     nodes["threshold"][tests[is_number]] = coding.numbers(columns[is_number], drafted["cut"][tests[is_number]])

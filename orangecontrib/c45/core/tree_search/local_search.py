@@ -55,7 +55,7 @@ class LocalSearch:
         nodes, sides, *_ = blank(problem, 0)
         n_cases, n_sums, n_columns = len(sample), problem.objective.n_sums, len(problem.sizes)
         cases, table = sample.cases()[np.argsort(sample.rows)], np.empty((0, n_sums))
-        spare, seen = np.empty(n_cases + 1, CASE), np.empty(sides.shape[1], bool)
+        spare, seen = np.empty(problem.objective.entries_per_case * n_cases + 1, CASE), np.empty(sides.shape[1], bool)
         self._draft = Draft(nodes, sides, table, table, cases, spare, np.empty(0, np.uint32), seen)
         most_bins = max(sides.shape[1], BINS + 1)
         self._tally = Tally(

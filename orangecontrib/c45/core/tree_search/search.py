@@ -48,7 +48,7 @@ class Task(NamedTuple):
     #: A fold only has to tell good sizes from bad ones, so its search is not thorough.
     is_thorough: bool
     seed: int
-    #: C4.5's tree for a sample.
+    #: C4.5's tree for a sample or, for a number, one that is grown without refitting.
     greedy_tree: Callable[[Sample, Progress], Snapshot]
 
 

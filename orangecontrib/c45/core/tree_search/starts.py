@@ -44,6 +44,15 @@ def two_levels(problem: Problem, sample: Sample, cuts: int, check_in: Callable[[
     return sorted(trees, key=lambda tree: tree.loss)
 
 
+def grown_greedily(problem: Problem, sample: Sample, most_leaves: int, check_in: Callable[[], None]) -> Snapshot:
+    """For as long as its tests gain more than their charges, and one step more."""
+    current, loss = LocalSearch(problem, sample, check_in), np.inf
+    while current.leaves < most_leaves and current.loss < loss:
+        loss = current.loss
+        current.grow(min(max(current.leaves // 2, 1), most_leaves - current.leaves))
+    return current.snapshot()
+
+
 def as_binary(tree: Tree, problem: Problem, coding: Coding) -> Snapshot:
     """C4.5's tree with each many-way test rewritten as subsets. Its thresholds must be values of the coding."""
     nodes, tests = tree.nodes, np.flatnonzero(tree.nodes["kind"] == THRESHOLD)

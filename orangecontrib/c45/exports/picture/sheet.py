@@ -16,6 +16,7 @@ from .lettering import LINE, SIZE, font, width_of, wrapped
 
 MARGIN, GAP = 16, 10
 INK, FAINT, RULED = "#1d2329", "#5f6b76", "#d5dade"
+_PALE = "#f0f2f4"
 _BAR, _CHIP, _WIDEST_CLASS, _TITLE_SIZE = 110, 10, 150, 15
 _MOST_IN_LEGEND = 30
 
@@ -24,10 +25,12 @@ class Answer(NamedTuple):
     """One line of the column of answers."""
 
     counts: np.ndarray
-    #: The class, or the words for a part that is cut off.
-    label: int | str
+    #: The class or the number, or the words for a part that is cut off.
+    label: int | float | str
     #: Why the class is not the most probable one.
     reason: str | None = None
+    #: For a number, its cases' deviation in words.
+    deviation: str = ""
 
 
 class _Picture(Figure):
@@ -42,7 +45,6 @@ class Sheet:
 
     def __init__(self, target: Target, answers: Sequence[Answer]) -> None:
         self._target, self._answers = target, answers
-        self.colors = np.array(target.colors) / 255
         self.figure = _Picture(dpi=144, facecolor="white")
         self.figure.set_layout_engine("none")
         FigureCanvasAgg(self.figure)
@@ -50,7 +52,10 @@ class Sheet:
         self.axes.set_axis_off()
         names = [line for each in answers for line in name_lines(self._target, each)]
         self._bar_start = _CHIP + 6 + max(width_of("Prediction"), *(width_of(each, True) for each in names)) + GAP
-        self._cases_end = self._bar_start + _BAR + 50 + max(width_of("Cases"), *map(width_of, map(_cases, answers)))
+        self._headings = ("Spread", "Deviation") if target.is_number else ("Class shares", "Right")
+        figures = (self._headings[1], *(each.deviation for each in answers))
+        self._figures_end = self._bar_start + _BAR + max(44, GAP + max(map(width_of, figures)))
+        self._cases_end = self._figures_end + 6 + max(width_of("Cases"), *map(width_of, map(_cases, answers)))
         self._cases_end += GAP
 
     def write(
@@ -69,16 +74,19 @@ class Sheet:
 
     def draw_answer(self, x: float, y: float, answer: Answer) -> None:
         """`y` is the middle of its line."""
-        lines, shares, top = name_lines(self._target, answer), answer.counts / answer.counts.sum(), y - LINE / 2
+        lines, top, start = name_lines(self._target, answer), y - LINE / 2, x + self._bar_start
         is_class = not isinstance(answer.label, str)
-        self.box(x, y - _CHIP / 2, _CHIP, _CHIP, self.colors[answer.label] if is_class else RULED)
+        self.box(x, y - _CHIP / 2, _CHIP, _CHIP, _rgb(self._target.color_of(answer.label)) if is_class else RULED)
         self.write(x + _CHIP + 6, y - LINE * len(lines) / 2, lines, is_class, color=INK if is_class else FAINT)
-        self.box(start := x + self._bar_start, y - 6, _BAR, 12, RULED)
-        for label in np.flatnonzero(shares >= 1 / (4 * _BAR)):
-            self.box(start + _BAR * shares[:label].sum(), y - 6, _BAR * shares[label], 12, self.colors[label])
-        if is_class:
-            share = shares[answer.label]  # 100% is kept for a leaf without errors.
-            self.write(start + _BAR + 44, top, [f"{share if share > 1 - 1e-9 else min(share, 0.99):.0%}"], ha="right")
+        half = 8 if self._target.is_number else 6
+        self.box(start, y - half, _BAR, 2 * half, _PALE if self._target.is_number else RULED)
+        for left, width, height, color in self._target.bars(answer.counts, 1 / (4 * _BAR)):
+            self.box(start + _BAR * left, y + half * (1 - 2 * height), _BAR * width, 2 * half * height, _rgb(color))
+        figure = answer.deviation
+        if isinstance(answer.label, int):
+            share = answer.counts[answer.label] / answer.counts.sum()  # 100% is kept for a leaf without errors.
+            figure = f"{share if share > 1 - 1e-9 else min(share, 0.99):.0%}"
+        self.write(x + self._figures_end, top, [figure] * bool(figure), ha="right")
         self.write(x + self._cases_end, top, [_cases(answer)], ha="right")
 
     def width_with_answers(self, body_width: float) -> float:
@@ -88,8 +96,8 @@ class Sheet:
         width = self.width_with_answers(body_width)
         for x, heading, side in (
             (_CHIP + 6, "Prediction", "left"),
-            (self._bar_start, "Class shares", "left"),
-            (self._bar_start + _BAR + 44, "Right", "right"),
+            (self._bar_start, self._headings[0], "left"),
+            (self._figures_end, self._headings[1], "right"),
             (self._cases_end, "Cases", "right"),
         ):
             self.write(body_width + x, -LINE - 6, [heading], color=FAINT, ha=side)
@@ -110,9 +118,14 @@ class Sheet:
         return self.figure
 
     def _draw_legend(self, y: float, width: float) -> float:
-        sizes, x = np.sum([each.counts for each in self._answers], axis=0), 0.0
+        keys, x = self._target.legend(), 0.0
+        sizes = (
+            np.ones(len(keys)) if self._target.is_number else np.sum([each.counts for each in self._answers], axis=0)
+        )
         shown = np.sort(np.argsort(-sizes, kind="stable")[: min(_MOST_IN_LEGEND, np.count_nonzero(sizes))])
-        entries = [(wrapped(self._target.classes[at], 2 * _WIDEST_CLASS, 1)[0], self.colors[at]) for at in shown]
+        entries: list[tuple[str, Any]] = [
+            (wrapped(keys[at][0], 2 * _WIDEST_CLASS, 1)[0], _rgb(keys[at][1])) for at in shown
+        ]
         if hidden := int(np.count_nonzero(sizes)) - len(shown):
             entries.append((counted(hidden, "more class", "more classes"), RULED))
         for name, color in entries:
@@ -133,3 +146,7 @@ def name_lines(target: Target, answer: Answer) -> list[str]:
     name = answer.label if isinstance(answer.label, str) else target.answer(answer.label)
     lines = wrapped(name, _WIDEST_CLASS, 3, bold=True)
     return [*lines[:-1], lines[-1] + " *" * bool(answer.reason)]
+
+
+def _rgb(color: list[int]) -> np.ndarray:
+    return np.array(color) / 255

@@ -12,6 +12,7 @@ from matplotlib.patches import Polygon
 from ...common.wording import counted, leaves_text
 from ...nodes import Condition, NamedTree, Node
 from ...nodes.layout import Outline, Place, heaviest, lay_out, open_heaviest_first, side_by_side
+from ...nodes.number_trees import NumberTarget
 from .lettering import LINE, width_of, wrapped
 from .sheet import FAINT, GAP, RULED, Answer, Sheet, name_lines
 
@@ -84,7 +85,9 @@ class _Drawing:
     def _answer(self, place: Place) -> Answer:
         node, hidden = place.node, place.more or place.node.children
         if not hidden:
-            return Answer(node.counts, node.label, node.label_reason)
+            target = self._tree.target
+            deviation = target.distance(node.deviation) if isinstance(target, NumberTarget) else ""
+            return Answer(node.counts, node.label, node.label_reason, deviation)
         below = (each for top in hidden for each in self._tree.nodes[top.number : top.number + top.size])
         n_leaves = sum(not each.children and each.weight > 0 for each in below)
         return Answer(np.sum([each.counts for each in hidden], axis=0), f"… {leaves_text(n_leaves)}")
@@ -117,6 +120,9 @@ class _Drawing:
             notes.append(f"The tree is cut to its heaviest branches: {hidden} not shown.")
         if empty := len(self._tree.leaves) - filled:
             notes.append(f"Left out: {leaves_text(empty)} that no training case reaches.")
+        if isinstance(target := self._tree.target, NumberTarget):
+            low, high = map(target.answer, target.range)
+            notes.append(f"The spread is a histogram of a leaf's training cases, from {low} to {high}.")
         return notes
 
     def _draw_ribbon(self, sheet: Sheet, place: Place, from_y: float, width: float) -> None:

@@ -33,7 +33,7 @@ def divides_rows(tree: NamedTree) -> bool:
 def tree_query(tree: NamedTree, request: Request) -> str:
     size = entry_count(tree, tree.answers.labels[:, None])
     is_large = size > MAX_ENTRIES or len(request.inputs) + len(request.keep) > MAX_COLUMNS
-    if request.reads_any_type and (divides_rows(tree) or is_large):
+    if request.reads_any_type and (divides_rows(tree) or (is_large and not tree.target.is_number)):
         return walking_query(tree, request)
     if divides_rows(tree) and not request.plain:
         return _dividing_query(tree, request)
@@ -105,7 +105,8 @@ class _Cases:
             yield f"  {start} {self._answer(group)}"
 
     def _answer(self, leaves: list[Node]) -> str:
-        return self._answers[leaves[0].label] + evidence(self._tree, leaves)
+        label = leaves[0].label
+        return (double(label) if self._tree.target.is_number else self._answers[label]) + evidence(self._tree, leaves)
 
     @staticmethod
     def _groups(children: list[Node]) -> Iterator[list[Node]]:

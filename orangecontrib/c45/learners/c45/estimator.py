@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from ...models.estimator import BaseTreeClassifier
+from ...models.estimator import BaseClassifier
+from ...models.explaining import TreeExplanations
+from ...models.exporting import TreeExports
 from .learner import C45Learner
 from .options import C45Options
 
 
-class C45Classifier(BaseTreeClassifier):
+class C45Classifier(TreeExports, TreeExplanations, BaseClassifier):
     """A C4.5 tree for scikit-learn. The parameters are those of `C45Learner`, and are checked by `fit`.
 
     Categorical, text and Boolean columns are discrete. NaN, None and an unseen category are unknown.

@@ -1,13 +1,14 @@
 """All that a compact model knows apart from names, and the same as plain values for pickles and JSON."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from Orange.data import Domain
 
+from ...core.trees.moments import N_BINS, Moments, Range
 from ...core.trees.tree import Tree
 from ...data.encoding import value_counts
 from ...stored.trees import from_columns, to_columns
@@ -32,6 +33,9 @@ class CompactFit:
     measures: dict[str, list[float]]
     #: The place that "auto" chose.
     chosen: int | None
+    #: Only for a number: those of each tree, and the range that their histograms cover.
+    moments: tuple[Moments, ...] = ()
+    range: Range | None = None
 
     @property
     def tree(self) -> Tree:
@@ -43,9 +47,12 @@ class CompactFit:
 
 
 def to_state(fit: CompactFit) -> dict[str, Any]:
-    return {
+    trees = [to_columns(tree) for tree in fit.trees]
+    for columns, tree, moments in zip(trees, fit.trees, fit.moments, strict=False):
+        columns |= {name: each[tree.preorder()] for name, each in moments._asdict().items()}
+    return ({"range": list(fit.range)} if fit.range else {}) | {
         "options": fit.options.as_dict(),
-        "trees": {str(leaves_of(tree)): to_columns(tree) for tree in fit.trees},
+        "trees": {str(leaves_of(tree)): columns for tree, columns in zip(fit.trees, trees, strict=True)},
         "leaves": leaves_of(fit.tree),
         "chosen": None if fit.chosen is None else leaves_of(fit.trees[fit.chosen]),
         "smoothing": fit.smoothing,
@@ -56,8 +63,9 @@ def to_state(fit: CompactFit) -> dict[str, Any]:
 
 def from_state(state: Mapping[str, Any], domain: Domain) -> CompactFit:
     options = CompactOptions(**dict(state["options"]))
-    n_values, n_classes = value_counts(domain), len(domain.class_var.values)
-    trees = sorted((from_columns(each, n_values, n_classes) for each in state["trees"].values()), key=leaves_of)
+    n_values, n_classes = value_counts(domain), len(domain.class_var.values) if domain.has_discrete_class else N_BINS
+    stored = sorted(state["trees"].values(), key=lambda columns: len(columns["kind"]))
+    trees = [from_columns(each, n_values, n_classes) for each in stored]
     sizes = [leaves_of(tree) for tree in trees]
     if sizes[0] != 1 or any(smaller == larger for smaller, larger in pairwise(sizes)):
         raise ValueError("its trees do not rise in size from a single leaf.")
@@ -72,4 +80,17 @@ def from_state(state: Mapping[str, Any], domain: Domain) -> CompactFit:
     strengths = tuple(stored_smoothing(options, each) for each, _ in zip(state["strengths"], trees, strict=True))
     if stored_smoothing(options, state["smoothing"]) != strengths[sizes.index(state["leaves"])]:
         raise ValueError("its smoothing is not that of its size.")
-    return CompactFit(options, tuple(trees), sizes.index(state["leaves"]), strengths, measures, chosen)
+    fit = CompactFit(options, tuple(trees), sizes.index(state["leaves"]), strengths, measures, chosen)
+    if domain.has_discrete_class:
+        return fit
+    bounds = Range(*map(float, state["range"]))
+    if not 0 <= bounds.span < np.inf or trees[0].counts.shape[1] != N_BINS:
+        raise ValueError("the range of its target is wrong.")
+    return replace(fit, moments=tuple(map(_read_moments, stored, trees)), range=bounds)
+
+
+def _read_moments(columns: Mapping[str, Any], tree: Tree) -> Moments:
+    both = np.array([columns[name] for name in Moments._fields], float).reshape(2, len(tree.nodes))
+    if not np.isfinite(both).all() or (both[1] < 0).any():
+        raise ValueError("a mean or a deviation is out of range.")
+    return Moments(*both[:, np.argsort(tree.preorder())])

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from Orange.data import Table
+from Orange.data import Table, Variable
 
 from ...common.checks import thread_count
 from ...common.data_warnings import warn
@@ -20,6 +20,8 @@ _MOST_FITTED = 50
 class CompactTreeLearner(BaseLearner):
     """Searches for the most accurate binary tree of each size, and takes one of them.
 
+    The target may be a class or a number. `class_weight`, `costs` and `scoring` are for classes only.
+
     :param max_leaves: The greatest number of leaves, or "auto" to choose by cross-validation.
     :param max_depth: The greatest number of tests on a path, or None.
     :param min_cases: The cases that each leaf must have, not counting class weights.
@@ -27,7 +29,7 @@ class CompactTreeLearner(BaseLearner):
     :param costs: The cost of each error: `{actual class: {predicted class: cost}}`, a DataFrame, or a square matrix.
         The search then weighs the classes by their costs, and a leaf predicts its cheapest class.
     :param scoring: What "auto" aims at: "error", "balanced_error", "auc", "log_loss" or "cost".
-    :param smoothing: The strength, in cases, with which probabilities shrink towards the nodes above; "auto"; or None.
+    :param smoothing: The strength, in cases, with which predictions shrink towards the nodes above; "auto"; or None.
     :param groups: The name of a column, usually a meta, whose rows must stay in one fold, such as a patient's.
     :param random_state: The seed of the folds, and of the forest that guides the search on a small table.
     :param n_jobs: The number of threads, or None for all cores. The trees are the same.
@@ -37,6 +39,7 @@ class CompactTreeLearner(BaseLearner):
     __returns__ = CompactTreeModel
     name = "Compact Tree"
     OPTIONS = CompactOptions
+    TAKES_NUMBERS, class_type = True, Variable
 
     def __init__(
         self,
@@ -69,6 +72,8 @@ class CompactTreeLearner(BaseLearner):
 
     def _learn(self, data: Table, progress: Progress) -> CompactTreeModel:
         options, rows = self.options, self._prepare(data, progress)
+        if rows.table.domain.has_continuous_class:
+            options.refuse_for_number(rows.table.domain.class_var.name)
         refuse_large(rows.sample, options)
         has_folds = AUTO in (options.max_leaves, options.smoothing)
         cases = rows.grouped(options.groups, FOLDS * has_folds, data)

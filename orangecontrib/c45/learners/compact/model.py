@@ -9,9 +9,11 @@ import pandas as pd
 
 from ...common import checks
 from ...core.trees.answers import answers_of
+from ...core.trees.moments import Moments
 from ...core.trees.tree import Tree
 from ...models.remarks import ONE_LEAF, one_answer, one_class, why_other_labels
 from ...models.tree_model import BaseTreeModel
+from ...nodes.number_trees import NamedNumberTree
 from ...nodes.trees import NamedTree
 from .fit import CompactFit, from_state, leaves_of, to_state
 
@@ -26,7 +28,9 @@ class CompactTreeModel(BaseTreeModel):
 
     @cached_property
     def named_tree(self) -> NamedTree:
-        tree, why = self._fit.tree, why_other_labels(self.options, bool(self.options.costs))
+        if (fit := self._fit).range:
+            return NamedNumberTree(fit.tree, self.domain, fit.moments[fit.place], fit.range, fit.smoothing)
+        tree, why = fit.tree, why_other_labels(self.options, bool(self.options.costs))
         return NamedTree(tree, self.domain, answers_of(tree, smoothing=self.smoothing), why)
 
     @property
@@ -36,14 +40,17 @@ class CompactTreeModel(BaseTreeModel):
         `leaves` and `depth` are the tree's size, `training_error` is from 0 to 1, and `loss` is what the search lowers.
         Under `max_leaves="auto"` there follow `error`, `balanced_error`, `auc`, `log_loss` and, with costs, `cost`,
         all by cross-validation, and each with its standard error, as in `error_se`. `chosen` then marks the size that
-        "auto" took.
+        "auto" took. For a number the measures are `training_rmse`, `rmse` and `r2`.
         """
         fit = self._fit
-        columns = {
+        columns: dict[str, list[float]] = {
             "leaves": [leaves_of(tree) for tree in fit.trees],
             "depth": [int(tree.nodes["depth"].max()) for tree in fit.trees],
-            "training_error": [_training_error(tree) for tree in fit.trees],
         }
+        if fit.range:
+            columns["training_rmse"] = list(map(_training_rmse, fit.trees, fit.moments))
+        else:
+            columns["training_error"] = list(map(_training_error, fit.trees))
         marks = {} if fit.chosen is None else {"chosen": np.arange(len(fit.trees)) == fit.chosen}
         return pd.DataFrame(columns | fit.measures | marks)
 
@@ -59,7 +66,7 @@ class CompactTreeModel(BaseTreeModel):
             return one_class("leaves", self.named_tree.leaves, self._term, fit.options)
         if len(fit.trees) > 1:
             why = "On cases that they were not grown on, larger trees did not do clearly better."
-            remedy = "a number for max_leaves, or another scoring"
+            remedy = "a number for max_leaves" + ", or another scoring" * (not fit.range)
         else:
             why = "No test gains more than luck would, and leaves enough cases in both branches."
             remedy = "a smaller min_cases" if fit.options.min_cases > 1 else "other features"
@@ -74,3 +81,9 @@ def _training_error(tree: Tree) -> float:
     leaves = np.flatnonzero(tree.nodes["n_children"] == 0)
     wrong = tree.nodes["weight"][leaves] - tree.counts[leaves, tree.nodes["label"][leaves]]
     return float(wrong.sum() / tree.nodes["weight"][0])
+
+
+def _training_rmse(tree: Tree, moments: Moments) -> float:
+    """Of the leaves' own means. The deviations are scaled, since their squares could overflow."""
+    weights, unit = tree.nodes["weight"] * (tree.nodes["n_children"] == 0), moments.deviations[0] or 1
+    return float(unit * np.average((moments.deviations / unit) ** 2, weights=weights) ** 0.5)

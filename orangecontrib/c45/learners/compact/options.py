@@ -50,6 +50,11 @@ class CompactOptions(OptionTable):
     def refuse_conflicts(self) -> None:
         refuse_weights_with_costs(self.class_weight, self.costs)
 
+    def refuse_for_number(self, target: str) -> None:
+        for name in ("class_weight", "costs", "scoring"):
+            if getattr(self, name) not in (getattr(CompactOptions, name), {}):
+                raise ValueError(f"{name} is for classes, and the target '{target}' is numeric. Leave it out.")
+
     def unused(self) -> str | None:
         """Says so if something was given that has no effect."""
         if not self.costs and self.class_weight == BY_COSTS:

@@ -1,34 +1,27 @@
 """A whole fit over the core's arrays: search the table and its folds, and choose a size and a strength of smoothing."""
 
 from bisect import bisect_right
-from functools import partial
+from typing import Any
 
 import numpy as np
 
-from ...common import limits, measures
+from ...common import limits
 from ...common.option_table import AUTO
 from ...core.binning.problem import BINS
-from ...core.cases import Sample, as_values, copied
+from ...core.cases import Sample, as_values
 from ...core.runtime.progress import Progress, part_of
 from ...core.runtime.threads import Team
-from ...core.tree_search.decoding import as_tree
 from ...core.tree_search.frontier import SMALL
-from ...core.tree_search.local_search import Snapshot
 from ...core.tree_search.search import Found, Task, search
-from ...core.tree_search.starts import as_binary
-from ...core.trees.answers import Answers, answers_of
-from ...core.trees.tree import Tree, immutable_tree
-from ...data.class_weights import Stakes, real_counts, weighted
-from ...data.empty_classes import narrowed, widened
+from ...core.trees.tree import Tree
+from ...data.class_weights import weighted
 from ...precompile import background, parts
 from ...tuning import rule
-from ...tuning.curves import best_strength, curves_of
 from ...tuning.folds import inner_folds, parted
-from ...tuning.trials import TestedTree
-from ..c45.options import C45Options
-from ..c45.stages import guiding_tree
-from ..searches.preparing import Prepared, refuse_large_search
+from ..searches.preparing import refuse_large_search
 from .fit import CompactFit, leaves_of
+from .for_classes import ForClasses
+from .for_numbers import ForNumbers
 from .options import CompactOptions
 
 #: The whole table's search takes about as long as so many of a fold's.
@@ -49,36 +42,31 @@ def _room_for(sample: Sample) -> int:
     return limits.MAX_LEAF_COUNTS // sample.n_classes
 
 
-def train(declared: Sample, given: CompactOptions, threads: int, progress: Progress) -> CompactFit:
-    sample, options, present = narrowed(declared, given)
+def train(sample: Sample, options: CompactOptions, threads: int, progress: Progress) -> CompactFit:
     background.prepare(parts.FOR_COMPACT_TREES, sample.values.shape, progress)
     with Team(threads, progress) as team:
-        searches = _Searches(sample, options, _room_for(declared), team)
+        target: Any = (ForClasses if sample.targets is None else ForNumbers)(sample, options, team)
+        searches = _Searches(target, options, _room_for(sample), team)
         team.run(searches.run, range(len(searches.shares)))
-    trees, stakes, folds = searches.trees, searches.stakes, [fold for _, fold in sorted(searches.folds.items())]
-    sizes, place, validated, losses = np.array([leaves_of(tree) for tree in trees]), len(trees) - 1, {}, searches.losses
+    trees, losses, folds = searches.trees, searches.losses, [fold for _, fold in sorted(searches.folds.items())]
+    sizes, place, validated = np.array([leaves_of(tree) for tree in trees]), len(trees) - 1, {}
     candidates = [[_standing_for(size, sizes[-1], fold) for fold in folds] for size in sizes]
     if not isinstance(options.max_leaves, str):
         place = int(np.count_nonzero(sizes <= options.max_leaves)) - 1
         trees, candidates, losses = trees[: place + 1], candidates[: place + 1], losses[: place + 1]
     if options.is_tuned and folds:
-        curves = curves_of(candidates, judge := searches.judge)
-        place = rule.chosen(curves, sizes, judge.evidence_in(candidates[0]))
-        names = [name + end for name in measures.MEASURES if name != "cost" or options.costs for end in ("", "_se")]
-        validated = {name: curves[name].tolist() for name in names}
-    strengths = [
-        best_strength(each, options.scoring) if isinstance(options.smoothing, str) else options.smoothing
-        for each in candidates
-    ]
-    for at, tree in enumerate(trees):
-        nodes = copied(tree.nodes)
-        nodes["label"] = present[_answers_at(stakes, tree, strengths[at]).labels.astype(np.intp)]
-        trees[at] = immutable_tree(nodes, widened(tree.counts, present, declared.n_classes), tree.branch_maps)
-    chosen = place if options.is_tuned else None
-    return CompactFit(given, tuple(trees), place, tuple(strengths), {"loss": losses} | validated, chosen)
+        curves = target.curves(candidates)
+        place = rule.chosen(curves, sizes, target.prepared.judge.evidence_in(candidates[0]))
+        validated = {name: curves[name].tolist() for name in target.shown}
+    smoothing = options.smoothing
+    strengths = tuple(target.best_strength(each) if isinstance(smoothing, str) else smoothing for each in candidates)
+    found: dict[str, Any] = {"measures": {"loss": losses} | validated, "chosen": place if options.is_tuned else None}
+    return CompactFit(
+        options, place=place, strengths=strengths, **found, **target.finished(trees, strengths, lambda _: progress(1))
+    )
 
 
-def _standing_for(size: int, largest: int, fold: list[TestedTree]) -> TestedTree:
+def _standing_for(size: int, largest: int, fold: list[Any]) -> Any:
     """The fold's tree that stands for the whole table's tree of that size.
 
     A fold has fewer cases, and so its largest tree is smaller. The large sizes are scaled down in that proportion.
@@ -88,28 +76,22 @@ def _standing_for(size: int, largest: int, fold: list[TestedTree]) -> TestedTree
     return fold[bisect_right(fold, leaves, key=lambda tested: leaves_of(tested.tree)) - 1]
 
 
-def _answers_at(stakes: Stakes, tree: Tree, smoothing: float | None) -> Answers:
-    """Each node predicts the best class under the probabilities that it gives."""
-    answers = answers_of(tree, smoothing=smoothing)
-    return answers._replace(labels=stakes.best_labels(answers.probabilities).astype(np.float64))
-
-
 class _Searches:
     """Job 0 searches the whole table, and each other job a fold. None waits for another."""
 
-    def __init__(self, sample: Sample, options: CompactOptions, room: int, team: Team) -> None:
-        self._options, self._team = options, team
-        self._sample, problem, self._coding, self.stakes, self.judge, seed = Prepared.of(sample, options, team)
+    def __init__(self, target: ForClasses | ForNumbers, options: CompactOptions, room: int, team: Team) -> None:
+        self._target, self._team = target, team
+        self._sample, problem, self._coding, self._stakes, _, seed = target.prepared
         what = f"Too many values × classes, counting up to {BINS} values of a numeric column"
-        tallied = problem.bin_starts[-1] * sample.n_classes
+        tallied = problem.bin_starts[-1] * problem.objective.n_sums
         limits.refuse_past(limits.MAX_BINNED_COUNTS, tallied, what, "Use fewer columns, or C4.5.")
         self._tests = inner_folds(self._sample, seed) if AUTO in (options.max_leaves, options.smoothing) else []
         budget = None if isinstance(options.max_leaves, str) else options.max_leaves
-        self._task = Task(problem, budget, room, True, seed, self._c45_tree)
+        self._task = Task(problem, budget, room, True, seed, target.greedy_tree)
         self.shares = [0.0] * (1 + len(self._tests))
         self.trees: list[Tree] = []
         self.losses: list[float] = []
-        self.folds: dict[int, list[TestedTree]] = {}
+        self.folds: dict[int, list[Any]] = {}
 
     def run(self, job: int, _: int) -> None:
         def report(share: float) -> None:
@@ -119,27 +101,22 @@ class _Searches:
             self._team.check_in()
 
         learning, testing = parted(self._sample, self._tests[job - 1]) if job else (self._sample, None)
-        cases = weighted(learning, self.stakes.factors)
+        cases = weighted(learning, self._stakes.factors)
         # A fold has the trees that it would have under "auto", so that a size gets the same smoothing either way.
         limit = None if job and (self._task.max_leaves or 0) > SMALL else self._task.max_leaves
         found = search(cases, self._task._replace(max_leaves=limit, is_thorough=not job), part_of(report, 0, 0.9))
         found = _those_that_fit(found, self._coding.n_values)
-        trees = []
+        tested = self.folds.setdefault(job, []) if job else []
+        values = as_values(testing.values[testing.rows]) if testing else None
         for each in found:
-            trees.append(as_tree(each.snapshot, self._coding, real_counts(each.snapshot.sums, self.stakes.factors)))
+            tree = self._target.tree_of(each.snapshot)
+            if testing is None:
+                self.trees.append(tree)
+                self.losses.append(each.loss / cases.weight())
+            else:
+                tested.append(self._target.tested(tree, testing, values))
             report(0.9)
-        if testing is None:
-            self.trees, self.losses = trees, [each.loss / cases.weight() for each in found]
-        else:
-            values, tested = as_values(testing.values[testing.rows]), self.folds.setdefault(job, [])
-            for tree in trees:
-                tested.append(TestedTree(tree, testing, values, partial(_answers_at, self.stakes)))
-                report(0.9)
         report(1)
-
-    def _c45_tree(self, cases: Sample, progress: Progress) -> Snapshot:
-        options = C45Options(min_cases=self._options.min_cases, max_depth=self._options.max_depth)
-        return as_binary(guiding_tree(cases, options, progress), self._task.problem, self._coding)
 
 
 def _those_that_fit(found: list[Found], n_values: np.ndarray) -> list[Found]:

@@ -17,7 +17,7 @@ from Orange.widgets.widget import Msg
 from ...common import data_warnings
 from ...common.option_table import Choices, Numbers, Option, WholeNumbers
 from ...data import diagnoses
-from ...data.encoding import class_problem
+from ...data.encoding import target_problem
 from ...models.learner import BaseLearner
 from ...precompile import background, parts
 from ..shared.sql_inputs import SqlErrors
@@ -173,7 +173,9 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
         """Unlike Orange's learners, these take a single class or no features, and give a leaf."""
         problem = None
         if self.data is not None:
-            problem = class_problem(self.data.domain) or (None if len(self.data) else "The data has no rows.")
+            problem = target_problem(self.data.domain, self.LEARNER.TAKES_NUMBERS) or (
+                None if len(self.data) else "The data has no rows."
+            )
         self.Error.data_error(problem, shown=bool(problem))
         self.valid_data = self.data is not None and not problem
         return self.valid_data

@@ -1,0 +1,119 @@
+"""A tree for a number with its names, and the words and colours for what its leaves predict."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from Orange.data import ContinuousVariable, Domain, Variable
+
+from ..common.wording import counted, weight_text
+from ..core.trees.moments import N_BINS, Moments, Range, values_of
+from ..core.trees.tree import Tree
+from .targets import Bar, Target
+from .trees import NamedTree, Node
+
+#: From the least values to the greatest. They differ in hue and in lightness, and suit a dark background too.
+_RAMP = np.array([(59, 110, 214), (43, 179, 176), (142, 201, 73), (245, 190, 40)])
+_DURATIONS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
+_MOST_DECIMALS = 6
+
+
+class NumberTarget(Target):
+    is_number = True
+
+    def __init__(self, variable: ContinuousVariable, bounds: Range) -> None:
+        self.variable, self.name, self.classes, self.range = variable, variable.name, (), bounds
+        self._is_moment = variable.is_time and bool(variable.have_date or variable.have_time)
+        # A mean needs more decimals than the values have, if those are few steps apart.
+        needed = math.ceil(2 - math.log10(bounds.span or abs(bounds.low) or 1))
+        is_set = variable.format_str != "%g"
+        self._decimals = max(needed - 1, variable.number_of_decimals) if is_set else max(needed + 1, 0)
+        self._scientific = needed > _MOST_DECIMALS or max(-bounds.low, bounds.high) >= 1e15
+
+    @cached_property
+    def colors(self) -> list[list[int]]:
+        """Of the histogram's bins."""
+        return [_color_at(share) for share in np.linspace(0, 1, N_BINS)]
+
+    def legend(self) -> list[tuple[str, list[int]]]:
+        values = dict.fromkeys(np.linspace(*self.range, 3).tolist())
+        return [(self.answer(value), self.color_of(value)) for value in values]
+
+    def color_of(self, label: Any) -> list[int]:
+        return _color_at(float(self.range.shares(label)))
+
+    def bars(self, counts: np.ndarray, thinnest: float) -> list[Bar]:
+        """A histogram. Even a single case shows."""
+        heights = (counts / (counts.max() or 1)).clip(0.12)
+        return [Bar(at / N_BINS, 0.9 / N_BINS, heights[at], self.colors[at]) for at in np.flatnonzero(counts)]
+
+    def answer(self, label: Any) -> str:
+        if self._is_moment:
+            return self.variable.repr_val(round(label))
+        return f"{label:.4g}" if self._scientific else f"{label:z.{self._decimals}f}"
+
+    def distance(self, amount: float) -> str:
+        """A difference between two values, which for dates is a duration."""
+        if not self._is_moment:
+            return self.answer(amount)
+        unit = next((name for name, seconds in _DURATIONS.items() if abs(amount) >= seconds), "second")
+        return counted(round(amount / _DURATIONS[unit], 1), unit)
+
+    def tally(self, leaf: Any) -> str:
+        return f"{weight_text(leaf.weight)} cases, deviation {self.distance(leaf.deviation)}"
+
+    def confidence(self, leaf: Any, noun: str) -> str:
+        return f"deviation {self.distance(leaf.deviation)}"
+
+    def evidence(self, leaves: Sequence[Any], decimals: int = 0) -> str:
+        return f"{counted(sum(leaf.weight for leaf in leaves), 'case')}, {self.confidence(leaves[0], '')}"
+
+    def support(self, leaf: Any, label: Any, where: str) -> str:
+        cases, mean = counted(round(leaf.weight, 1), "training case"), self.answer(leaf.mean)
+        facts = (
+            f"The mean of the {cases} {where} is {mean}, with a standard deviation of {self.distance(leaf.deviation)}."
+        )
+        return facts + " The prediction is drawn from there towards the nodes above." * (mean != self.answer(label))
+
+    def variable_named(self, name: str) -> Variable:
+        """One for predictions, in the target's format."""
+        if self._is_moment:
+            return self.variable.copy(compute_value=None, name=name)
+        return ContinuousVariable(name, None if self._scientific else self._decimals)
+
+    def columns(self, leaves: Sequence[Any]) -> dict[Variable, list[float]]:
+        return {
+            self.variable_named("Prediction"): [leaf.label for leaf in leaves],
+            ContinuousVariable("Cases"): [leaf.weight for leaf in leaves],
+            self.variable_named("Mean"): [leaf.mean for leaf in leaves],
+            ContinuousVariable("Deviation"): [leaf.deviation for leaf in leaves],
+        }
+
+    def tint(self, leaf: Any) -> tuple[list[int], float]:
+        return self.color_of(leaf.label), 0.7
+
+
+def _color_at(share: float) -> list[int]:
+    return [round(float(np.interp(share, np.linspace(0, 1, len(_RAMP)), part))) for part in _RAMP.T]
+
+
+class NamedNumberTree(NamedTree):
+    def __init__(self, tree: Tree, domain: Domain, moments: Moments, bounds: Range, smoothing: float | None) -> None:
+        super().__init__(tree, domain, values_of(tree, moments.means, smoothing))
+        self._moments, self.target = moments, NumberTarget(domain.class_var, bounds)
+
+    def _label_reasons(self) -> list[str | None]:
+        return [None] * len(self.labels)
+
+    def _impurities(self) -> np.ndarray:
+        deviations = self._moments.deviations
+        return self.tree.nodes["weight"] * (deviations / (deviations[0] or 1)) ** 2
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        nodes = super().nodes
+        for node in nodes:
+            node.label, node.mean, node.deviation = (float(each[node.index]) for each in (self.labels, *self._moments))
+        return nodes
