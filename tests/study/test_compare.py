@@ -215,7 +215,7 @@ def test_a_failure_is_reported_and_the_rest_is_kept():
         ({"data": {}}, ValueError, "data is empty"),
         ({"data": "iris"}, TypeError, "must be an Orange.data.Table"),
         ({"data": {"a": None}}, TypeError, "'a' must be an Orange.data.Table"),
-        ({"data": {"houses": Table("housing")}}, ValueError, "houses: .* categorical class"),
+        ({"data": {"a": Table("housing"), "b": Table("iris")}}, ValueError, "'a' has a numeric .* 'b' a categorical"),
         ({"data": table([1, 2], [np.nan] * 2)}, ValueError, "no labelled rows"),
         ({"data": table([1, 2], [0, 1], np.array([1.0, -1]))}, ValueError, "Row 2 .* weight -1"),
     ],

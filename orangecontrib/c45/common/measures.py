@@ -72,6 +72,19 @@ def auc(trial: Trial) -> float:
     return float(np.average(areas, weights=sizes[judged]))
 
 
+def rmse(errors: np.ndarray, weights: np.ndarray) -> float:
+    # Unlike a sum of squares, this neither overflows nor underflows.
+    return float(np.hypot.reduce(errors * np.sqrt(weights / weights.sum()), initial=0))
+
+
+def number_measures(actual: np.ndarray, predicted: np.ndarray, weights: np.ndarray) -> dict[str, float]:
+    """RMSE, MAE and R². If the actual values are all the same there is nothing to explain, and R² is NaN."""
+    errors, shifted = predicted - actual, actual - actual[0]  # The shift makes a constant's spread exactly zero.
+    loss, spread = rmse(errors, weights), rmse(shifted - np.average(shifted, weights=weights), weights)
+    mae = float(np.average(np.abs(errors), weights=weights))
+    return {"rmse": loss, "mae": mae, "r2": float(1 - np.square(loss / spread)) if spread else np.nan}
+
+
 #: The measures that are one number, by the names that `scoring` and the studies use. Only for `auc` is more better.
 MEASURES: dict[str, Callable[[Trial], float]] = {
     "error": error,

@@ -1,5 +1,6 @@
 """Ruggieri's experiment: methods of simplifying, and any other learners, on the same folds."""
 
+import math
 from collections.abc import Iterable, Iterator
 from itertools import combinations, pairwise
 from typing import TYPE_CHECKING, Any
@@ -10,8 +11,8 @@ from ..core.runtime.progress import Progress
 from ..learners.c45.learner import C45Learner
 from ..learners.c45.methods import GRAFTING
 from .folds import Data, Design
-from .learners import Learners, named, twelve_methods
-from .measures import more_is_better
+from .learners import Learners, compact_trees, named, twelve_methods
+from .measures import IN_TARGET_UNITS, more_is_better
 from .result import Result, number, one_of
 from .runs import run_study
 from .statistics import checked_alpha, friedman_test, paired_test, pareto_front
@@ -30,7 +31,7 @@ class Comparison(Result):
         """A row for each table and method, with each measure's mean and sample standard deviation (`_std`).
 
         `time_ratio` is the mean time to simplify over that of `time_ratio_to`, the same method with less grafting.
-        `pareto` says that no other method is as good in error and nodes, and better in one.
+        `pareto` says that no other method is as good in error (RMSE for a number) and nodes, and better in one.
         """
         summary = super().summary().copy()
         summary["time_ratio_to"] = summary["method"].map({second: first for first, second in self._grafting_steps()})
@@ -39,20 +40,22 @@ class Comparison(Result):
         summary["time_ratio"] = summary["simplify_seconds"] / pd.Series(others, dtype=float)
         summary["pareto"] = False
         for _, part in summary.groupby("data"):
-            summary.loc[part.index, "pareto"] = pareto_front(part["error"], part["nodes"])
+            summary.loc[part.index, "pareto"] = pareto_front(_unitless(part[self._loss], self._loss), part["nodes"])
         return self._further_last(summary)
 
     def tests(
-        self, baseline: str | None = None, alpha: float = 0.05, *, measures: str | Iterable[str] = TESTED
+        self, baseline: str | None = None, alpha: float = 0.05, *, measures: str | Iterable[str] | None = None
     ) -> pd.DataFrame:
         """Two-tailed paired t-tests of `first` − `second` on each of the `measures`, plain and corrected.
 
-        A mark of "+" says that `second` is significantly better: higher in AUC or a recall, and lower in the rest.
+        By default they are error (RMSE for a number), nodes and weighted depth.
+        A mark of "+" says that `second` is significantly better: higher in AUC, R² or a recall, and lower in the rest.
         "-" says that it is worse. The plain test is Ruggieri's, and overstates significance because folds share rows.
         With a `baseline`, every other method is tested against it. Without, the pairs are X-p − X-g and X-g − X-a,
         and a method that has no such partner is tested against all the others.
         """
         alpha, pairs, rows = checked_alpha(alpha), self._pairs(baseline), []
+        measures = (self._loss, *TESTED[1:]) if measures is None else measures
         asked = [measures] if isinstance(measures, str) else measures
         tested = dict.fromkeys(one_of("A measure", each, self._measures) for each in asked)
         for data in self._points["data"].unique():
@@ -66,25 +69,26 @@ class Comparison(Result):
                     rows.append((data, measure, first, second, *results))
         return pd.DataFrame(rows, columns=["data", "measure", "first", "second", *_TEST_COLUMNS])
 
-    def ranks(self, measure: str = "error") -> pd.DataFrame:
+    def ranks(self, measure: str | None = None) -> pd.DataFrame:
         """A row for each method, best first, with its `mean_rank` over the tables. On each table the best has rank 1.
 
         `chi_square` and `p` are Friedman's test that all the methods rank alike, over that many `tables`. A method
         that never has the measure is left out, and then so is a table on which another method lacks it.
+        The default measure is error, or RMSE for a number.
         """
-        one_of("measure", measure, self._measures)
+        measure = one_of("measure", self._loss if measure is None else measure, self._measures)
         means = super().summary().pivot(index="data", columns="method", values=measure)[list(self.learners)]
-        means = means.dropna(axis=1, how="all").dropna()
+        means = _unitless(means.dropna(axis=1, how="all").dropna().T, measure).T
         ranks, chi_square, p = friedman_test(-means if more_is_better(measure) else means)
         frame = pd.DataFrame({"method": list(means.columns), "mean_rank": ranks})
         frame = frame.assign(tables=len(means), chi_square=chi_square, p=p)
         return frame.sort_values("mean_rank", kind="stable", ignore_index=True)
 
     def plot(self) -> "Figure":
-        """Error against size with the Pareto front, a panel for each table."""
+        """Error or RMSE against size with the Pareto front, a panel for each table."""
         from .plots import plot_comparison
 
-        return plot_comparison(self.summary())
+        return plot_comparison(self.summary(), self._loss)
 
     def _pairs(self, baseline: str | None) -> list[tuple[str, str]]:
         if baseline is None:
@@ -106,7 +110,7 @@ class Comparison(Result):
             yield from pairwise(names[grafting] for grafting in GRAFTING if grafting in names)
 
     def _table(self, summary: pd.DataFrame) -> pd.DataFrame:
-        return pd.DataFrame(
+        table = pd.DataFrame(
             {
                 "method": list(summary["method"]),
                 **self._measure_texts(summary),
@@ -116,15 +120,23 @@ class Comparison(Result):
                 "Pareto": ["*" if is_on else "" for is_on in summary["pareto"]],
             }
         )
+        # Only C4.5 simplifies as a step of its own, and it takes no numbers.
+        return table if self._loss == "error" else table.drop(columns=["simplify s", "time ratio"])
 
     def _closing_tables(self) -> list[tuple[str, pd.DataFrame]]:
         ranks = self.ranks().dropna()
         if ranks.empty:  # One table, or one method
             return []
         tables, chi_square, p = (ranks[name].iloc[0] for name in ("tables", "chi_square", "p"))
-        title = f"Ranks by error on {tables} tables (Friedman's test: chi-square = {chi_square:.2f}, p = {p:.2g})"
+        loss = "RMSE" if self._loss == "rmse" else self._loss
+        title = f"Ranks by {loss} on {tables} tables (Friedman's test: chi-square = {chi_square:.2f}, p = {p:.2g})"
         texts = [number(rank, 2) for rank in ranks["mean_rank"]]
         return [(title, pd.DataFrame({"method": ranks["method"], "mean rank": texts}))]
+
+
+def _unitless(means: Any, measure: str) -> Any:
+    """As shares of a column's greatest, since ties are found by rounding, which would wipe out a tiny target."""
+    return means / (means.max() + math.ulp(0)) if measure in IN_TARGET_UNITS else means
 
 
 def compare(
@@ -141,8 +153,9 @@ def compare(
 ) -> Comparison:
     """Compares learners by repeated stratified cross-validation, all on the same folds.
 
-    :param data: A table, or a mapping of names to tables.
-    :param learners: A mapping of names to Orange learners, or a list of them. By default Ruggieri's twelve methods.
+    :param data: A table, or a mapping of names to tables. Their targets are all classes or all numbers.
+    :param learners: A mapping of names to Orange learners, or a list of them. By default Ruggieri's twelve methods,
+        or for a number, compact trees of 4, 8 and 16 leaves and "auto".
     :param random_state: The seed of the folds, and of any learner whose own is None.
     :param n_jobs: How many folds run at once, or None for all cores. The results are the same.
     :param progress_callback: Gets the share done, and cancels the study by raising an exception.
@@ -151,6 +164,8 @@ def compare(
     :param groups: The name of a column whose rows stay in one fold. Our learners get it too, if they have none.
     """
     design = Design(data, folds, repeats, random_state, groups)
-    methods = named(twelve_methods() if learners is None else learners)
+    if learners is None:
+        learners = compact_trees() if design.is_numeric else twelve_methods()
+    methods = named(learners)
     records = run_study(design, methods, n_jobs, progress_callback, costs)
     return Comparison(records, design, methods)

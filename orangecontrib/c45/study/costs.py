@@ -25,7 +25,7 @@ def judging_costs(
     matrices: Matrices = {}
     warnings = []
     for data in datasets:
-        own = list(_learners_own(learners.values(), data.classes))
+        own = list(_learners_own(learners.values(), data.classes)) if data.classes else []
         agree = all(np.array_equal(own[0], other) for other in own[1:])
         matrices[data.name] = own[0] if own and agree else None
         if not agree:

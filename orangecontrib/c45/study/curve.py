@@ -9,7 +9,7 @@ from ..common import checks
 from ..core.runtime.progress import Progress
 from ..learners.c45.learner import C45Learner
 from .folds import Data, Dataset, Design
-from .learners import Learners, at_factors, checked_factors, named
+from .learners import USE_COMPACT, Learners, at_factors, checked_factors, named
 from .result import Result
 from .runs import run_study
 
@@ -27,7 +27,7 @@ class SizeCurve(Result):
         """Error and size against the training rows, a line for each method and a row of panels for each table."""
         from .plots import plot_size_curve
 
-        return plot_size_curve(self.summary())
+        return plot_size_curve(self.summary(), self._loss)
 
     def _table(self, summary: pd.DataFrame) -> pd.DataFrame:
         names = {"method": list(summary["method"]), "rows": list(summary["size"])}
@@ -51,7 +51,7 @@ def size_curve(
 ) -> SizeCurve:
     """Cross-validates on growing, stratified parts of each fold's training rows. Other arguments are as in `compare`.
 
-    :param learners: Each gets a line.
+    :param learners: Each gets a line. A numeric target needs them, and takes no `factors`.
     :param sizes: The numbers of training rows; or how many even steps to take up to all of a fold's.
     :param factors: Each gets a line of error-based pruning. Without `learners`, the default is 0.25 down to 0.0001.
     :param learner: A learner whose other options are used with the `factors`.
@@ -59,6 +59,8 @@ def size_curve(
     design = Design(data, folds, repeats, random_state, groups)
     methods = {} if learners is None else named(learners)
     if factors is not None or learner is not None or learners is None:
+        remedy = f"{USE_COMPACT} For a curve, give only learners, such as [CompactTreeLearner()]."
+        design.refuse_numbers("size_curve by confidence factor", remedy)
         lines = at_factors(checked_factors(_FACTORS if factors is None else factors), learner)
         if taken := sorted(methods.keys() & lines.keys()):
             raise ValueError(f"The name {taken[0]!r} is both a learner's and a factor's. Rename the learner.")

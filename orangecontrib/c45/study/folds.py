@@ -20,7 +20,7 @@ _CLASSES_NAMED = 5
 
 
 class Dataset:
-    """A named table, and those of its rows that have a class and some weight."""
+    """A named table, and those of its rows that have a target and some weight."""
 
     def __init__(self, name: str, table: Table, folds: int, groups: str | None) -> None:
         if not isinstance(table, Table):
@@ -28,7 +28,8 @@ class Dataset:
         self.name, self.table, self.folds = name, downloaded(table), folds
         sample = admit(self.table).grouped(groups, folds)
         self._has_copies = groups is None and sample.groups is not None
-        self.classes: tuple[str, ...] = table.domain.class_var.values
+        self.target = self.table.domain.class_var
+        self.classes: tuple[str, ...] = self.target.values if self.target.is_discrete else ()
         self.sample, self.size = replace(sample, values=np.empty((0, 0))), sample.unit_count()
         if self.size < folds:
             raise ValueError(f"{folds} folds need at least {folds} labelled rows, but there are {self.size}.")
@@ -40,9 +41,12 @@ class Dataset:
 
     def warnings(self) -> Iterator[str]:
         if skipped := len(self.table) - len(self.sample):
-            yield f"{self.name}: rows without a class or a weight are skipped ({skipped:,} of {len(self.table):,})."
+            noun = "class" if self.classes else "target"
+            yield f"{self.name}: rows without a {noun} or a weight are skipped ({skipped:,} of {len(self.table):,})."
         if self._has_copies:
             yield f"{self.name}: rows repeat far more often than their columns explain, so copies are kept in one fold."
+        if not self.classes:  # A number's labels only stratify the folds.
+            return
         counts = self.sample.weights if self.sample.has_counts() else None
         sizes, classes = np.bincount(self.sample.labels, counts).astype(int), self.classes
         if small := [f"'{classes[label]}' has {size}" for label, size in enumerate(sizes) if 0 < size < self.folds]:
@@ -115,6 +119,19 @@ class Design:
             raise TypeError(
                 f"data must be an Orange.data.Table or a mapping of names to tables, not {type(data).__name__}."
             )
+        numeric = [each.name for each in self.datasets if not each.classes]
+        categorical = [each.name for each in self.datasets if each.classes]
+        if numeric and categorical:
+            raise ValueError(
+                f"'{numeric[0]}' has a numeric target and '{categorical[0]}' a categorical class. "
+                "Their measures differ, so give each kind a study of its own."
+            )
+        self.is_numeric = bool(numeric)
+
+    def refuse_numbers(self, subject: str, remedy: str) -> None:
+        if self.is_numeric:
+            name, target = self.datasets[0].name, self.datasets[0].target.name
+            raise ValueError(f"{name}: {subject} is for classes, and the target '{target}' is numeric. {remedy}")
 
     def all_folds(self) -> list[Fold]:
         """More repeats add folds and leave the earlier ones as they are."""

@@ -5,20 +5,30 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 from Orange.base import Learner, SklLearner
+from Orange.data import Domain
 from Orange.modelling import Fitter
 
 from ..common import checks
+from ..common.option_table import AUTO
 from ..data.downloading import downloaded
 from ..learners.c45.learner import C45Learner
 from ..learners.c45.methods import GRAFTING
+from ..learners.compact.learner import CompactTreeLearner
 from ..models.learner import BaseLearner
 from .folds import checked_names
 
 Learners: TypeAlias = Mapping[str, Learner] | Iterable[Learner] | Learner
 
+USE_COMPACT = "Use Compact Tree: compare(data) tries it at several sizes."
+
 
 def twelve_methods() -> list[C45Learner]:
     return [C45Learner(pruning, grafting) for pruning in ("ebp", "rep", "mep", "pep") for grafting in GRAFTING]
+
+
+def compact_trees() -> dict[str, Learner]:
+    sized = {f"Compact Tree, {leaves} leaves": CompactTreeLearner(leaves) for leaves in (4, 8, 16)}
+    return sized | {"Compact Tree, auto": CompactTreeLearner(AUTO)}
 
 
 def named(learners: Learners) -> dict[str, Learner]:
@@ -107,11 +117,11 @@ def grows_apart(learner: Learner) -> bool:
     return type(learner) is C45Learner
 
 
-def for_one_fold(learner: Learner, seed: int) -> Learner:
+def for_one_fold(learner: Learner, domain: Domain, seed: int) -> Learner:
     """A copy that no other thread uses. It gets a seed if it has none, so that the order of folds does not matter."""
     pruning_data = getattr(learner, "pruning_data", None)
     learner = copy.deepcopy(learner, {id(pruning_data): pruning_data})
-    inner = learner.get_learner(Fitter.CLASSIFICATION) if isinstance(learner, Fitter) else learner
+    inner = learner.get_learner(domain) if isinstance(learner, Fitter) else learner
     if isinstance(inner, BaseLearner | SklLearner):
         settings: Any = vars(inner) if isinstance(inner, BaseLearner) else inner.params
         if "random_state" in settings and settings["random_state"] is None:

@@ -21,6 +21,9 @@ MEASURES = ("error", "nodes", "leaves", "weighted_depth", "grow_seconds", "simpl
 #: The measures of quality besides error. Their columns come last, so that the others keep their places.
 FURTHER = ("auc", "log_loss", "balanced_error", "cost")
 RECALL = "recall_"
+FOR_NUMBERS = ("rmse", "mae", "r2", *MEASURES[1:])
+#: These can be of any magnitude.
+IN_TARGET_UNITS = ("rmse", "mae")
 
 # A thread's own time leaves out its waits for other folds. On Windows that clock ticks only 64 times a second.
 _clock = time.perf_counter if sys.platform == "win32" else time.thread_time
@@ -54,18 +57,31 @@ def timed(work: Callable[..., Any], *arguments: Any, **keywords: Any) -> tuple[A
 
 
 def more_is_better(name: str) -> bool:
-    return name == "auc" or name.startswith(RECALL)
+    return name in ("auc", "r2") or name.startswith(RECALL)
 
 
 def measure(model: Model, test: Table, costs: np.ndarray | None) -> dict[str, Any]:
-    """The quality on the test rows, their `confusion` matrix, and the size if the model is a tree or a rule list."""
+    """The quality on the test rows, any `confusion` matrix, and the size if the model is a tree or a rule list."""
     weights = test.W.ravel() if test.has_weights() else np.ones(len(test))
-    return _quality(model, test, weights, costs) | _size(model, test, weights if test.has_weights() else None)
+    actual = checked_values(test.Y.reshape(-1, 1))[:, 0]
+    if test.domain.has_discrete_class:
+        found = _class_quality(model, test, actual.astype(np.intp), weights, costs)
+    else:
+        found = quality.number_measures(actual, _predicted_numbers(model, test), weights)
+    return found | _size(model, test, weights if test.has_weights() else None)
 
 
-def _quality(model: Model, test: Table, weights: np.ndarray, costs: np.ndarray | None) -> dict[str, Any]:
+def _predicted_numbers(model: Model, test: Table) -> np.ndarray:
+    predicted = np.asarray(model(test), float).ravel()
+    if not np.isfinite(predicted).all():
+        raise ValueError("The model predicted an unknown or infinite value.")
+    return predicted
+
+
+def _class_quality(
+    model: Model, test: Table, actual: np.ndarray, weights: np.ndarray, costs: np.ndarray | None
+) -> dict[str, Any]:
     classes = test.domain.class_var.values
-    actual = checked_values(test.Y.reshape(-1, 1))[:, 0].astype(np.intp)
     values, probabilities = model(test, Model.ValueProbs)
     trial = quality.Trial(actual, np.ravel(values), np.asarray(probabilities, float), weights, costs)
     if np.isnan(trial.predicted).any():  # No answer is an error, but has neither a cost nor a cell.

@@ -21,7 +21,7 @@ _GUIDE = "#888888"
 _LEGEND_ROWS = 14
 
 
-def plot_comparison(summary: pd.DataFrame) -> Figure:
+def plot_comparison(summary: pd.DataFrame, loss: str) -> Figure:
     tables = summary.groupby("data", sort=False)
     columns = min(len(tables), 3)
     figure, panels = _panels(
@@ -31,18 +31,16 @@ def plot_comparison(summary: pd.DataFrame) -> Figure:
     for panel, (data, part) in zip(panels.flat, tables, strict=False):
         unsized = cycle(_LINE_STYLES)
         for row in part[part["runs"] > 0].itertuples():
-            style = styles[row.method]
+            style, height = styles[row.method], getattr(row, loss)
             if np.isnan(row.nodes):  # Not a tree, so it has an error but no size.
-                legend[row.method] = panel.axhline(row.error, color=style["color"], ls=next(unsized), lw=1.2)
+                legend[row.method] = panel.axhline(height, color=style["color"], ls=next(unsized), lw=1.2)
             else:
-                (legend[row.method],) = panel.plot(row.nodes, row.error, ls="", ms=7, mec="white", mew=0.6, **style)
+                (legend[row.method],) = panel.plot(row.nodes, height, ls="", ms=7, mec="white", mew=0.6, **style)
         front = part[part["pareto"]].sort_values("nodes")
         ring = {"marker": "o", "ms": 13, "mfc": "none", "mew": 0.8}
-        (front_line,) = panel.step(front["nodes"], front["error"], where="post", color=_GUIDE, lw=1, zorder=1, **ring)
+        (front_line,) = panel.step(front["nodes"], front[loss], where="post", color=_GUIDE, lw=1, zorder=1, **ring)
         panel.margins(0.08)
-        panel.set_title(data, parse_math=False)
-        panel.set(xlabel="Nodes", ylabel="Error")
-        panel.yaxis.set_major_formatter(PercentFormatter(1))
+        _label(panel, data, "Nodes", loss)
         if part["nodes"].max() > 20 * part["nodes"].min():
             panel.set_xscale("log")
             _plain_log_ticks(panel.xaxis)
@@ -76,12 +74,12 @@ def plot_sweep(summary: pd.DataFrame) -> Figure:
     return figure
 
 
-def plot_size_curve(summary: pd.DataFrame) -> Figure:
+def plot_size_curve(summary: pd.DataFrame, loss: str = "error") -> Figure:
     tables = summary.groupby("data", sort=False)
     figure, panels = _panels(len(tables), 2, 4, 3)
     legend = {}
     for pair, (data, part) in zip(panels, tables, strict=True):
-        for panel, measure in zip(pair, ("error", "nodes"), strict=True):
+        for panel, measure in zip(pair, (loss, "nodes"), strict=True):
             lines = zip(part.groupby("method", sort=False), cycle(_COLOURS), cycle(_MARKERS), strict=False)
             for (method, points), colour, marker in lines:
                 legend[method] = _draw_line(panel, points, "size", measure, colour, marker)
@@ -121,10 +119,10 @@ def _draw_line(panel: Axes, points: pd.DataFrame, x: str, measure: str, colour: 
 
 def _label(panel: Axes, data: str, x_label: str, measure: str) -> None:
     panel.set_title(data, parse_math=False)
-    panel.set(xlabel=x_label, ylabel=measure.capitalize())
+    panel.set(xlabel=x_label, ylabel="RMSE" if measure == "rmse" else measure.capitalize())
     if measure == "error":
         panel.yaxis.set_major_formatter(PercentFormatter(1))
-    else:
+    elif measure == "nodes":
         panel.set_ylim(bottom=0)
 
 

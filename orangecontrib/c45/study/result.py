@@ -9,12 +9,13 @@ from Orange.base import Learner
 
 from ..exports.notebook import html_text
 from .folds import Design
-from .measures import MEASURES
+from .measures import FURTHER, IN_TARGET_UNITS, MEASURES, RECALL
 from .runs import Records
 
 #: By a printed column's title: its measure, what that is multiplied by, and its decimals.
 _SHOWN = {
     "error %": ("error", 100, 2),
+    "R²": ("r2", 1, 3),
     "nodes": ("nodes", 1, 1),
     "weighted depth": ("weighted_depth", 1, 2),
     "bal. error %": ("balanced_error", 100, 2),
@@ -37,6 +38,8 @@ class Result:
         self.runs, self.failures, self.warnings = records.runs, records.failures, records.warnings
         self._measures, self._costs, self._confusions = records.measures, records.costs, records.confusions
         self._classes = {data.name: data.classes for data in design.datasets}
+        self._loss = records.measures[0]
+        self._dated = [data.name for data in design.datasets if data.target.is_time]
         self.learners, self._points = learners, records.points
         self.folds, self.repeats, self.groups = design.folds, design.repeats, design.groups
 
@@ -59,7 +62,7 @@ class Result:
         :param data: The table's name, if there are several.
         :param size: In a size curve, the number of training rows. By default the greatest.
         """
-        data, method = self._table_named(data), one_of("method", method, list(self.learners))
+        data, method = self._table_for("confusion", data), one_of("method", method, list(self.learners))
         if "size" in self._points:
             sizes = self._points["size"][self._points["data"] == data].unique().tolist()
             size = max(sizes) if size is None else one_of("size", size, sizes)
@@ -71,11 +74,13 @@ class Result:
 
     def cost_matrix(self, data: str | None = None) -> pd.DataFrame:
         """The costs behind the measure `cost`, with a row for each actual class."""
-        data = self._table_named(data)
+        data = self._table_for("cost_matrix", data)
         costs = self._costs[data]
         return self._by_class(1 - np.eye(len(self._classes[data])) if costs is None else costs.copy(), data)
 
-    def _table_named(self, data: str | None) -> str:
+    def _table_for(self, asker: str, data: str | None) -> str:
+        if not any(self._classes.values()):
+            raise ValueError(f"{asker} is for classes, and this study's target is numeric. See summary().")
         names = list(self._classes)
         return names[0] if data is None and len(names) == 1 else one_of("data", data, names)
 
@@ -84,20 +89,26 @@ class Result:
 
     def _further_last(self, summary: pd.DataFrame) -> pd.DataFrame:
         """Keeps a study's own columns in their places, however many classes there are."""
-        further = {name + ending for name in self._measures[len(MEASURES) :] for ending in ("", "_std")}
-        return summary[sorted(summary.columns, key=further.__contains__)].copy()
+        further = {name + ending for name in FURTHER for ending in ("", "_std")}
+        return summary[sorted(summary.columns, key=lambda name: name in further or name.startswith(RECALL))].copy()
 
     def _measure_texts(self, summary: pd.DataFrame) -> dict[str, list[str]]:
         """Error, size and depth as in Ruggieri's Table 3. Of the rest the means alone, to keep a line short."""
-        texts = {}
+        texts = {
+            name.upper(): list(map(_at_any_scale, summary[name], summary[f"{name}_std"]))
+            for name in IN_TARGET_UNITS
+            if name in summary
+        }
         for title, (name, scale, digits) in _SHOWN.items():
+            if name not in summary:
+                continue
             texts[title] = [
                 number(scale * mean, digits)
                 + (f" ± {number(scale * deviation, digits)}" if name in MEASURES and deviation >= 0 else "")
                 for mean, deviation in zip(summary[name], summary[f"{name}_std"], strict=True)
             ]
         if self._costs[summary["data"].iloc[0]] is None:  # The mean cost would repeat the error.
-            del texts["cost"]
+            texts.pop("cost", None)
         return texts
 
     def _paired(self, data: str, measure: str) -> pd.DataFrame:
@@ -113,7 +124,7 @@ class Result:
         return []
 
     def _remarks(self) -> list[str]:
-        return []
+        return [f"{name}: the target is a time, so RMSE and MAE are in seconds." for name in self._dated]
 
     def _parts(self) -> tuple[str, list[tuple[str, pd.DataFrame]], list[str]]:
         title = f"{self.repeats} × {self.folds}-fold cross-validation, mean ± standard deviation"
@@ -140,6 +151,15 @@ def one_of(argument: str, value: Any, allowed: list[Any]) -> Any:
     if value not in allowed:
         raise ValueError(f"{argument} must be one of {', '.join(map(repr, allowed))}, not {value!r}.")
     return value
+
+
+def _at_any_scale(mean: float, deviation: float) -> str:
+    """The mean to at least four significant digits, and the deviation in the same form."""
+    if not math.isfinite(mean):
+        return ""
+    power = math.floor(math.log10(mean)) if mean else 0
+    form = f",.{max(3 - power, 0)}f" if -4 < power < 9 else ".3e"
+    return f"{mean:{form}}" + (f" ± {deviation:{form}}" if deviation >= 0 else "")
 
 
 def number(value: float, digits: int) -> str:

@@ -13,7 +13,7 @@ from ..core.runtime.progress import Progress, part_of
 from .costs import Matrices, judging_costs
 from .folds import Dataset, Design, Fold
 from .learners import for_one_fold, grows_apart, sharing_a_tree, with_groups, with_local_pruning_data
-from .measures import FURTHER, MEASURES, RECALL, measure, timed
+from .measures import FOR_NUMBERS, FURTHER, MEASURES, RECALL, measure, timed
 from .parallel import run_jobs
 
 #: A learner's measures on one fold, or the cause of its failure.
@@ -26,7 +26,7 @@ class Records(NamedTuple):
     warnings: list[str]
     #: What the summary has a row for, even where every run failed.
     points: pd.DataFrame
-    #: The columns of `runs` that are measures.
+    #: The columns of `runs` that are measures. The first is the one to go by: `error` or `rmse`.
     measures: list[str]
     costs: Matrices
     #: By table, method and training size: a sparse matrix, summed over the runs.
@@ -48,6 +48,8 @@ def run_study(
     costs: Any,
     sizes_of: Callable[[Dataset], Iterable[int | None]] = lambda _: [None],
 ) -> Records:
+    if costs is not None:
+        design.refuse_numbers("costs", "Leave it out.")
     folds, groups = design.all_folds(), sharing_a_tree(with_groups(with_local_pruning_data(learners), design.groups))
     matrices, about_costs = judging_costs(costs, design.datasets, learners)
     jobs = [
@@ -63,7 +65,7 @@ def run_study(
     unused = (learner.options.unused() for learner in learners.values() if grows_apart(learner))
     after = list(filter(None, dict.fromkeys([*unused, *told])))
     recalls = dict.fromkeys(RECALL + name for data in design.datasets for name in data.classes)
-    measures = [*MEASURES, *FURTHER, *recalls]
+    measures = [*FOR_NUMBERS] if design.is_numeric else [*MEASURES, *FURTHER, *recalls]
     rows = pd.DataFrame(
         [
             {"data": data.name, "method": name, "size": fold.size, "repeat": fold.repeat, "fold": fold.number}
@@ -132,7 +134,7 @@ def _by_classes_counted(group: dict[str, Learner]) -> list[dict[str, Learner]]:
 def _run_group(
     group: dict[str, Learner], train: Table, test: Table, costs: np.ndarray | None, seed: int, progress: Progress
 ) -> dict[str, Outcome]:
-    learners = {name: for_one_fold(learner, seed) for name, learner in group.items()}
+    learners = {name: for_one_fold(learner, train.domain, seed) for name, learner in group.items()}
     name, first = next(iter(learners.items()))
     if not grows_apart(first):
         model, seconds = timed(first, train)

@@ -9,7 +9,7 @@ import pandas as pd
 from ..core.runtime.progress import Progress
 from ..learners.c45.learner import C45Learner
 from .folds import Data, Design
-from .learners import at_factors, checked_factors, percent
+from .learners import USE_COMPACT, at_factors, checked_factors, percent
 from .result import Result, number
 from .runs import run_study
 from .statistics import checked_alpha, paired_test
@@ -96,6 +96,7 @@ def sweep_confidence(
     :param learner: A learner whose other options, such as grafting, are used.
     """
     design = Design(data, folds, repeats, random_state, groups)
+    design.refuse_numbers("sweep_confidence", USE_COMPACT)
     grid = checked_factors([*checked_factors(HALLS_FACTORS if factors is None else factors), DEFAULT_FACTOR])
     methods = at_factors(grid, learner)
     records = run_study(design, methods, n_jobs, progress_callback, costs)
