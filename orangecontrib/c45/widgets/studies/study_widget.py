@@ -60,6 +60,9 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
 
     class Error(AsText, SqlErrors):
         failed = Msg("{}")
+        numeric_target = Msg(
+            "Pruning is for classes, and the target '{}' is numeric. Use Compact Tree with Test and Score."
+        )
 
     class Warning(AsText, OWWidget.Warning):
         about_data = Msg("{}")
@@ -238,7 +241,7 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
         self._offer_measures()
         self._warn_of_absent_classes()
         self.show_study()
-        can_run = self.accepts_inputs() and self.data is not None
+        can_run = self.accepts_inputs() and self._accepts_data()
         job = self.job() if can_run else None
         if job is None:
             self.Warning.nothing_ticked(shown=can_run)
@@ -249,6 +252,12 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
         self.cancel_button.setEnabled(True)
         sampling = {"folds": self.folds, "repeats": self.repeats, "random_state": self.random_state}
         self.start(_run, job, self.data, sampling | {"costs": self.costs_in_use(), "groups": self.groups})
+
+    def _accepts_data(self) -> bool:
+        if self.data is not None and self.data.domain.has_continuous_class:
+            self.Error.numeric_target(self.data.domain.class_var.name)
+            return False
+        return self.data is not None
 
     def on_partial_result(self, findings: tuple[list[str], str | None]) -> None:
         warnings, note = findings
