@@ -6,7 +6,7 @@ far steadier than any one tree. The invented cases only guide the search. A fini
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,9 @@ from .sparse import cells_of, dense, matrix_of
 _INVENTED, _WORTH = 1_600, 1_000
 #: An invented case is a real one in which this share of the values comes from other cases.
 _SWAPPED = 0.3
+#: A number's mean suffers more from cases that could not exist. So its case is mixed with one other, the nearest of
+#: so many, in this share of the values (after Buciluǎ et al. 2006).
+_DRAWN, _MIXED = 8, 0.5
 _TREES = 50
 #: For a number, no node of at most so many rows is split.
 _SMALLEST_NODE = 3
@@ -69,10 +72,15 @@ def taught(
     n_real, width = known.shape
     sources = np.searchsorted(np.cumsum(sample.weights), (np.arange(n_invented) + 0.5) * weight / n_invented)
     codes = np.vstack([known, known[sources]])
-    rows, columns = np.nonzero(random.random_sample((n_invented, width)) < _SWAPPED)
-    codes[n_real + rows, columns] = known[sources[random.randint(n_invented, size=len(rows))], columns]
+    is_number = len(problem.objective.targets) > 0
+    rows, columns = np.nonzero(random.random_sample((n_invented, width)) < (_MIXED if is_number else _SWAPPED))
+    if is_number:
+        donors = _neighbours(codes[n_real:], sources, problem.is_subset, random)[rows]
+    else:
+        donors = random.randint(n_invented, size=len(rows))
+    codes[n_real + rows, columns] = known[sources[donors], columns]
 
-    targets = problem.objective.targets[sample.rows] if (is_number := len(problem.objective.targets) > 0) else 1
+    targets = problem.objective.targets[sample.rows] if is_number else 1
     n_labels = 1 if is_number else sample.n_classes
     forest = _Forest(
         codes,
@@ -99,6 +107,14 @@ def taught(
     rows, labels = np.arange(len(codes), dtype=np.uint32), np.zeros(len(codes), np.uint16)
     objective = problem.objective._replace(targets=np.append(targets, votes[:, 0] / _TREES))
     return replace(sample, rows=rows, labels=labels, weights=weights), problem._replace(objective=objective)
+
+
+def _neighbours(codes: np.ndarray, sources: np.ndarray, is_subset: np.ndarray, random: Any) -> np.ndarray:
+    """For each row, a near one that stems from another real row."""
+    standard, drawn = codes / (codes.std(axis=0) + 1e-9), random.randint(len(codes), size=(_DRAWN, len(codes)))
+    gaps = (np.where(is_subset, codes != codes[others], abs(standard - standard[others])) for others in drawn)
+    distances = np.where(sources[drawn] == sources, np.inf, [each.sum(axis=1) for each in gaps])
+    return drawn[distances.argmin(axis=0), np.arange(len(codes))]
 
 
 def _with_classes(sample: Sample, votes: np.ndarray, share: float) -> Sample:

@@ -7,6 +7,8 @@ from .curves import Curves, Evidence
 
 #: An e-fold larger model must be better by so many standard errors.
 PRICE_OF_SIZE = 0.25
+#: A smooth number gains from any size, so it must also be better by this share of the least squared error.
+PRICE_FOR_NUMBERS = 0.1
 #: A model must keep this share of the best one's fall in log loss, so that none is chosen for knowing little.
 KEPT = 0.75
 #: On average the models must make the tested classes more likely than a single leaf does: once more for so many cells.
@@ -17,7 +19,8 @@ def scores_of(curves: Curves, sizes: np.ndarray) -> np.ndarray:
     """Less is better. Errors move in steps and miss what a model knows of risk, so the log loss has half the say."""
     aims, log_losses = curves["aim"], curves["log_loss"]
     scaled, falls = log_losses * aims.min() / (log_losses.min() or 1), _falls(curves)
-    scores = (aims + scaled) / 2 + PRICE_OF_SIZE * curves["aim_se"][aims.argmin()] * np.log(sizes)
+    price = max(PRICE_OF_SIZE * curves["aim_se"][aims.argmin()], PRICE_FOR_NUMBERS * aims.min() * ("rmse" in curves))
+    scores = (aims + scaled) / 2 + price * np.log(sizes)
     return np.where(falls >= KEPT * falls.max(), scores.round(12), np.inf)
 
 
