@@ -41,9 +41,11 @@ def count(value: float) -> str:
 class Axis(AxisItem):
     """Plain numbers or percentages, on a linear or a logarithmic scale, at round values that have room."""
 
-    def __init__(self, side: str, title: str, text: Callable[[float], str], log: bool = False) -> None:
+    def __init__(
+        self, side: str, title: str, text: Callable[[float], str], log: bool = False, least: float = 0
+    ) -> None:
         super().__init__(side)
-        self._text, self._log = text, log
+        self._text, self._log, self._least = text, log, least
         self.enableAutoSIPrefix(False)
         # A title may hold a class's name, and pyqtgraph reads it as HTML.
         self.setLabel(html.escape(shortened(title, _TITLE_LETTERS)))
@@ -60,7 +62,7 @@ class Axis(AxisItem):
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
         room = max(2, int(pixels / (32 if self.orientation == "left" else 56)))
         if not self._log:
-            return [(1, round_values(low, high, room))]
+            return [(1, round_values(low, high, room, self._least))]
         values = round_values(10**low, 10**high, room) if high - low < 0.8 else round_powers(low, high, room)
         return [(1, [math.log10(value) for value in values if value > 0])]
 
@@ -171,8 +173,11 @@ class Plot(GraphicsView):
 
     def name_points(self, panel: Panel, names: list[tuple[Spot, str, QColor]], curve: Sequence[Spot] = ()) -> None:
         """Writes each name beside its point, now and whenever the panel is resized. The last may find no room."""
+        sheet = self.sheet
 
         def write_names() -> None:
+            if sheet is not self.sheet:  # A replaced panel may still be resized before it is deleted.
+                return
             for item in self.labels:
                 self.scene().removeItem(item)
             self.labels, box = [], panel.vb

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterable
 
 
-def round_values(low: float, high: float, room: int) -> list[float]:
+def round_values(low: float, high: float, room: int, least: float = 0) -> list[float]:
     least_step = (high - low) / room
     unit = 10.0 ** math.floor(math.log10(least_step))
     step = next(unit * multiple for multiple in (1, 2, 5, 10) if unit * multiple >= least_step)
-    return [index * step for index in range(max(0, math.ceil(low / step)), math.floor(high / step) + 1)]
+    return [index * step for index in range(math.ceil(max(low, least) / step), math.floor(high / step) + 1)]
 
 
 def round_powers(low: float, high: float, room: int) -> list[float]:
