@@ -13,7 +13,7 @@ from .rows import ExplainedRows
 
 
 class Bar(NamedTuple):
-    """One change of a probability."""
+    """One change of a probability or of a number."""
 
     caption: str
     start: float
@@ -37,10 +37,10 @@ class OneRow(NamedTuple):
         return cls(rows, row, steps, base, contributions[0])
 
     def bars(self, label: int, most: int) -> list[Bar]:
-        """From the base to the probability of a class, the largest change first. The smallest are summed in one."""
+        """From the base to a column of the outputs, the largest change first. The smallest are summed in one."""
         assert self.base is not None and self.contributions is not None
-        changes = self.contributions[:, label]
-        order = np.argsort(-np.abs(changes), kind="stable")[: np.count_nonzero(np.abs(changes) > ABSOLUTE)]
+        changes, least = self.contributions[:, label], ABSOLUTE * self.rows.target.span
+        order = np.argsort(-np.abs(changes), kind="stable")[: np.count_nonzero(np.abs(changes) > least)]
         named, others = (order, order[:0]) if len(order) <= most else np.split(order, [most - 1])
         parts = [(self._caption(column), changes[column]) for column in named]
         if len(others):

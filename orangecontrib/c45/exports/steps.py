@@ -28,7 +28,7 @@ class Step(NamedTuple):
     level: int = 0
     #: What the row has in the column that is tested.
     value: str = ""
-    #: Of the leaf or rule that gives an answer: its training cases, and its probabilities.
+    #: Of the leaf or rule that gives an answer: its training cases, and its probabilities or its one number.
     cases: float | None = None
     probabilities: np.ndarray | None = None
 
@@ -42,8 +42,8 @@ def value_text(attribute: Variable, value: float) -> str:
     return one_line(attribute.str_val(value) if attribute.is_discrete else format_threshold(attribute, float(value)))
 
 
-def _class_text(model: Term, label: Any) -> str:
-    return one_line(as_operand(model.classes[label]))
+def _answer_text(model: Term, label: Any) -> str:
+    return one_line(as_operand(model.target.answer(label)))
 
 
 def through_tree(tree: NamedTree, values: np.ndarray) -> Iterator[Step]:
@@ -61,7 +61,7 @@ def through_tree(tree: NamedTree, values: np.ndarray) -> Iterator[Step]:
                 yield Step(HOLDS, text, level, value_text(test.attribute, values[test.column]))
         reached = sorted((each for each in node.children if parts[each.index] > 0), key=lambda each: -parts[each.index])
         if not reached:
-            text = f"Leaf {node.number} predicts {_class_text(tree, node.label)}"
+            text = f"Leaf {node.number} predicts {_answer_text(tree, node.label)}"
             yield Step(DECIDES, text, level, cases=node.weight, probabilities=tree.probabilities(node))
         elif len(reached) > 1 and (test := reached[0].condition):
             text = f"The row is divided at {one_line(test.attribute.name)}"
@@ -73,7 +73,7 @@ def through_rules(listed: NamedRules, values: np.ndarray) -> Iterator[Step]:
     """A rule that does not match shows only the conditions that fail."""
     row = np.array([values])
     for place, rule in enumerate(listed.rules):
-        tests, answer = listed.rule_list.tests_of(place), _class_text(listed, rule.label)
+        tests, answer = listed.rule_list.tests_of(place), _answer_text(listed, rule.label)
         failing = [test for test in tests if RuleList.of([[test]]).deciders(row)[0]]
         if failing:
             yield Step(PASSED, f"Rule {rule.number}, for {answer}, does not match")

@@ -4,7 +4,7 @@ import html
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 from Orange.data import Domain, Table, Variable
@@ -12,6 +12,7 @@ from Orange.data import Domain, Table, Variable
 from ..common.wording import counted
 from ..nodes.conditions import Condition
 from ..nodes.layout import heaviest, open_heaviest_first
+from ..nodes.number_trees import NumberTarget
 from ..nodes.trees import NamedTree, Node
 
 # Both viewers draw every node on the GUI thread, and by recursion.
@@ -117,6 +118,10 @@ def _view_of(tree: NamedTree) -> ViewNode:
 class _NoRows(Table):
     """Pythagorean Tree fails on `instances=None`, and Tree Viewer on a table that is false."""
 
+    #: For a number, its least and greatest value, which the viewers look for in `Y` to scale their colours.
+    ends: np.ndarray | None = None
+    Y = Table.Y.getter(lambda self: self._Y if self.ends is None else self.ends)
+
     def __bool__(self) -> bool:
         return True
 
@@ -139,7 +144,11 @@ class Viewable:
     def instances(self) -> Table:
         """The training data. It has no rows if the model came without them, as it does from a file."""
         rows = vars(self).get("instances")
-        return rows if rows is not None and len(rows) else _NoRows.from_domain(self.domain)
+        if rows is None or not len(rows):
+            rows = _NoRows.from_domain(self.domain)
+            if self.domain.has_continuous_class:
+                rows.ends = np.array(cast(NumberTarget, self.named_tree.target).range)
+        return rows
 
     @instances.setter
     def instances(self, rows: Table | None) -> None:
@@ -162,8 +171,9 @@ class Viewable:
             notes.append(f"(predicts {self.named_tree.classes[node.node.label]} {reason})")
         return [*map(str, conditions.values()), *notes]
 
-    def get_indices(self, nodes: Iterable[ViewNode]) -> np.ndarray | None:
+    def get_indices(self, nodes: ViewNode | Iterable[ViewNode]) -> np.ndarray | None:
         """The positions in `instances` of the rows that reach any of a viewer's nodes, wholly or in part."""
+        nodes = [nodes] if isinstance(nodes, ViewNode) else nodes  # Pythagorean Tree gives one for a number.
         found = [self._reaching(view, self.instances) for view in nodes]
         return np.unique(np.concatenate(found)) if found else None
 
@@ -176,7 +186,7 @@ class Viewable:
             view.reached = data, rows[self._rows_at(data[rows], [view.node])]
         return view.reached[1]
 
-    def get_instances(self, nodes: Iterable[ViewNode]) -> Table | None:
+    def get_instances(self, nodes: ViewNode | Iterable[ViewNode]) -> Table | None:
         """The rows that `get_indices` names."""
         indices = self.get_indices(nodes)
         return None if indices is None else Table.from_table_rows(self.instances, indices)

@@ -25,6 +25,7 @@ class NumberTarget(Target):
 
     def __init__(self, variable: ContinuousVariable, bounds: Range) -> None:
         self.variable, self.name, self.classes, self.range = variable, variable.name, (), bounds
+        self.span = bounds.span
         self._is_moment = variable.is_time and bool(variable.have_date or variable.have_time)
         # A mean needs more decimals than the values have, if those are few steps apart.
         needed = math.ceil(2 - math.log10(bounds.span or abs(bounds.low) or 1))
@@ -54,12 +55,20 @@ class NumberTarget(Target):
             return self.variable.repr_val(round(label))
         return f"{label:.4g}" if self._scientific else f"{label:z.{self._decimals}f}"
 
+    def output_name(self, column: int) -> str:
+        return f"the predicted {self.name}"
+
+    def output_text(self, output: float) -> str:
+        return self.answer(output)
+
     def distance(self, amount: float) -> str:
         """A difference between two values, which for dates is a duration."""
-        if not self._is_moment:
-            return self.answer(amount)
-        unit = next((name for name, seconds in _DURATIONS.items() if abs(amount) >= seconds), "second")
-        return counted(round(amount / _DURATIONS[unit], 1), unit)
+        unit, size = self.unit_for(amount)
+        return counted(round(amount / size, 1), unit) if unit else self.answer(amount)
+
+    def unit_for(self, amount: float) -> tuple[str, int]:
+        fitting = (unit for unit in _DURATIONS.items() if abs(amount) >= unit[1])
+        return next(fitting, ("second", 1)) if self._is_moment else ("", 1)
 
     def tally(self, leaf: Any) -> str:
         return f"{weight_text(leaf.weight)} cases, deviation {self.distance(leaf.deviation)}"
@@ -78,7 +87,6 @@ class NumberTarget(Target):
         return facts + " The prediction is drawn from there towards the nodes above." * (mean != self.answer(label))
 
     def variable_named(self, name: str) -> Variable:
-        """One for predictions, in the target's format."""
         if self._is_moment:
             return self.variable.copy(compute_value=None, name=name)
         return ContinuousVariable(name, None if self._scientific else self._decimals)

@@ -57,6 +57,8 @@ class Target:
     """For classes. `NumberTarget` says each thing for a number."""
 
     is_number = False
+    #: How far its outputs can lie apart.
+    span = 1.0
 
     def __init__(self, variable: DiscreteVariable, n_classes: int) -> None:
         self.variable, self.name = variable, variable.name
@@ -81,6 +83,28 @@ class Target:
 
     def answer(self, label: Any) -> str:
         return self.classes[label]
+
+    def output_name(self, column: int) -> str:
+        """What a column of the outputs is."""
+        return f"the probability of {self.classes[column]}"
+
+    def output_text(self, output: float) -> str:
+        return f"{output:z.1%}"  # A sum of zero may be a hair below it.
+
+    def distance(self, amount: float) -> str:
+        """A difference between two outputs, in percentage points."""
+        return f"{100 * amount:.1f}"
+
+    def unit_for(self, amount: float) -> tuple[str, int]:
+        """The name and the size of the unit in which such a difference is told, if it has one."""
+        return "", 1
+
+    def variable_named(self, name: str) -> Variable:
+        """One for predictions, in the target's colours or format."""
+        variable = DiscreteVariable(name, list(map(cell_text, self.classes)))
+        colors = zip(variable.values, self.colors, strict=False)
+        variable.attributes["colors"] = {value: f"#{bytes(color).hex()}" for value, color in colors}
+        return variable
 
     def equation(self, label: Any) -> str:
         return one_line(f"{self.name} = {as_operand(self.answer(label))}")

@@ -95,7 +95,8 @@ class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
         top = QHBoxLayout()
         top.setContentsMargins(10, 4, 4, 4)
         top.addWidget(self.heading, 1)
-        top.addWidget(QLabel("Probability of:"))
+        self._caption = QLabel("Probability of:")
+        top.addWidget(self._caption)
         top.addWidget(self.targets)
         pane = QFrame(frameShape=QFrame.StyledPanel)
         column = QVBoxLayout(pane, spacing=1)
@@ -160,6 +161,8 @@ class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
         return self.model._term.classes if self.model else ()
 
     def _list_targets(self) -> None:
+        for control in (self._caption, self.targets):
+            control.setVisible(not (self.model and self.model._term.target.is_number))
         self.targets.clear()
         self.targets.addItems(["(the predicted class)", *map(one_line, self._classes)])
         self.targets.setCurrentIndex(self._classes.index(self.target) + 1 if self.target in self._classes else 0)
@@ -170,6 +173,9 @@ class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
             self._show(self.shown)
 
     def _label_for(self, shown: OneRow) -> int:
+        """The column of the outputs to show."""
+        if shown.rows.target.is_number:
+            return 0
         return self._classes.index(self.target) if self.target in self._classes else int(shown.rows.labels[shown.row])
 
     def _choose_row(self, row: int) -> None:

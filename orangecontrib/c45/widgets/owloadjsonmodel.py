@@ -114,12 +114,13 @@ class OWLoadJSONModel(OWWidget, RecentPathsWComboMixin, ConcurrentWidgetMixin):
 
     @staticmethod
     def _items(model: BaseModel) -> dict[str, str]:
-        target = model.domain.class_var
+        target = model._term.target
+        kind = "is a number" if target.is_number else f"has {counted(len(target.classes), 'class', 'classes')}"
         items = {
             "Name": model.name,
             "Method": model._method,
             "Size": model._term.size_text(),
-            "Predicts": f"{target.name}, which has {counted(len(target.values), 'class', 'classes')}",
+            "Predicts": f"{target.name}, which {kind}",
             "Tests": listed([each.variable.name for each in model._tested_inputs().values()]) or "no column",
         }
         return {label: shortened(one_line(text), _LONGEST) for label, text in items.items()}

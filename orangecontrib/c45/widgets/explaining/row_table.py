@@ -13,7 +13,6 @@ from Orange.widgets.utils.itemmodels import AbstractSortTableModel
 
 from ...common.wording import one_line
 from ...explain.rows import ExplainedRows
-from ...nodes.targets import class_colors
 from ..shared.tables import RowsView
 from ..shared.text import shortened
 
@@ -30,7 +29,7 @@ class _Column(NamedTuple):
 
 
 def _columns_of(rows: ExplainedRows) -> list[_Column]:
-    data, classes = rows.data, rows.model._term.classes
+    data, target, shares = rows.data, rows.target, rows.probabilities
 
     def text_in(variable: Variable, row: int) -> str:
         return str(data[row][variable])
@@ -38,10 +37,11 @@ def _columns_of(rows: ExplainedRows) -> list[_Column]:
     def keys_in(variable: Variable) -> np.ndarray:
         return data.get_column(variable).astype(float if variable.is_primitive() else str)
 
+    sure = [] if shares is None else [_Column("Probability", True, lambda row: f"{shares[row]:.1%}", lambda: shares)]
     return [
         _Column("Row", True, lambda row: str(row + 1), lambda: np.arange(len(data))),
-        _Column("Prediction", False, lambda row: classes[rows.labels[row]], lambda: rows.labels),
-        _Column("Probability", True, lambda row: f"{rows.probabilities[row]:.1%}", lambda: rows.probabilities),
+        _Column("Prediction", target.is_number, lambda row: target.answer(rows.labels[row]), lambda: rows.labels),
+        *sure,
         _Column(rows.decider_name, True, lambda row: str(rows.deciders[row]), lambda: rows.deciders),
         *(
             _Column(each.name, each.is_continuous, partial(text_in, each), partial(keys_in, each))
@@ -55,12 +55,10 @@ class _Cells(AbstractSortTableModel):
         super().__init__(parent)
         self._rows: ExplainedRows | None = None
         self._columns: list[_Column] = []
-        self._colours: list[QColor] = []
 
     def set_rows(self, rows: ExplainedRows | None) -> None:
         self.beginResetModel()
         self._rows, self._columns = rows, _columns_of(rows) if rows else []
-        self._colours = [QColor(*parts) for parts in class_colors(rows.model.domain.class_var)] if rows else []
         self.resetSorting()
         self.endResetModel()
 
@@ -83,7 +81,7 @@ class _Cells(AbstractSortTableModel):
         if role == Qt.DisplayRole:
             return one_line(shortened(column.text(self.row_at(index.row())), _LONGEST_TEXT))
         if role == Qt.DecorationRole and index.column() == _PREDICTION:
-            return self._colours[self._rows.labels[self.row_at(index.row())]]
+            return QColor(*self._rows.target.color_of(self._rows.labels[self.row_at(index.row())]))
         if role == Qt.TextAlignmentRole:
             return Qt.AlignVCenter | (Qt.AlignRight if column.is_number else Qt.AlignLeft)
         return None

@@ -4,6 +4,7 @@ from ...common.wording import counted, one_line
 from ...explain.one_row import OneRow
 from ...exports import steps
 from ...exports.steps import Step
+from ...nodes.targets import Target
 from ..shared.painting import amount
 from ..shared.text import as_html, shortened
 
@@ -19,28 +20,29 @@ _MARKS = {
 
 
 def story_html(shown: OneRow, label: int, ruled: str = "#eeeeee") -> str:
-    """`label` is the class whose probability is given for each leaf or rule, and `ruled` the colour behind those."""
+    """`label` is the column of the outputs that is given for each leaf or rule, and `ruled` the colour behind those."""
     rows, path = shown.rows, shown.steps
-    name = shortened(one_line(rows.model._term.classes[label]), _LONGEST_VALUE)
+    target = rows.target
+    last = "Prediction" if target.is_number else f"P({shortened(one_line(target.classes[label]), _LONGEST_VALUE)})"
     if (hidden := len(path) - FIRST_STEPS - LAST_STEPS) > 1:
         gap = Step(steps.PASSED, f"… {counted(hidden, 'step')} left out …")
         path = [*path[:FIRST_STEPS], gap, *path[-LAST_STEPS:]]
     first = "Rules tried" if rows.decider_name == "Rule" else "Path"
-    head = _cells("th", first, "This row", "Cases", as_html(f"P({name})"))
-    lines = "".join(_line(step, label, ruled) for step in path)
+    head = _cells("th", first, "This row", "Cases", as_html(last))
+    lines = "".join(_line(step, target, label, ruled) for step in path)
     reason = as_html(shortened(rows.reasons[shown.row], _LONGEST_REASON))
     looks = 'width="99%" cellspacing="0" cellpadding="3" style="margin-top: 10px"'  # At 100%, Qt adds a scroll bar.
     return f"<p>{reason}</p><table {looks}><tr>{head}</tr>{lines}</table>"
 
 
-def _line(step: Step, label: int, ruled: str) -> str:
+def _line(step: Step, target: Target, label: int, ruled: str) -> str:
     text, value = as_html(shortened(step.text, _LONGEST_STEP)), as_html(shortened(step.value, _LONGEST_VALUE))
     tag = {steps.DECIDES: "b", steps.DIVIDES: "i"}.get(step.kind, "span")
     indent = 16 * min(step.level, _DEEPEST)
     text = f'<div style="margin-left: {indent}px">{_MARKS.get(step.kind, "")}<{tag}>{text}</{tag}></div>'
     if step.cases is None or step.probabilities is None:
         return f"<tr>{_cells('td', text, value, '', '')}</tr>"
-    cells = _cells("td", text, value, amount(step.cases), f"{step.probabilities[label]:.1%}")
+    cells = _cells("td", text, value, amount(step.cases), target.output_text(step.probabilities[label]))
     return f'<tr bgcolor="{ruled}">{cells}</tr>'
 
 

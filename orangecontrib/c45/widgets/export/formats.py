@@ -32,7 +32,7 @@ FORMATS = {
     "text": Format(
         "Text",
         "txt",
-        "The tree as C4.5 and J48 print it. A leaf shows (cases/errors).",
+        "The tree as C4.5 and J48 print it. A leaf shows (cases/errors), or a number's cases and deviation.",
         "The list for people to read, with a line for each condition.",
     ),
     "rules": Format(
