@@ -244,8 +244,8 @@ def test_a_single_leaf_says_why(ui, data, words):
 
 @pytest.mark.parametrize(
     "data",
-    [IRIS[:0], Table("housing"), IRIS.transform(Domain(IRIS.domain.attributes)), with_labels(IRIS, [np.nan] * 150)],
-    ids=["no rows", "numeric target", "no target", "no labels"],
+    [IRIS[:0], Table("housing")[:0], IRIS.transform(Domain(IRIS.domain.attributes)), with_labels(IRIS, [np.nan] * 150)],
+    ids=["no rows", "no rows of a number", "no target", "no labels"],
 )
 def test_unusable_data_says_why_in_the_trees_place(ui, data):
     rig = Rig(ui, data)

@@ -18,7 +18,6 @@ from ..learners.c45.options import GROWING, MODEL, PRUNING, C45Options
 from .controls.class_weight_field import ABSENT_WEIGHTS, REPLACED_WEIGHTS, ClassWeightField
 from .controls.learner_widget import LearnerWidget
 from .controls.pruning_controls import ABSENT_CLASSES, PruningControls
-from .one_answer import why_one_answer
 from .pruning import LABELS, Pruning, describe, value_text
 from .shared.sql_inputs import takes_sql
 from .shared.text import Items, html_items, report_data, wrapped
@@ -193,14 +192,6 @@ class OWC45(LearnerWidget):
     def outcome_details(self) -> Items:
         assert self.model
         return _curve(self.model)
-
-    def outcome_remark(self) -> str | None:
-        assert self.model
-        return why_one_answer(self.model)
-
-    def said_by_remark(self) -> list[str | None]:
-        assert self.model
-        return [self.model._remark()]
 
     def reported(self, name: str, value: Any) -> Any:
         is_worded = name in ("class_weight", "smoothing") and value is not None

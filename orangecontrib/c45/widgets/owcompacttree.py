@@ -19,7 +19,7 @@ from ..learners.compact.model import CompactTreeModel
 from ..learners.compact.options import CHOOSING, CLASSES, SIZE, CompactOptions
 from ..precompile import parts
 from .compact.fields import LeavesField
-from .compact.frontier import Frontier, aim_of, noun, score_text
+from .compact.frontier import Frontier, aim_of, noun
 from .compact.panes import Panes
 from .controls.cost_editor import NamedCosts
 from .controls.costs_field import CostsField
@@ -32,6 +32,12 @@ __all__ = ["OWCompactTree"]
 #: A drag sends its size on after resting for so many milliseconds. Tree Viewer, for one, would make it stutter.
 _REST = 150
 _WELCOME = "Connect data to see the best tree of each size.\nThen drag along the curve to choose one."
+_FOR_CLASSES = ("class_weight", "costs", "scoring")
+_SHRINKING = CompactOptions.declared()["smoothing"]
+_SHRINKING_NUMBERS = _SHRINKING._replace(
+    caption="Shrink predictions by",
+    tooltip="Draw each leaf's mean towards those of the nodes above it, as strongly as this many cases would.",
+)
 
 
 def _search(
@@ -49,7 +55,10 @@ class OWCompactTree(SearchWidget):
     description = "Search for the most accurate tree of each size, and choose one on the curve of error against size."
     icon = "icons/CompactTree.svg"
     priority = 15
-    keywords = "compact tree, small tree, decision tree, classification tree, leaves, size, frontier, interpretable"
+    keywords = (
+        "compact tree, small tree, decision tree, classification tree, regression tree, leaves, size, frontier, "
+        "interpretable"
+    )
 
     graph_name = "panes.picture"
     graph_writers = SAFE_GRAPH_WRITERS
@@ -93,8 +102,7 @@ class OWCompactTree(SearchWidget):
         return QSize(1400, 700)
 
     def add_main_layout(self) -> None:
-        for group in (SIZE, CLASSES, CHOOSING):
-            self.add_options(group)
+        self.boxes = {group: self.add_options(group) for group in (SIZE, CLASSES, CHOOSING)}
         self.add_outcome(gui.widgetBox(self.controlArea, "Tree", orientation=QFormLayout()))
         self.outcome.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Preferred)  # The curve must not move under a drag.
         gui.rubber(self.controlArea)
@@ -110,6 +118,15 @@ class OWCompactTree(SearchWidget):
         super().set_data(data)
         if self._resting.isActive():
             self.learner = None
+
+    @property
+    def _has_number(self) -> bool:
+        return self.data is not None and self.data.domain.has_continuous_class
+
+    def suit_target(self) -> None:
+        self.hide_options(_FOR_CLASSES if self._has_number else ())
+        self.boxes[CLASSES].setVisible(not self._has_number)
+        self.word_option("smoothing", _SHRINKING_NUMBERS if self._has_number else _SHRINKING)
 
     def chosen_options(self) -> dict[str, Any]:
         return super().chosen_options() | {"max_leaves": AUTO}
@@ -149,7 +166,7 @@ class OWCompactTree(SearchWidget):
         if name == "max_leaves":
             self.pick(value)
             return
-        if name in ("scoring", "class_weight", "costs"):
+        if name in _FOR_CLASSES:
             self.measure = ""
         super()._set_option(name, value)
 
@@ -189,7 +206,7 @@ class OWCompactTree(SearchWidget):
     @property
     def plotted(self) -> str:
         if not self.frontier:
-            return "error"
+            return "rmse" if self._has_number else "error"
         wanted = (self.measure, aim_of(self.frontier.model.options), *self.frontier.measures)
         return next(name for name in wanted if name in self.frontier.measures)
 
@@ -221,10 +238,11 @@ class OWCompactTree(SearchWidget):
     def _at_auto(self) -> str:
         assert self.frontier
         score = self.frontier.validated(self.plotted)[self.frontier.chosen]
-        return f"{leaves_text(self.frontier.sizes[self.frontier.chosen])}, {score_text(self.plotted, score)}"
+        return f"{leaves_text(self.frontier.sizes[self.frontier.chosen])}, {self.frontier.text(self.plotted, score)}"
 
     def outcome_details(self) -> Items:
-        return {"Beside Auto and C4.5": f"the validated {noun(self.plotted)}", **dict(super().outcome_details())}
+        beside = "Beside Auto" if self._has_number else "Beside Auto and C4.5"
+        return {beside: f"the validated {noun(self.plotted)}", **dict(super().outcome_details())}
 
     def said_by_remark(self) -> list[str | None]:
         assert self.frontier

@@ -48,24 +48,26 @@ class Curve(Plot):
         if not (frontier := self.frontier):
             return
         look, measure = Look(self), self.measure
-        up = Axis("left", "", lambda value: tick_text(measure, value))
+        (unit, size), least = frontier.unit(measure), -math.inf if measure == "r2" else 0
+        up = Axis("left", f"{unit.title()}s" if unit else "", lambda value: tick_text(measure, value), least=least)
         self.panel = panel = Panel(Axis("bottom", "Leaves (log scale)", count, log=True), up)
-        x, errors = np.log10(frontier.sizes), np.array(frontier.standard_errors(measure))
-        validated = np.array(frontier.validated(measure))
-        training = np.array(frontier.training if measure == "error" else np.full(len(x), np.nan))
+        x, errors = np.log10(frontier.sizes), np.divide(frontier.standard_errors(measure), size)
+        validated = np.divide(frontier.validated(measure), size)
+        training = np.divide(frontier.on_training(measure), size)
         known, shade, entries = ~np.isnan(validated), QColor(*look.selected.getRgb()[:3], 44), []
-        low, high = (validated - errors).clip(0), validated + errors
+        low, high = (validated - errors).clip(least), validated + errors
         if known.any():
             panel.add_band(x[known], low[known], high[known], shade)
             entries += [("Validated", self._line(x, validated, look.selected, 2.4)), ("± 1 s.e.", band_sample(shade))]
-        if measure == "error":
+        if not np.isnan(training).all():
             entries.append(("Training", self._line(x, training, blend(look.paper, look.ink, 0.45), 1.5, Qt.DashLine)))
         self._scores = validated if known.any() else training
         self._name_auto_and_c45(frontier, x, look)
         scores = [each for each in (*low, *high, *self._scores, *training, frontier.c45_score(measure)) if each == each]
-        bottom, top = padded(scores, 0.07, 0.01 * max([1, *scores]))
+        usual = (training[0] or 1) if measure == "rmse" else 1  # A target may be on any scale.
+        bottom, top = padded(scores, 0.07, 0.01 * max([usual, *scores]))
         across = padded([0, math.log10(2), x[-1], *(mark.x for mark in self.marks)], 0.05, 0)
-        panel.show_ranges(across, (max(bottom, 0), top + 0.08 * (top - bottom)))
+        panel.show_ranges(across, (max(bottom, least), top + 0.08 * (top - bottom)))
         self._handle = panel.addLine(x=0, pen=pg.mkPen(look.selected, width=1.4))
         self._dot = panel.plot([], [], symbol="o", symbolSize=13, symbolBrush=look.selected, symbolPen=look.paper)
         self.tag = pg.TextItem(color=look.paper, fill=look.selected)
@@ -104,7 +106,7 @@ class Curve(Plot):
         x, ((left, right), (_, top)) = math.log10(leaves), self.panel.vb.viewRange()
         self._handle.setValue(x)
         self._dot.setData(*([], []) if math.isnan(self._scores[self.place]) else ([x], [self._scores[self.place]]))
-        figure = "" if math.isnan(score) else f" · {score_text(self.measure, score)}"
+        figure = "" if math.isnan(score) else f" · {frontier.text(self.measure, score)}"
         self.tag.setText(f"‹ {leaves_text(leaves)}{figure} ›")
         self.tag.setAnchor(((x - left) / (right - left), 0))
         self.tag.setPos(x, top)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from Orange.data import Table
 
-from ...common.measures import TITLES
+from ...common import measures
 from ...common.option_table import AUTO
 from ...common.wording import leaves_text
 from ...core.runtime.progress import part_of
@@ -17,6 +17,7 @@ from ...learners.compact.options import CompactOptions
 from ...study.yardstick import Yardstick, c45_beside
 
 _SHARES = ("error", "balanced_error")
+TITLES = measures.TITLES | {"rmse": "RMSE", "r2": "R²"}
 
 
 def score_text(measure: str, value: float) -> str:
@@ -24,7 +25,9 @@ def score_text(measure: str, value: float) -> str:
         return "unknown"
     if measure in _SHARES:
         return f"{value:.2%}" if 0 < value < 0.01 else f"{value:.1%}"
-    return f"{value:.3f}" if value < 100 else f"{value:,.4g}"
+    if measure == "rmse":  # It may be on any scale.
+        return f"{value:,.0f}" if 99.95 <= value < 1e12 else f"{value:#.3g}"
+    return f"{value:z.3f}" if value < 100 else f"{value:,.4g}"
 
 
 def tick_text(measure: str, value: float) -> str:
@@ -33,7 +36,7 @@ def tick_text(measure: str, value: float) -> str:
 
 def noun(measure: str) -> str:
     """The measure's name inside a sentence."""
-    return TITLES[measure] if measure == "auc" else TITLES[measure].lower()
+    return TITLES[measure] if measure in ("auc", "rmse", "r2") else TITLES[measure].lower()
 
 
 def aim_of(options: CompactOptions) -> str:
@@ -48,9 +51,11 @@ class Frontier:
 
     def __init__(self, model: CompactTreeModel, c45: Yardstick | None) -> None:
         frontier = model.frontier
-        self.model, self.c45 = model, c45
+        self.model, self.c45, self.target = model, c45, model.named_tree.target
+        #: The measure that is always given.
+        self.basic = "rmse" if self.target.is_number else "error"
         self.sizes: list[int] = frontier["leaves"].tolist()
-        self.training: list[float] = frontier["training_error"].tolist()
+        self.training: list[float] = frontier[f"training_{self.basic}"].tolist()
         self.chosen = self.sizes.index(model.leaf_count())
         #: The learner's own model for a limit past the curve's end, up to which it searches further.
         self.beyond: CompactTreeModel | None = None
@@ -63,6 +68,8 @@ class Frontier:
     @classmethod
     def of(cls, learner: CompactTreeLearner, data: Table, progress: Callable[..., None]) -> "Frontier":
         model = learner(data, part_of(progress, 0, 0.9))
+        if model.named_tree.target.is_number:
+            return cls(model, None)
         try:
             return cls(model, c45_beside(model, part_of(progress, 0.9, 1)))
         except (ValueError, MemoryError):  # C4.5's limits are no reason to lose the compact tree.
@@ -70,10 +77,23 @@ class Frontier:
 
     @property
     def measures(self) -> list[str]:
-        return list(self._validated) or ["error"]
+        return list(self._validated) or [self.basic]
 
     def validated(self, measure: str) -> list[float]:
         return self._validated.get(measure, [math.nan] * len(self.sizes))
+
+    def on_training(self, measure: str) -> list[float]:
+        if measure == "r2":
+            return [1 - (each / (self.training[0] or 1)) ** 2 for each in self.training]
+        return self.training if measure == self.basic else [math.nan] * len(self.sizes)
+
+    def unit(self, measure: str) -> tuple[str, int]:
+        """The name and the size of what the curve's axis counts in."""
+        return self.target.unit_for(self.training[0]) if measure == "rmse" else ("", 1)
+
+    def text(self, measure: str, value: float) -> str:
+        is_duration = self.unit(measure)[0] and not math.isnan(value)
+        return self.target.distance(value) if is_duration else score_text(measure, value)
 
     def standard_errors(self, measure: str) -> list[float]:
         return self._errors.get(measure, [math.nan] * len(self.sizes))
@@ -99,16 +119,17 @@ class Frontier:
         return self.chosen if max_leaves == AUTO else bisect_right(self.sizes, int(max_leaves)) - 1
 
     def scores(self, place: int, measure: str) -> list[tuple[str, str]]:
+        names = dict.fromkeys([measure, self.basic])
         return [
-            *((f"Validated {noun(name)}", self._with_error(name, place)) for name in dict.fromkeys([measure, "error"])),
-            ("Training error", score_text("error", self.training[place])),
+            *((f"Validated {noun(name)}", self._with_error(name, place)) for name in names),
+            (f"Training {noun(self.basic)}", self.text(self.basic, self.training[place])),
         ]
 
     def _with_error(self, measure: str, place: int) -> str:
         score, error = self.validated(measure)[place], self.standard_errors(measure)[place]
-        return score_text(measure, score) + ("" if math.isnan(error) else f" ± {score_text(measure, error)}")
+        return self.text(measure, score) + ("" if math.isnan(error) else f" ± {self.text(measure, error)}")
 
-    def c45_text(self, measure: str) -> str:
+    def c45_text(self, measure: str) -> str | None:
         if not self.c45:
-            return "too large to fit"
+            return None if self.target.is_number else "too large to fit"
         return f"{leaves_text(self.c45.leaves)}, {score_text(measure, self.c45_score(measure))}"

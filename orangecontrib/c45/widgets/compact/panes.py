@@ -4,14 +4,13 @@ from AnyQt.QtCore import QRectF, QSignalBlocker, QSizeF, Qt, Signal
 from AnyQt.QtGui import QPainter
 from AnyQt.QtWidgets import QComboBox, QFrame, QGraphicsScene, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
-from ...common.measures import TITLES
 from ...common.wording import leaves_text
 from ...learners.compact.model import CompactTreeModel
 from ..shared.painting import STRIP, Picture, Strip
 from ..trees.drawing import Drawing
 from ..trees.panel import TreePanel
 from .curve import Curve
-from .frontier import Frontier
+from .frontier import TITLES, Frontier
 
 
 class TreePane(TreePanel):

@@ -2,7 +2,7 @@
 
 import textwrap
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from AnyQt.QtCore import Qt, Signal
@@ -20,6 +20,7 @@ from ...data import diagnoses
 from ...data.encoding import target_problem
 from ...models.learner import BaseLearner
 from ...precompile import background, parts
+from ..one_answer import why_one_answer
 from ..shared.sql_inputs import SqlErrors
 from ..shared.tasks import COMPILING, cause_of, progress_of
 from ..shared.text import AsText, Items, as_html, html_items, items_html, report_data, wrapped
@@ -82,6 +83,8 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
         self.choices: dict[str, Choice] = {}
         self.fields: dict[str, Any] = {}
         self._shown_options: dict[str, Option] = {}
+        self._controls: dict[str, list[QWidget]] = {}
+        self.hidden_options: Collection[str] = ()
         self._data_warnings: list[str] = []
         self._key, self._later_problems = uuid.uuid4().hex, dict[str, list[str]]()
         OWBaseLearner.__init__(self)
@@ -100,22 +103,34 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
 
     def outcome_remark(self) -> str | None:
         """A few sentences below those lines. They take the place of the warnings in `said_by_remark`."""
-        return None
+        return why_one_answer(self.model)
 
     def said_by_remark(self) -> list[str | None]:
-        return []
+        return [self.model._remark()]
 
     def add_options(self, group: str) -> QWidget:
         """Adds a box with a control for each option of the group."""
         form = QFormLayout(fieldGrowthPolicy=QFormLayout.AllNonFixedFieldsGrow, labelAlignment=Qt.AlignLeft)
         box = gui.widgetBox(self.controlArea, group, orientation=form)
         for name, option in self.LEARNER.OPTIONS.declared(group).items():
-            self._shown_options[name] = option
-            controls = self._controls_for(name, option)
-            for control in controls:
-                control.setToolTip(wrapped(option.tooltip))
-            form.addRow(*controls)
+            self._controls[name] = self._controls_for(name, option)
+            self.word_option(name, option)
+            form.addRow(*self._controls[name])
         return box
+
+    def word_option(self, name: str, option: Option) -> None:
+        self._shown_options[name] = option
+        for control in self._controls[name]:
+            control.setToolTip(wrapped(option.tooltip))
+        for label in self._controls[name][:-1]:
+            label.setText(f"{option.caption}:")
+
+    def hide_options(self, names: Collection[str]) -> None:
+        """They keep their values, and all others are shown."""
+        self.hidden_options = names
+        for name, controls in self._controls.items():
+            for control in controls:
+                control.setVisible(name not in names)
 
     def _controls_for(self, name: str, option: Option) -> list[QWidget]:
         allowed, caption = option.check, f"{option.caption}:"
@@ -274,7 +289,8 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
 
     def send_report(self) -> None:
         values = self.learner.options.as_dict()
-        shown = [(option.caption, self.reported(name, values[name])) for name, option in self._shown_options.items()]
+        names = [name for name in self._shown_options if name not in self.hidden_options]
+        shown = [(self._shown_options[name].caption, self.reported(name, values[name])) for name in names]
         self.report_items(html_items({"Name": self.effective_learner_name()}))
         self.report_items("Model parameters", html_items(shown))
         self.report_model()

@@ -13,7 +13,6 @@ from ...common.wording import listed
 from ...data import diagnoses
 from ...data.class_weights import BY_COSTS
 from ...learners.c45.options import C45Options
-from ..one_answer import why_one_answer
 from ..pruning import error_title, value_text
 from ..shared.sql_inputs import takes_sql
 from ..shared.text import Items, wrapped
@@ -52,12 +51,16 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
     @Inputs.data
     @takes_sql
     def set_data(self, data: Table | None) -> None:
-        super().set_data(data)
         before = self.chosen_options()
+        super().set_data(data)
+        self.suit_target()
         for name in ("class_weight", "costs"):
             self.fields[name].set_classes(diagnoses.class_names(data))
         if self.chosen_options() != before or self.Warning.outdated_learner.is_shown():
             self.learner = None
+
+    def suit_target(self) -> None:
+        """Shows the controls that the data's target has a use for."""
 
     @Inputs.preprocessor
     def set_preprocessor(self, preprocessor: Preprocess | None) -> None:
@@ -69,15 +72,17 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
         weights = self.fields["class_weight"].value_in_use()
         weights = None if weights == BY_COSTS and not costs else weights
         self.fields["scoring"].retitle("error", error_title(bool(weights), bool(costs)))
-        return super().chosen_options() | {"class_weight": weights, "costs": costs}
+        chosen = super().chosen_options() | {"class_weight": weights, "costs": costs}
+        return {name: value for name, value in chosen.items() if name not in self.hidden_options}
 
     def update_model(self) -> None:
         for message, name in ((self.Warning.absent_weights, "class_weight"), (self.Warning.absent_classes, "costs")):
             absent = self.fields[name].absent_classes()
             message(listed(absent), shown=bool(absent))
-        self.Warning.replaced_weights(shown=self.fields["class_weight"].is_replaced())
+        has_classes = "costs" not in self.hidden_options
+        self.Warning.replaced_weights(shown=has_classes and self.fields["class_weight"].is_replaced())
         wants_costs = self.class_weight == BY_COSTS or self.scoring == "cost"
-        self.Warning.no_costs(shown=wants_costs and not self.learner.options.costs)
+        self.Warning.no_costs(shown=has_classes and wants_costs and not self.learner.options.costs)
         super().update_model()
 
     def notice(self, welcome: str) -> str:
@@ -89,14 +94,6 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
         assert self.model
         strength = self.model.smoothing if self.model.options.smoothing == AUTO else None
         return {"Strength of shrinking chosen": None if strength is None else value_text("smoothing", strength)}
-
-    def outcome_remark(self) -> str | None:
-        assert self.model
-        return why_one_answer(self.model)
-
-    def said_by_remark(self) -> list[str | None]:
-        assert self.model
-        return [self.model._remark()]
 
     def reported(self, name: str, value: Any) -> Any:
         if value == AUTO:

@@ -58,12 +58,11 @@ def pill(painter: QPainter, box: QRectF, fill: QColor, edge: QColor) -> None:
 
 
 def paint_shares(painter: QPainter, bar: QRectF, shares: np.ndarray, target: Target, empty: QColor) -> None:
-    """A stripe for each class."""
+    """A stripe for each class, or a histogram."""
     painter.fillRect(bar, empty)
-    widths = bar.width() * shares / (shares.sum() or 1)
-    starts = bar.left() + widths.cumsum() - widths
-    for label in np.flatnonzero(widths > 0.1):
-        painter.fillRect(QRectF(starts[label], bar.top(), widths[label], bar.height()), QColor(*target.colors[label]))
+    for left, width, height, color in target.bars(shares, 0.1 / max(bar.width(), 1)):
+        foot = QRectF(bar.left() + left * bar.width(), bar.bottom(), width * bar.width(), 0)
+        painter.fillRect(foot.adjusted(0, -height * bar.height(), 0, 0), QColor(*color))
 
 
 class Look:

@@ -16,6 +16,8 @@ from .folding import FIRST_BRANCHES, MOST_FANNED, MOST_LEVELS, Folding
 LINE = 13
 #: From a column's spine to its branches' labels.
 INDENT = 14
+#: A histogram is so much taller than a bar of classes.
+HISTOGRAM_ROOM = 10
 _TEST_HEIGHT, _LEAF_HEIGHT, _CARD_BANDS = 40, 48, 4
 _NARROWEST, _WIDEST, _WIDEST_LABEL, _GAP = 76, 156, 120, 10
 #: No more tests are tried when a tree opens by itself, however large it is.
@@ -47,12 +49,14 @@ class Cards:
 
     def _card_of(self, node: Node) -> Card:
         title, note = node.attribute.name if node.attribute else self._tree.target.answer(node.label), ""
-        if not node.children:
+        height = _TEST_HEIGHT if node.children else _LEAF_HEIGHT
+        if not node.children and self._tree.target.is_number:
+            note, height = f"{amount(node.weight)} case{'s' * (node.weight != 1)}", height + HISTOGRAM_ROOM
+        elif not node.children:
             note = f"{percent(node.accuracy)} of {amount(node.weight)}" if node.weight else "no cases"
         width = max(self._bold.horizontalAdvance(one_line(title)), self._small.horizontalAdvance(note)) + 18
         label = self._lines(node.condition) if node.condition else []
         label_width = max(map(self._small.horizontalAdvance, label), default=0) + 14
-        height = _TEST_HEIGHT if node.children else _LEAF_HEIGHT
         return Card(title, note, min(max(width, _NARROWEST), _WIDEST), height, label, label_width)
 
     def _lines(self, condition: Condition) -> list[str]:

@@ -12,7 +12,7 @@ from ...nodes import NamedTree, Node
 from ...nodes.layout import Place
 from ..shared.painting import Look, amount, blend, paint_shares, pen, percent, pill, write
 from ..shared.text import items_html
-from .cards import INDENT, LINE, Cards, is_in_column
+from .cards import HISTOGRAM_ROOM, INDENT, LINE, Cards, is_in_column
 from .folding import Folding
 
 MARGIN = 18
@@ -104,6 +104,8 @@ class Drawing:
         answer = " ".join(filter(None, [target.answer(node.label), node.label_reason]))
         own = ("Test", node.attribute.name) if node.attribute else ("Predicts", answer)
         items = [("Branch", condition or None), own, ("Cases", amount(node.weight))]
+        if target.is_number:
+            return [*items, ("Mean", target.answer(node.mean)), ("Standard deviation", target.distance(node.deviation))]
         for label in (-node.counts).argsort(kind="stable")[:_MOST_CLASSES]:
             if count := float(node.counts[label]):
                 items.append((f"Class {target.classes[label]}", f"{amount(count)} ({percent(count / node.weight)})"))
@@ -199,15 +201,16 @@ class Drawing:
         self._paint_frame(painter, node, box, fill, radius)
         title, row = (QRectF(box.left() + x, box.top() + y, box.width() - 2 * x, 15) for x, y in ((4, 4), (9, 20)))
         write(painter, title, card.title, self._title_font(node), look.muted if is_faded else look.ink)
+        extra = HISTOGRAM_ROOM * self.tree.target.is_number
         if node.children:
             write(painter, row, cases := amount(node.weight), look.small, look.muted, Qt.AlignRight)
             length = max(row.width() - QFontMetricsF(look.small).horizontalAdvance(cases) - 5, 0)
-            bar = QRectF(row.left(), row.center().y() - 2.5, length, 5)
+            bar = QRectF(row.left(), row.center().y() - 2.5 - 0.4 * extra, length, 5 + 0.8 * extra)
         else:
             write(painter, row.adjusted(-5, 0, 5, 0), card.note, look.small, blend(fill, look.ink, 0.75))
-            bar = QRectF(row.left(), row.bottom() + 1, row.width(), 5)
+            bar = QRectF(row.left(), row.bottom() + 1, row.width(), 5 + extra)
         painter.setOpacity(0.45 if is_faded else 1)
-        paint_shares(painter, bar, node.counts, self.tree.target, look.faint)
+        paint_shares(painter, bar, node.counts, self.tree.target, look.paper if extra else look.faint)
         painter.setOpacity(1)
 
     def _paint_marks(self, painter: QPainter, place: Place) -> None:

@@ -84,9 +84,8 @@ class TreePanel(QFrame):
 
     def legend_lines(self) -> list[str]:
         """In HTML. The legend itself has room for a few classes only."""
-        target = self.drawings[0].tree.target
-        keys = zip(target.colors, target.classes[:_MOST_KEYS], strict=False)
-        return [f"<font color='{QColor(*colour).name()}'>■</font> {as_html(name)}" for colour, name in keys]
+        keys = self.drawings[0].tree.target.legend()[:_MOST_KEYS]
+        return [f"<font color='{QColor(*colour).name()}'>■</font> {as_html(name)}" for name, colour in keys]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -121,13 +120,13 @@ class TreePanel(QFrame):
             return left + width + 12
 
         left = put(f"{target.name}:", box.left(), look.muted) if box.width() > 2 * _WIDEST_NAME else box.left()
-        for label, name in enumerate(target.classes):
-            rest = len(target.classes) - label
+        for place, (name, colour) in enumerate(keys := target.legend()):
+            rest = len(keys) - place
             if left + 15 + min(metrics.horizontalAdvance(name), _WIDEST_NAME) + 60 * (rest > 2) > box.right():
                 put(f"{rest:,} more", left, look.muted)
                 return
             painter.setPen(Qt.NoPen)
-            painter.setBrush(QColor(*target.colors[label]))
+            painter.setBrush(QColor(*colour))
             painter.drawRoundedRect(QRectF(left, box.center().y() - 5, 10, 10), 3, 3)
             left = put(name, left + 15, look.ink)
 
