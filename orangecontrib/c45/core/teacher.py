@@ -83,8 +83,8 @@ def taught(
     targets = problem.objective.targets[sample.rows] if is_number else 1
     n_labels = 1 if is_number else sample.n_classes
     forest = _Forest(
-        codes,
-        problem.is_subset,
+        _ranked(codes, problem.is_subset, sample.weights, targets) if is_number else codes,
+        problem.is_subset & (not is_number),
         sample.labels.astype(np.int64) * (not is_number),
         np.array(sample.weights),
         sample.weights * targets,
@@ -115,6 +115,17 @@ def _neighbours(codes: np.ndarray, sources: np.ndarray, is_subset: np.ndarray, r
     gaps = (np.where(is_subset, codes != codes[others], abs(standard - standard[others])) for others in drawn)
     distances = np.where(sources[drawn] == sources, np.inf, [each.sum(axis=1) for each in gaps])
     return drawn[distances.argmin(axis=0), np.arange(len(codes))]
+
+
+def _ranked(codes: np.ndarray, is_subset: np.ndarray, weights: np.ndarray, targets: Any) -> np.ndarray:
+    """Categories are numbered by the mean of their real rows, so that the forest can cut them like a number."""
+    ranked = codes.copy()
+    for column in np.flatnonzero(is_subset):
+        own = codes[: len(weights), column]
+        means = np.bincount(own, weights * targets) / np.bincount(own, weights).clip(1e-300)
+        means[UNKNOWN] = -np.inf
+        ranked[:, column] = means.round(9).argsort(kind="stable").argsort()[codes[:, column]]
+    return ranked
 
 
 def _with_classes(sample: Sample, votes: np.ndarray, share: float) -> Sample:
