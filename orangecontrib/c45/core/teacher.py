@@ -100,9 +100,11 @@ def taught(
     for _ in range(_TREES):
         _vote(forest, max(round(width**0.5), width * is_number // 3, 1))
         check_in()
-    problem, votes, share = problem._replace(codes=cells_of(codes)), forest.votes[n_real:], _WORTH / (weight + _WORTH)
+    problem, votes = problem._replace(codes=cells_of(codes)), forest.votes[n_real:]
     if not is_number:
-        return _with_classes(sample, votes, share), problem
+        return _with_classes(sample, votes, _WORTH / (weight + _WORTH)), problem
+    # The unit of loss follows the noise, so the larger the variance is, the less there is for a forest to smooth away.
+    share = _WORTH / (2 * np.square(targets) @ sample.weights + _WORTH)
     weights = np.append(sample.weights * (1 - share), np.full(n_invented, share * weight / n_invented))
     rows, labels = np.arange(len(codes), dtype=np.uint32), np.zeros(len(codes), np.uint16)
     objective = problem.objective._replace(targets=np.append(targets, votes[:, 0] / _TREES))

@@ -57,12 +57,13 @@ def repeated_rows(data: Table, pruning_data: Table) -> str | None:
 
 
 def _unlabelled_rows(data: Table, rows: str = "rows") -> str | None:
-    if not data.domain.has_discrete_class:
+    if (target := data.domain.class_var) is None:
         return None
-    count = np.count_nonzero(np.isnan(data.get_column(data.domain.class_var)))
+    count = np.count_nonzero(np.isnan(data.get_column(target)))
     if not 0 < count < len(data):
         return None
-    return f"{count:,} of the {len(data):,} {rows} {'is' if count == 1 else 'are'} skipped: the class is unknown."
+    verb, what = "is" if count == 1 else "are", "class" if target.is_discrete else "target"
+    return f"{count:,} of the {len(data):,} {rows} {verb} skipped: the {what} is unknown."
 
 
 def share_of_numbers(texts: Sequence[str]) -> float:
@@ -83,7 +84,7 @@ def _lost_features(data: Table) -> list[Variable]:
 def _text_for_features(data: Table) -> str | None:
     if names := [column.name for column in _lost_features(data)]:
         return (
-            f"C4.5 cannot use text columns: {listed(names)}.\n"
+            f"A tree cannot use text columns: {listed(names)}.\n"
             "Decimal commas, marks such as N/A or a title row make Orange read numbers as text.\n"
             "The CSV File Import widget lets you set the number format, the header row and each column's type."
         )

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from Orange.data import ContinuousVariable, Domain, Variable
 
-from ..common.wording import counted, weight_text
+from ..common.wording import counted
 from ..core.trees.moments import N_BINS, Moments, Range, values_of
 from ..core.trees.tree import Tree
 from .targets import Bar, Target
@@ -71,7 +71,7 @@ class NumberTarget(Target):
         return next(fitting, ("second", 1)) if self._is_moment else ("", 1)
 
     def tally(self, leaf: Any) -> str:
-        return f"{weight_text(leaf.weight)} cases, deviation {self.distance(leaf.deviation)}"
+        return self.evidence([leaf])
 
     def confidence(self, leaf: Any, noun: str) -> str:
         return f"deviation {self.distance(leaf.deviation)}"

@@ -9,6 +9,7 @@ from ..core.sparse import Matrix
 from ..core.trees.moments import leaves_reached, shrunk
 from ..core.trees.tree import Tree
 from .curves import Curves
+from .rule import PRICE_OF_SIZE
 from .trials import STRENGTHS, USUAL_STRENGTH
 
 #: A clean rule needs no shrinking at all.
@@ -33,7 +34,13 @@ def _best(folds: Sequence[TestedMeans]) -> int:
 
 
 def best_strength(folds: Sequence[TestedMeans]) -> float:
-    return float(_STRENGTHS[_best(folds)]) if folds else USUAL_STRENGTH
+    """Of those that the folds can hardly tell from the best, the nearest to the usual one."""
+    if not folds:
+        return USUAL_STRENGTH
+    (squares, fourths), best = np.sum([(fold.squares, fold.fourths) for fold in folds], axis=0), _best(folds)
+    error = max(fourths[best] - squares[best] ** 2 / sum(fold.weight for fold in folds), 0) ** 0.5
+    near = _STRENGTHS[squares <= squares[best] + PRICE_OF_SIZE * error]
+    return float(np.clip(USUAL_STRENGTH, near.min(), near.max()))
 
 
 def curves_of(candidates: Sequence[Sequence[TestedMeans]], n_cases: float, span: float) -> Curves:
