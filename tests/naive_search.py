@@ -49,7 +49,25 @@ class Twin:
         if not self.is_subset[test.column]:
             return 0.25 * math.log(max(min(size, weight_of(cases)) - 1, 1))
         choices = math.log(math.comb(size, test.n_listed)) if size > 2 else 0
-        return self.luck[test.column] * (0.4 * choices + 0.6 * math.sqrt(leaf_cost(cases) * max(choices - 5.5, 0)))
+        return self.luck[test.column] * (0.4 * choices + self.root_charge(choices, cases))
+
+    def root_charge(self, choices, cases):
+        return 0.6 * math.sqrt(self.leaf_cost(cases) * max(choices - 5.5, 0))
+
+    def leaf_cost(self, cases):
+        counts = Counter()
+        for _, label, weight in cases:
+            counts[label] += weight
+        total = counts.total()
+        return total * (1 - sum((count / total) ** 2 for count in counts.values())) / 2 + total - max(counts.values())
+
+    def case_cost(self, case, cases):
+        """At a leaf whose probabilities come from `cases`."""
+        shares = Counter()
+        for _, label, weight in cases:
+            shares[label] += weight / weight_of(cases)
+        squared = sum((shares[label] - (label == case[1])) ** 2 for label in {*shares, case[1]})
+        return case[2] * (squared / 2 + (case[1] != max(sorted(shares), key=shares.get)))
 
     def share_of_luck(self, column):
         """Pair by pair. A case of weight w pairs with itself w(w - 1) times."""
@@ -65,7 +83,7 @@ class Twin:
         if weight_of(cases) < self.min_cases - 1e-9:
             return math.inf
         if tree is None:
-            return leaf_cost(cases)
+            return self.leaf_cost(cases)
         test, *children = tree
         return self.charge(test, cases) + sum(map(self.loss, children, divided(test, cases)))
 
@@ -94,7 +112,9 @@ class Twin:
         if subtree is None:
             return []
         own, sides = divided(subtree[0], cases), subtree[1:]
-        costs = {case: [case_cost(case, sides[side], own[side]) for side in (0, 1)] for case in cases}
+        costs = {
+            case: [self.case_cost(case, beside(case, sides[side], own[side])) for side in (0, 1)] for case in cases
+        }
         caring = [case for case in cases if costs[case][0] != costs[case][1]]
         scores = {
             test: self.charge(test, cases) + sum(costs[case][goes_right(test, case)] for case in cases)
@@ -116,6 +136,24 @@ class Twin:
         return min(losses)
 
 
+class NumberTwin(Twin):
+    """For a number, which stands in a case's place of the label."""
+
+    def __init__(self, problem, sample):
+        super().__init__(problem, sample)
+        numbers = problem.objective.targets[sample.rows].tolist()
+        self.cases = tuple((codes, y, weight) for (codes, _, weight), y in zip(self.cases, numbers, strict=True))
+
+    def leaf_cost(self, cases):
+        return sum(self.case_cost(case, cases) for case in cases)
+
+    def case_cost(self, case, cases):
+        return case[2] * (case[1] - sum(y * weight for _, y, weight in cases) / weight_of(cases)) ** 2
+
+    def root_charge(self, choices, cases):
+        return 0
+
+
 def weight_of(cases):
     return sum(weight for _, _, weight in cases)
 
@@ -132,21 +170,9 @@ def divided(test, cases):
     return tuple(tuple(case for case in cases if goes_right(test, case) == side) for side in (False, True))
 
 
-def case_cost(case, tree, cases):
-    """At the leaf that it reaches, whose probabilities come from `cases`."""
+def beside(case, tree, cases):
+    """Those of `cases` at the leaf that a case reaches."""
     while tree:
         side = goes_right(tree[0], case)
         tree, cases = tree[1 + side], divided(tree[0], cases)[side]
-    shares = Counter()
-    for _, label, weight in cases:
-        shares[label] += weight / weight_of(cases)
-    squared = sum((shares[label] - (label == case[1])) ** 2 for label in {*shares, case[1]})
-    return case[2] * (squared / 2 + (case[1] != max(sorted(shares), key=shares.get)))
-
-
-def leaf_cost(cases):
-    counts = Counter()
-    for _, label, weight in cases:
-        counts[label] += weight
-    weight = counts.total()
-    return weight * (1 - sum((count / weight) ** 2 for count in counts.values())) / 2 + weight - max(counts.values())
+    return cases

@@ -32,6 +32,16 @@ def random_table(seed, rows=120, unknown=None, weighted=None):
     return table_of(x, y, n_values, weights, n_classes)
 
 
+def with_number(table, y, target=None):
+    domain = Domain(table.domain.attributes, target or ContinuousVariable("y"), table.domain.metas)
+    return Table.from_numpy(domain, table.X, np.array(y, float), table.metas, table.W if table.has_weights() else None)
+
+
+def numeric_table(seed, **options):
+    table = random_table(seed, **options)
+    return with_number(table, 10 * table.Y + np.random.RandomState(seed).normal(size=len(table)))
+
+
 def shape_of(model):
     """All that makes a tree, but for its weights."""
     return [(node.depth, str(node.condition), node.label) for node in model.named_tree.nodes]

@@ -22,6 +22,9 @@ _SWAPPED = 0.3
 #: A number's mean suffers more from cases that could not exist. So its case is mixed with one other, the nearest of
 #: so many, in this share of the values (after Buciluǎ et al. 2006).
 _DRAWN, _MIXED = 8, 0.5
+#: For a number that is all noise, the invented cases count as much as the real at so many of those. They fade faster
+#: than for classes, and with the noise, since a forest then has less to smooth away.
+_EQUAL_AT = 630
 _TREES = 50
 #: For a number, no node of at most so many rows is split.
 _SMALLEST_NODE = 3
@@ -103,8 +106,8 @@ def taught(
     problem, votes = problem._replace(codes=cells_of(codes)), forest.votes[n_real:]
     if not is_number:
         return _with_classes(sample, votes, _WORTH / (weight + _WORTH)), problem
-    # The unit of loss follows the noise, so the larger the variance is, the less there is for a forest to smooth away.
-    share = _WORTH / (2 * np.square(targets) @ sample.weights + _WORTH)
+    noise = 0.5 / np.sqrt(np.average(targets**2, weights=sample.weights) + 1e-9)  # as a share of the deviation
+    share = noise / (noise + (weight / _EQUAL_AT) ** 2)
     weights = np.append(sample.weights * (1 - share), np.full(n_invented, share * weight / n_invented))
     rows, labels = np.arange(len(codes), dtype=np.uint32), np.zeros(len(codes), np.uint16)
     objective = problem.objective._replace(targets=np.append(targets, votes[:, 0] / _TREES))

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from naive_search import Twin
-from random_tables import table_of
+from naive_search import NumberTwin, Twin
+from random_tables import table_of, with_number
 
 from orangecontrib.c45 import CompactTreeLearner
 from orangecontrib.c45.core.binning.problem import binned_problem
@@ -14,7 +14,9 @@ from orangecontrib.c45.core.runtime.threads import Team
 from orangecontrib.c45.core.tree_search.local_search import LocalSearch
 from orangecontrib.c45.data.encoding import encode
 
-SEEDS = [pytest.param(seed, marks=[pytest.mark.quick] * (seed < 2)) for seed in range(12)]
+#: From this seed on, the target is a number.
+NUMBERS = 20
+SEEDS = [pytest.param(seed, marks=[pytest.mark.quick] * (seed % NUMBERS < 2)) for seed in (*range(12), *range(20, 28))]
 
 
 def small_table(seed, rows=50):
@@ -24,15 +26,17 @@ def small_table(seed, rows=50):
     x = np.column_stack([random.randint(n or 9, size=rows) for n in n_values]).astype(float)
     y = (x[:, 0] > 4) * (1 + (x[:, 1] > 3)) + (x[:, 2] == 1) + (random.uniform(size=rows) < 0.25)
     x[(random.uniform(size=x.shape) < 0.15) & (np.array(n_values) != 3)] = np.nan
-    return table_of(x, y % (2 + seed % 2), n_values, random.uniform(1, 2, size=rows))
+    table = table_of(x, y % (2 + seed % 2), n_values, random.uniform(1, 2, size=rows))
+    return with_number(table, y + random.normal(size=rows) / 3) if seed >= NUMBERS else table
 
 
 def search_and_twin(table, min_cases=1, max_depth=None):
     sample = encode(table)
-    problem, _ = binned_problem(
-        sample, Objective.of_classes(sample.n_classes), Constraints.of(min_cases, max_depth), Team(1, ignore)
-    )
-    return LocalSearch(problem, sample, lambda: None), Twin(problem, sample)
+    objective, twin = Objective.of_classes(sample.n_classes), Twin
+    if sample.targets is not None:
+        objective, twin = objective._replace(targets=np.array(sample.targets)), NumberTwin
+    problem, _ = binned_problem(sample, objective, Constraints.of(min_cases, max_depth), Team(1, ignore))
+    return LocalSearch(problem, sample, lambda: None), twin(problem, sample)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

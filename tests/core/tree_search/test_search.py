@@ -1,8 +1,10 @@
 """What the whole search finds, on tables whose best tree is known."""
 
+from functools import partial
+
 import numpy as np
 import pytest
-from random_tables import assert_same_models, random_table, table_of
+from random_tables import assert_same_models, numeric_table, random_table, table_of
 
 from orangecontrib.c45 import CompactTreeLearner, CompactTreeModel
 from orangecontrib.c45.core import teacher
@@ -37,7 +39,7 @@ def test_noise_gives_one_leaf():
 
 @pytest.mark.parametrize("seed", [pytest.param(seed, marks=[pytest.mark.quick] * (seed == 2)) for seed in range(8)])
 def test_the_frontier_only_gains_and_keeps_the_limits(seed, monkeypatch):
-    monkeypatch.setattr(teacher, "_INVENTED", 100)  # Small enough to run uncompiled.
+    monkeypatch.setattr(search, "taught", partial(teacher.taught, n_invented=100))  # Small enough to run uncompiled.
     table, limits = random_table(seed), {"max_depth": 3 + seed % 3, "min_cases": 1 + seed}
     model = CompactTreeLearner(7, smoothing=None, **limits)(table)
     frontier, weights = model.frontier, table.W if table.has_weights() else None
@@ -50,6 +52,22 @@ def test_the_frontier_only_gains_and_keeps_the_limits(seed, monkeypatch):
         assert min(node.weight for node in each.named_tree.nodes) >= limits["min_cases"] - 1e-9
         assert np.average(each(table) != table.Y, weights=weights) == pytest.approx(row.training_error)
     assert_same_models(CompactTreeModel.from_json(model.to_json()), model)
+
+
+@pytest.mark.parametrize("seed", [pytest.param(seed, marks=[pytest.mark.quick] * (seed == 2)) for seed in range(4)])
+def test_a_numbers_nodes_hold_the_moments_of_their_real_cases(seed, monkeypatch):
+    monkeypatch.setattr(search, "taught", partial(teacher.taught, n_invented=100))  # Small enough to run uncompiled.
+    table = numeric_table(seed)
+    model, weights = CompactTreeLearner(5, smoothing=None)(table), table.W if table.has_weights() else np.ones(120)
+    predicted = model(table)
+    assert model.leaf_count() >= 4 and (np.diff(model.frontier["training_rmse"]) < 0).all()
+    for leaf in model.named_tree.leaves:
+        own = predicted == leaf.label
+        assert leaf.weight == pytest.approx(weights[own].sum()) == leaf.counts.sum()
+        assert leaf.label == pytest.approx(np.average(table.Y[own], weights=weights[own]))
+        assert leaf.deviation**2 == pytest.approx(np.cov(table.Y[own], aweights=weights[own], bias=True))
+    rmse = np.average((predicted - table.Y) ** 2, weights=weights) ** 0.5
+    assert model.frontier["training_rmse"].iloc[-1] == pytest.approx(rmse)
 
 
 @pytest.mark.quick

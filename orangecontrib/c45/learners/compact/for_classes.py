@@ -46,7 +46,7 @@ class ForClasses:
     def curves(self, candidates: Sequence[Sequence[TestedTree]]) -> Curves:
         return curves_of(candidates, self.prepared.judge)
 
-    def best_strength(self, folds: Sequence[TestedTree]) -> float:
+    def best_strength(self, _: Tree, folds: Sequence[TestedTree]) -> float:
         return best_strength(folds, self._options.scoring)
 
     def finished(self, trees: list[Tree], strengths: Sequence[float | None], progress: Progress) -> dict[str, Any]:

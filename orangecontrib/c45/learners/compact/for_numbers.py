@@ -11,6 +11,7 @@ from ...common.wording import counted
 from ...core.cases import Sample
 from ...core.runtime.progress import Progress
 from ...core.runtime.threads import Team
+from ...core.teacher import is_clean
 from ...core.tree_search.decoding import as_tree
 from ...core.tree_search.local_search import Snapshot
 from ...core.tree_search.starts import grown_greedily
@@ -79,7 +80,11 @@ class ForNumbers:
     def curves(self, candidates: Sequence[Sequence[numbers.TestedMeans]]) -> Curves:
         return numbers.curves_of(candidates, self.prepared.judge.evidence_in(candidates[0]).cases, self._range.span)
 
-    best_strength = staticmethod(numbers.best_strength)
+    def best_strength(self, tree: Tree, folds: Sequence[numbers.TestedMeans]) -> float:
+        """A rule without exceptions keeps its exact values."""
+        leaves, prepared = tree.counts[tree.nodes["n_children"] == 0], self.prepared
+        is_exact = is_clean(prepared.problem.objective.errors(leaves), len(leaves), prepared.sample)
+        return 0.0 if is_exact else numbers.best_strength(folds)
 
     def finished(self, trees: list[Tree], _: Sequence[float | None], progress: Progress) -> dict[str, Any]:
         """The fit's `trees`, with the histograms and the moments of the real values."""
