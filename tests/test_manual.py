@@ -109,6 +109,8 @@ HEADLINES = [
     ("On the rest it errs on {}%", "compact-auto", [ASIDE, "Compact tree"], "Error, %"),
     ("C5.0 ({}%)", "compact-auto", [ASIDE, "C5.0"], "Error, %"),
     ("tuned tree ({}%)", "compact-auto", [ASIDE, "scikit-learn, tuned"], "Error, %"),
+    ("mean R² of {},", "numeric-sets", ["Compact tree"], "Its own choice"),
+    ("against {} for scikit-learn's", "numeric-sets", ["scikit-learn"], "Its own choice"),
     ("a list has {} rules", "rules-small", [ALL, "Rule list"], "Rules"),
     ("rules and errs on {}%", "rules-small", [ALL, "Rule list"], "Error, %"),
     ("a little less ({}%)", "rules-small", [ALL, "C5.0's rules"], "Error, %"),

@@ -11,7 +11,7 @@ from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from sklearn.base import BaseEstimator
 from sklearn.utils import validation
 
-from orangecontrib.c45.core.runtime import jit
+from orangecontrib.c45.core.runtime import jit, linking
 from orangecontrib.c45.core.runtime.prefetch import prefetch
 
 needs_compiler = pytest.mark.skipif(not jit.is_enabled(), reason="needs the compiler")
@@ -42,7 +42,13 @@ def test_numba_still_names_its_cache_files_as_is_compiled_expects():
 
     again = jit.kernel(answer)
     jit.kernel(answer)()
-    assert not again.signatures and jit.is_compiled(again), "See is_compiled in core/runtime/jit.py."
+    assert not again.signatures and jit.is_compiled(again), "See core/runtime/disk_cache.py."
+
+
+@needs_compiler
+def test_numbas_libraries_still_have_what_linking_needs():
+    library = numba.njit(lambda: 0).targetctx.codegen().create_library("any")
+    assert all(hasattr(library, name) for name in linking._NEEDED), "See core/runtime/linking.py."
 
 
 def test_orange_still_caches_its_readers_where_registration_clears_them():

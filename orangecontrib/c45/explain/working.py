@@ -10,7 +10,7 @@ import numpy as np
 from ..common.wording import listed
 from ..core.c45_pruning.estimates import error_based
 from ..core.cases import Sample
-from ..learners.c45.stages import _deciding_costs, _simplifying_factors
+from ..learners.c45.stages import costs_of_classes, simplifying_factors
 from ..nodes.trees import Node
 from .replay import Replay, Step
 
@@ -79,9 +79,9 @@ def working(replay: Replay, node: Node, step: Step | None) -> Working | None:
         return _worked("e", symbols, step.as_leaf)
     if not (method.estimate and options.pruning in _FORMULAS and counts.sum() > 0):
         return None
-    if (factors := _simplifying_factors(options, classes, sizes)) is not None:
+    if (factors := simplifying_factors(options, classes, sizes)) is not None:
         counts, sizes = counts * factors, sizes * factors
-    costs = _deciding_costs(options, classes, sizes > 0)
+    costs = costs_of_classes(options, classes, sizes > 0)
     setting = fit.tuning.chosen if fit.tuning else options.setting
     parameters = method.parameters(setting if costs is None else costs, cast(Sample, _Totals(sizes)))
     formula, symbols = _FORMULAS[str(options.pruning)](_Leaf(counts, label, parameters, setting, classes))

@@ -180,8 +180,8 @@ def test_reasons_and_contributions_tell_the_prediction(model):
     explained, predicted = model.explain(asked), model(asked)
     np.testing.assert_array_equal(explained["prediction"], predicted)
     assert all(f"MEDV = {value:.1f}" in reason for value, reason in zip(predicted, explained["reason"], strict=True))
-    values, base = model.contributions(asked)
-    np.testing.assert_allclose(base + values.sum(axis=1), predicted)
+    base, values = model.contributions(asked)
+    np.testing.assert_allclose(base[0] + values.sum(axis=1)[:, 0], predicted)
 
 
 @pytest.mark.parametrize(

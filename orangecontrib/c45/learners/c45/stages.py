@@ -46,7 +46,7 @@ def factors_for(options: C45Options, sample: Sample) -> np.ndarray | None:
     return class_factors(options.class_weight, options.costs, sample.classes, sample.class_weights())
 
 
-def _simplifying_factors(
+def simplifying_factors(
     options: C45Options, classes: Sequence[str], sizes: np.ndarray, present: np.ndarray | None = None
 ) -> np.ndarray | None:
     """Pruning by cost has the costs already, and weights made from them would count them twice."""
@@ -65,13 +65,15 @@ def _refuse_long_subset_searches(sample: Sample) -> None:
         limits.refuse_past(limits.MAX_SUBSET_CATEGORIES, (classes_held > 1).sum(), what, "Use other splits.")
 
 
-def _deciding_costs(options: C45Options, classes: Sequence[str], present: np.ndarray) -> np.ndarray | None:
+def costs_of_classes(options: C45Options, classes: Sequence[str], present: np.ndarray) -> np.ndarray | None:
     """costs[actual, predicted], if the cheapest class is predicted instead of the most probable."""
     return costs_among(cost_matrix(options.costs, classes), present) if options.pruning == "cost" else None
 
 
 def _costs_of(options: C45Options, growing: Sample) -> np.ndarray | None:
-    return _deciding_costs(options, growing.classes, growing.class_weights() > 0) if options.pruning == "cost" else None
+    return (
+        costs_of_classes(options, growing.classes, growing.class_weights() > 0) if options.pruning == "cost" else None
+    )
 
 
 def answers_for(
@@ -79,7 +81,7 @@ def answers_for(
 ) -> Answers:
     classes, sizes = classes[: tree.counts.shape[1]], tree.counts[0]
     present = (sizes > 0) | prices_empty_classes
-    costs, factors = _deciding_costs(options, classes, present), _simplifying_factors(options, classes, sizes, present)
+    costs, factors = costs_of_classes(options, classes, present), simplifying_factors(options, classes, sizes, present)
     return answers_of(tree, options.laplace or (costs is not None and present), costs, factors, smoothing)
 
 
@@ -97,7 +99,7 @@ def simplify_tree(
     background.prepare([parts.SIMPLIFIER], (len(growing), 0), progress)
     factors = None
     if options.class_weight is not None:
-        factors = _simplifying_factors(options, growing.classes, growing.class_weights())
+        factors = simplifying_factors(options, growing.classes, growing.class_weights())
     growing = weighted(growing, factors)
     pruning = weighted(pruning, factors) if pruning is not None and method.on_pruning_cases else None
     setting = options.setting if costs is None else costs
@@ -133,6 +135,6 @@ def guiding_tree(cases: Sample, options: C45Options, progress: Progress) -> Tree
 
 def replayed(grown: Tree, decisions: np.ndarray, growing: Sample, options: C45Options) -> Tree:
     """The tree after the first decisions of a record."""
-    factors = _simplifying_factors(options, growing.classes, growing.class_weights())
+    factors = simplifying_factors(options, growing.classes, growing.class_weights())
     tree = tree_after(grown, decisions, weighted(growing, factors), _costs_of(options, growing))
     return unweighted(tree, factors)
