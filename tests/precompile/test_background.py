@@ -132,7 +132,7 @@ def test_placing_a_widget_starts_processes_that_a_fit_can_stop_waiting_for(empty
         widget.learner(Table("iris"), cancel)
     except InterruptedError:
         print(widget.is_compiled(), len(compilations.buffer))
-    print({each.args[5] for each in background._processes} == {parts.LIST_SEARCH.name})
+    print({each.args[5] for each in background._processes} == {parts.FOR_RULE_LISTS[0].name})
     """
     assert run(textwrap.dedent(code) + STOP) == ["0", "False", "0", "True"]
 

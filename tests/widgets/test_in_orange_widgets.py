@@ -230,6 +230,6 @@ def test_tree_viewer_names_what_a_leaf_predicts(opened):
     assert costly(TITANIC[:1]) == 1
     assert " ".join(leaf_texts(costly)[0]).endswith("predicts yes because of the costs")
 
-    weights = viewers._class_weights(type("Tied", (), {"counts": np.array([2.0, 2.0]), "label": 1}), 2)
+    weights = viewer_nodes._class_weights(type("Tied", (), {"counts": np.array([2.0, 2.0]), "label": 1}), 2)
     assert weights.argmax() == 1
     np.testing.assert_allclose(weights, 2)

@@ -62,12 +62,13 @@ def test_a_clean_rule_is_found_exactly():
     np.testing.assert_allclose(model(x), y)
 
 
-def test_a_lookup_of_many_categories_is_learned():
+@pytest.mark.parametrize("n_prices", [5, 50])
+def test_a_lookup_of_many_categories_is_learned(n_prices):
     random = np.random.RandomState(0)
-    states, prices = np.arange(500) % 50, random.permutation(50) // 10 * 100.0
+    states, prices = np.arange(500) % 50, random.permutation(50) % n_prices * 100.0
     table = numbers(np.column_stack([states, random.uniform(size=500)]), prices[states], [50, 0])
     model = CompactTreeLearner()(table)
-    assert model.leaf_count() == 5
+    assert model.leaf_count() == n_prices
     np.testing.assert_allclose(model(table), table.Y, atol=1e-9)
 
 

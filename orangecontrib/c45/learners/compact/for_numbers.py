@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from ...core.runtime.progress import Progress
 from ...core.runtime.threads import Team
 from ...core.teacher import is_clean
 from ...core.tree_search.decoding import as_tree
+from ...core.tree_search.frontier import SMALL
 from ...core.tree_search.local_search import Snapshot
 from ...core.tree_search.starts import grown_greedily
 from ...core.trees.moments import Range, measured
@@ -67,7 +69,10 @@ class ForNumbers:
         return max(quick.errors / sample.weight(), _LEAST_REMAINING)
 
     def greedy_tree(self, cases: Sample, progress: Progress) -> Snapshot:
-        return grown_greedily(self.prepared.problem, cases, MOST_LEAVES, lambda: progress(0))
+        """Only an exact rule may have many small leaves. Others would cost time, and seldom be chosen."""
+        grow = partial(grown_greedily, self.prepared.problem, cases, check_in=lambda: progress(0))
+        tree, most = grow(MOST_LEAVES), max(int(cases.weight()) // _QUICK_CASES, SMALL)
+        return grow(most) if tree.errors and tree.leaves > most else tree
 
     def tree_of(self, snapshot: Snapshot) -> Tree:
         """Its counts are the search's sums, until it is `finished`."""
