@@ -58,8 +58,8 @@ def train(sample: Sample, options: CompactOptions, threads: int, progress: Progr
         curves = target.curves(candidates)
         place = rule.chosen(curves, sizes, target.prepared.judge.evidence_in(candidates[0]))
         validated = {name: curves[name].tolist() for name in target.shown}
-    is_auto = options.smoothing == AUTO
-    strengths = tuple(map(target.best_strength, trees, candidates)) if is_auto else (options.smoothing,) * len(trees)
+    given = options.smoothing
+    strengths = tuple(map(target.best_strength, trees, candidates)) if isinstance(given, str) else (given,) * len(trees)
     found: dict[str, Any] = {"measures": {"loss": losses} | validated, "chosen": place if options.is_tuned else None}
     return CompactFit(
         options, place=place, strengths=strengths, **found, **target.finished(trees, strengths, lambda _: progress(1))
