@@ -7,7 +7,7 @@ on private parts of Numba. If one has gone, compiling only takes longer.
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite.binding import Linkage
+from llvmlite.binding import Linkage, parse_assembly
 
 _NEEDED = ("_optimize_final_module", "_final_module", "_shared_module")
 
@@ -35,10 +35,23 @@ def _take_in(library: Any) -> None:
         function.linkage = Linkage.internal
 
 
+def _can_forbid_inlining() -> bool:
+    """An older llvmlite puts a function's attribute on its return value, which makes the code invalid."""
+    module = parse_assembly("define i32 @f() { ret i32 0 }")
+    module.get_function("f").add_function_attribute("noinline")
+    try:
+        module.verify()
+    except RuntimeError:  # pragma: no cover
+        return False
+    return True
+
+
 def _options(before_optimising: Callable[[Any], None]) -> dict[str, Any]:
     try:
         from numba.core.compiler import Compiler
     except ImportError:  # pragma: no cover
+        return {}
+    if not _can_forbid_inlining():  # pragma: no cover
         return {}
 
     class Pipeline(Compiler):
