@@ -86,18 +86,23 @@ def test_a_script_that_must_wait_says_so_once_and_another_process_compiles(empty
 
 @pytest.mark.slow
 def test_compiling_goes_on_after_the_script_has_ended_and_reports_its_progress(empty_cache):
-    assert run("background.start([parts.TREE_SEARCH]); print(background.is_compiled([parts.TREE_SEARCH]))") == ["False"]
-    printed = run(
-        """
-        shares = []
-        background.watcher.set(shares.append)
-        while not (worker.is_at_work_on(parts.TREE_SEARCH) or background.is_compiled([parts.TREE_SEARCH])):
-            time.sleep(0.05)
-        background.prepare([parts.TREE_SEARCH], (0, 0), lambda _: None)
-        print(background.is_compiled([parts.TREE_SEARCH]), len(background._processes), len(set(shares)) > 3)
-        """
-    )
-    assert printed == ["True", "0", "True"]
+    leaving = """
+    shares = set()
+    background.watcher.set(shares.add)
+
+    def leave(_):
+        if len(shares) > 3:
+            print(background.is_compiled([parts.TREE_SEARCH]))
+            sys.exit()
+
+    background.prepare([parts.TREE_SEARCH], (0, 0), leave)
+    """
+    assert run(leaving) == ["False"]
+    returning = """
+    background.prepare([parts.TREE_SEARCH], (0, 0), lambda _: None)
+    print(background.is_compiled([parts.TREE_SEARCH]), len(background._processes))
+    """
+    assert run(returning) == ["True", "0"]
 
 
 def test_a_small_table_gets_its_tree_by_any_method_while_nothing_is_compiled(empty_cache):
