@@ -29,15 +29,17 @@ class TestedMeans:
         self.fourths = (s4 + shifts * (4 * s3 + shifts * (6 * s2 + shifts * (4 * s1 + shifts * s0)))).sum(axis=0)
 
 
-def _best(folds: Sequence[TestedMeans]) -> int:
-    return int(np.sum([fold.squares for fold in folds], axis=0).argmin())
+def _totals(folds: Sequence[TestedMeans]) -> np.ndarray:
+    """[squares or fourth powers, strength]"""
+    return np.sum([(fold.squares, fold.fourths) for fold in folds], axis=0)
 
 
 def best_strength(folds: Sequence[TestedMeans]) -> float:
     """Of those that the folds can hardly tell from the best, the nearest to the usual one."""
     if not folds:
         return USUAL_STRENGTH
-    (squares, fourths), best = np.sum([(fold.squares, fold.fourths) for fold in folds], axis=0), _best(folds)
+    squares, fourths = _totals(folds)
+    best = squares.argmin()
     error = max(fourths[best] - squares[best] ** 2 / sum(fold.weight for fold in folds), 0) ** 0.5
     near = _STRENGTHS[squares <= squares[best] + PRICE_OF_SIZE * error]
     return float(np.clip(USUAL_STRENGTH, near.min(), near.max()))
@@ -46,7 +48,7 @@ def best_strength(folds: Sequence[TestedMeans]) -> float:
 def curves_of(candidates: Sequence[Sequence[TestedMeans]], n_cases: float, span: float) -> Curves:
     """The rule aims at the squared error. Under a normal error, the log loss is half its logarithm."""
     weight = sum(fold.weight for fold in candidates[0])
-    sums = [np.sum([(fold.squares, fold.fourths) for fold in folds], axis=0)[:, _best(folds)] for folds in candidates]
+    sums = [totals[:, totals[0].argmin()] for totals in map(_totals, candidates)]
     squares, fourths = np.transpose(sums) / weight
     errors, whole = np.sqrt((fourths - squares**2).clip(0) / n_cases), squares[0] or 1
     roots = np.sqrt(squares)
