@@ -14,8 +14,8 @@ from ..core.tolerances import ABSOLUTE
 from ..nodes.clauses import Clause, conjunction
 from ..nodes.rule_lists import NamedRules
 from ..nodes.trees import NamedTree, Node
+from .columns import Input, computed_note
 from .routes import condensed, entry_count, routes
-from .tested_columns import Input, computed_note
 
 #: Of a tree. Python needs several kilobytes for each while it compiles the module.
 MAX_ENTRIES = 350_000

@@ -9,10 +9,10 @@ from Orange.data import Table
 
 from ..common import checks
 from ..exports import dot, frame, python, rules, text
+from ..exports.columns import Input, computed_note, refuse_disguised, refuse_preprocessed
 from ..exports.sql.of_rules import rules_query
 from ..exports.sql.of_tree import tree_query
 from ..exports.sql.request import Request
-from ..exports.tested_columns import Input, computed_note, refuse_disguised, refuse_preprocessed
 from ..stored import json_format
 
 if TYPE_CHECKING:

@@ -17,8 +17,8 @@ from ..data.encoding import output_count
 from ..data.matching import Schema
 from ..data.profile import Profile
 from ..data.tables import Rows, admit, admit_unlabelled
+from ..exports.columns import Input, tested_inputs
 from ..exports.steps import Step
-from ..exports.tested_columns import Input, tested_inputs
 from ..nodes.terms import Formula, Tests
 from ..stored import json_format
 from ..stored.domains import restored, stripped

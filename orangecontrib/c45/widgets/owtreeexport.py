@@ -19,8 +19,8 @@ from Orange.widgets.widget import Input, Msg, Output, OWWidget
 
 from ..common.saving import replacing
 from ..common.wording import counted
+from ..exports.columns import computed_note
 from ..exports.sql.dialects import DIALECTS
-from ..exports.tested_columns import computed_note
 from ..learners.rules.model import C45RulesModel
 from ..precompile import background, parts
 from .controls.fields import Choice

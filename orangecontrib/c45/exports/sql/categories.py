@@ -1,6 +1,6 @@
 """The texts under which a query looks for each category."""
 
-from ..tested_columns import Input
+from ..columns import Input
 
 
 def spellings(source: Input) -> dict[str, list[str]]:

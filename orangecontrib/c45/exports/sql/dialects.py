@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ...common import checks
 from ...common.wording import one_line
 from ...nodes.conditions import format_threshold
-from ..tested_columns import Input
+from ..columns import Input
 from .values import double, exact_double, identifier, in_hex, literal
 
 #: Tests, each with the value that it leads to.

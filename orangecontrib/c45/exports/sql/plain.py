@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...nodes.targets import Outcome
 from ...nodes.terms import Term
-from ..tested_columns import computed_note
+from ..columns import computed_note
 from .readings import reading
 from .request import Request
 from .values import comment

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..tested_columns import Input
+from ..columns import Input
 from . import text_numbers
 from .categories import needless_fractions
 from .dialects import Cases, Dialect

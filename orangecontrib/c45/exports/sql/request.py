@@ -10,7 +10,7 @@ from ...common import checks
 from ...common.data_warnings import warn
 from ...common.wording import listed
 from ...nodes.terms import Term
-from ..tested_columns import Input
+from ..columns import Input
 from .categories import spellings
 from .dialects import Dialect, dialect_named
 

@@ -1,6 +1,6 @@
 """Numbers, moments and durations from their text, in SQL that both SQLite and DuckDB read."""
 
-from ..tested_columns import Input
+from ..columns import Input
 
 # The two databases share no function that reads a date, so this is the calendar's arithmetic, with years from March.
 _SECONDS = """(SELECT (1e6 * (86400 * (365 * y + (y - y % 4) / 4 - (y - y % 100) / 100 + (y - y % 400) / 400

@@ -11,8 +11,8 @@ from typing import Any
 from ...common.limits import refuse_past
 from ...core.tolerances import ABSOLUTE
 from ...nodes.trees import NamedTree, Node
+from ..columns import computed_note
 from ..routes import entry_count, routes, votes
-from ..tested_columns import computed_note
 from .readings import reading
 from .request import Request
 from .values import comment, double, exact_double, identifier, literal
