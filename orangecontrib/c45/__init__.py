@@ -8,6 +8,7 @@ from .learners.c45.model import C45Model
 from .learners.compact import CompactTreeClassifier, CompactTreeLearner, CompactTreeModel, CompactTreeRegressor
 from .learners.loading import from_json
 from .learners.rules import C45RulesClassifier, C45RulesLearner, C45RulesModel
+from .learners.scorecard import ScorecardClassifier, ScorecardLearner, ScorecardModel, ScorecardRegressor
 from .stored.migrations import offer_moved_modules
 from .study import compare, size_curve, sweep_confidence
 
@@ -23,6 +24,10 @@ __all__ = [
     "CompactTreeModel",
     "CompactTreeRegressor",
     "DataWarning",
+    "ScorecardClassifier",
+    "ScorecardLearner",
+    "ScorecardModel",
+    "ScorecardRegressor",
     "compare",
     "from_json",
     "size_curve",

@@ -78,7 +78,7 @@ class _Estimator(Explanations, BaseEstimator):
     @property
     def feature_importances_(self) -> np.ndarray:
         """Each column's share of what the model's tests gain on the training cases."""
-        return self._fitted._formula.importances()
+        return self._fitted._formula.importances(len(self._fitted.domain.attributes))
 
     @property
     def _fitted(self) -> Any:

@@ -91,7 +91,7 @@ class BaseLearner(Learner, LearnerScorer):
     def score(self, data: Table) -> tuple[np.ndarray, tuple[Variable, ...]]:
         """The attributes' importances, for Rank."""
         model = self(data)
-        return model._formula.importances(), model.domain.attributes
+        return model._formula.importances(len(model.domain.attributes)), model.domain.attributes
 
     def __sklearn_clone__(self) -> Any:
         """Orange's AdaBoost hands its base learner to scikit-learn, which fits clones of it."""

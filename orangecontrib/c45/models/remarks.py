@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..common.wording import listed
+from ..nodes.scorecards import NamedCard
 from ..nodes.targets import Outcome
 from ..nodes.terms import Term
 
@@ -21,11 +22,11 @@ def why_other_labels(options: Any, by_costs: bool) -> str:
     return "of the class weights" if options.class_weight else "smoothing changes only the probabilities"
 
 
-def one_answer(what: str, term: Term, options: Any, why: str, remedy: str) -> str:
+def one_answer(what: str, term: Term | NamedCard, options: Any, why: str, remedy: str) -> str:
     """A learner's own cause and remedy, unless the data or the limit on depth allows nothing else."""
-    sizes, label, is_number = term.class_weights(), next(term.as_rules())[0].label, term.target.is_number
+    sizes, label, is_number = term.class_weights(), term.first_label(), term.target.is_number
     start = f"{what}, which predicts {listed([term.target.answer(label)])} for every row."
-    if np.count_nonzero(sizes) == 1:
+    if term.target.span == 0 if is_number else np.count_nonzero(sizes) == 1:
         return f"{start}\nAll the training cases {'have one value' if is_number else 'are of one class'}."
     if not term.domain.attributes:
         return f"{start}\nThe data has no features to test."

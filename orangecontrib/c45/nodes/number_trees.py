@@ -70,6 +70,10 @@ class NumberTarget(Target):
         fitting = (unit for unit in _DURATIONS.items() if abs(amount) >= unit[1])
         return next(fitting, ("second", 1)) if self._is_moment else ("", 1)
 
+    @property
+    def unit_of_points(self) -> tuple[str, int]:
+        return self.unit_for(self.span / 10)
+
     def tally(self, leaf: Any) -> str:
         return self.evidence([leaf])
 

@@ -59,6 +59,8 @@ class Target:
     is_number = False
     #: How far its outputs can lie apart.
     span = 1.0
+    #: The name and the size of the unit in which a scorecard's points are told. Only dates and times have one.
+    unit_of_points: Any = "", 1
 
     def __init__(self, variable: DiscreteVariable, n_classes: int) -> None:
         self.variable, self.name = variable, variable.name

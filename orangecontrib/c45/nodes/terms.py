@@ -1,9 +1,9 @@
-"""A model as a base, terms and a link. A tree is one term, and so is a rule list."""
+"""A model as a base, terms and a link. A tree or a rule list is one term, and so is each block of a scorecard."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from Orange.data import Domain
@@ -27,7 +27,8 @@ class Tests(NamedTuple):
 
     @classmethod
     def joined(cls, parts: Sequence["Tests"]) -> "Tests":
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+        none = np.empty(0, np.intp)
+        return cls(*map(np.concatenate, zip((none, none, np.empty(0)), *parts, strict=True)))
 
 
 class Term(ABC):
@@ -73,6 +74,9 @@ class Term(ABC):
     @abstractmethod
     def size_text(self) -> str: ...
 
+    def first_label(self) -> Any:
+        return next(self.as_rules())[0].label
+
     def _label_reasons(self) -> list[str | None]:
         own = self.outputs[np.arange(len(self.labels)), self.labels.astype(np.intp)]
         reason = f"because {self._why_other_labels}" if self._why_other_labels else None
@@ -82,7 +86,8 @@ class Term(ABC):
 class Formula(NamedTuple):
     """A row's outputs at each term are added to the base, and the link makes a prediction of that sum."""
 
-    terms: Sequence[Term]
+    #: One `Term`, or a scorecard's blocks.
+    terms: Sequence[Any]
     base: np.ndarray | float = 0.0
     #: None for a single term, whose outputs are the prediction already.
     link: Callable[[np.ndarray], Prediction] | None = None
@@ -90,14 +95,20 @@ class Formula(NamedTuple):
     def predict(self, values: Matrix) -> Prediction:
         if self.link is None:
             return self.terms[0].predict(values)
-        return self.link(self.base + np.sum([term.predict(values)[1] for term in self.terms], axis=0))
+        return self.link(self.totals(values))
+
+    def totals(self, values: Matrix) -> np.ndarray:
+        totals = np.tile(self.base, (len(values), 1))
+        for term in self.terms:
+            totals += term.outputs_of(values)
+        return totals
 
     def tests(self) -> Tests:
         return Tests.joined([term.tests() for term in self.terms])
 
-    def importances(self) -> np.ndarray:
+    def importances(self, n_columns: int) -> np.ndarray:
         """Each column's share of what the tests gain."""
-        gains = np.sum([term.gains() for term in self.terms], axis=0)
+        gains = sum((term.gains() for term in self.terms), np.zeros(n_columns))
         return gains / (gains.sum() or 1)
 
 

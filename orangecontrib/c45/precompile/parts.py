@@ -14,6 +14,8 @@ from ..core.c45_pruning import estimates
 from ..core.c45_pruning.replaying import recounted
 from ..core.c45_pruning.simplify import Plan, simplify, take_turn
 from ..core.c45_pruning.user_estimate import SIGNATURE
+from ..core.card_search import finding
+from ..core.card_search.search import CardSearch
 from ..core.cases import CONTINUOUS, Sample, as_values
 from ..core.constraints import Constraints
 from ..core.objectives.objective import Objective
@@ -103,6 +105,11 @@ def _search_lists() -> None:
     finish(path.step(1.0), sample, posed, coding, None, lambda: None)
 
 
+def _search_cards() -> None:
+    sample, posed, _ = _posed()
+    list(CardSearch(posed, sample, lambda: None).cards(1))
+
+
 def _explain() -> None:
     tree, sample = _stump(), _sample()
     recounted(tree, sample)
@@ -116,6 +123,7 @@ SIMPLIFIER = Part("the simplifier and the predictor", _simplify_and_predict, tak
 TEACHER = Part("the forest that guides the searches", _teach, teacher._vote, ("binning.problem", "teacher"))
 TREE_SEARCH = Part("the search for compact trees", _search_trees, moves.examine, ("tree_search",))
 LIST_SEARCH = Part("the search for rule lists", _search_lists, refining.refine, ("rule_search",))
+CARD_SEARCH = Part("the search for scorecards", _search_cards, finding.find, ("card_search", "objectives.scores"))
 EXPLAINERS = Part(
     "the explanations", _explain, shapley._add_values, ("trees.shapley", "c45_pruning.replaying", "c45_growing.choose")
 )
@@ -124,7 +132,8 @@ EXPLAINERS = Part(
 FOR_C45 = (GROWER, SIMPLIFIER)
 FOR_COMPACT_TREES = (TREE_SEARCH, TEACHER, *FOR_C45)
 FOR_RULE_LISTS = (GROWER, LIST_SEARCH, TEACHER, SIMPLIFIER)  # It grows some 60 trees.
-ALL = (*FOR_C45, TREE_SEARCH, LIST_SEARCH, EXPLAINERS, TEACHER)
+FOR_SCORECARDS = (CARD_SEARCH, GROWER, TEACHER)
+ALL = (*FOR_C45, TREE_SEARCH, LIST_SEARCH, CARD_SEARCH, EXPLAINERS, TEACHER)
 
 
 def part_of(kernel: Any) -> Part | None:

@@ -63,6 +63,17 @@ def parted(sample: Sample, held: np.ndarray) -> tuple[Sample, Sample]:
     return sample.reweighted(sample.weights - held), sample.reweighted(held)
 
 
+def thinned(sample: Sample, n_cases: int, seed: int | None) -> Sample:
+    """About so many of the cases, if there are more rows. The large classes give up theirs first."""
+    if len(sample) <= n_cases:
+        return sample
+    sizes = sample.class_weights()
+    ordered = np.sort(sizes)
+    most = np.max((n_cases - (ordered.cumsum() - ordered)) / np.arange(len(sizes), 0, -1))
+    shares = np.minimum(most / sizes.clip(1e-300), 1)[sample.labels]
+    return sample.reweighted(np.floor(sample.weights * shares + np.random.RandomState(seed).random_sample(len(sample))))
+
+
 def held_weights(sample: Sample, share: float, seed: int | None) -> np.ndarray:
     """How much of each row's weight is among that share of the cases."""
     return dealt(sample, lambda cases: held_out(cases, share, seed), (0, share), seed)

@@ -1,4 +1,4 @@
-"""Trees for a number on cases that they have not seen. All errors are in shares of the target's range."""
+"""Models of a number on cases that they have not seen. All errors are in shares of the target's range."""
 
 from collections.abc import Sequence
 
@@ -29,7 +29,15 @@ class TestedMeans:
         self.fourths = (s4 + shifts * (4 * s3 + shifts * (6 * s2 + shifts * (4 * s1 + shifts * s0)))).sum(axis=0)
 
 
-def _totals(folds: Sequence[TestedMeans]) -> np.ndarray:
+class TestedNumbers:
+    """For a model that has no smoothing."""
+
+    def __init__(self, gaps: np.ndarray, testing: Sample) -> None:
+        self.weight = testing.weight()
+        self.squares, self.fourths = (np.array([np.sum(testing.weights * gaps**power)]) for power in (2, 4))
+
+
+def _totals(folds: Sequence[TestedMeans | TestedNumbers]) -> np.ndarray:
     """[squares or fourth powers, strength]"""
     return np.sum([(fold.squares, fold.fourths) for fold in folds], axis=0)
 
@@ -45,7 +53,7 @@ def best_strength(folds: Sequence[TestedMeans]) -> float:
     return float(np.clip(USUAL_STRENGTH, near.min(), near.max()))
 
 
-def curves_of(candidates: Sequence[Sequence[TestedMeans]], n_cases: float, span: float) -> Curves:
+def curves_of(candidates: Sequence[Sequence[TestedMeans | TestedNumbers]], n_cases: float, span: float) -> Curves:
     """The rule aims at the squared error. Under a normal error, the log loss is half its logarithm."""
     weight = sum(fold.weight for fold in candidates[0])
     sums = [totals[:, totals[0].argmin()] for totals in map(_totals, candidates)]

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 import scipy.sparse
 
-from ..common.measures import LEAST_PROBABILITY, Trial
+from ..common.measures import LEAST_PROBABILITY, Trial, log_loss
 from ..core.cases import Sample, as_values
 from ..core.sparse import Matrix
 from ..core.trees.answers import Answers, answers_of
@@ -83,6 +83,17 @@ class TestedList:
     def trial(self, strength: float) -> Trial:
         shares = smoothed_shares(self._counts, strength)
         return Trial(self._actual, self._labels_of(shares)[self._deciders], shares[self._deciders], self._weights)
+
+
+class TestedScores:
+    """A scorecard has no smoothing. Its probabilities are worked out when they are needed, to save memory."""
+
+    def __init__(self, answers: Callable[[], tuple[np.ndarray, np.ndarray]], testing: Sample) -> None:
+        self.weight, self._answers, self._testing = testing.weight(), answers, testing
+        self.log_losses = np.array([log_loss(self.trial(1)) * self.weight])
+
+    def trial(self, strength: float) -> Trial:
+        return Trial(self._testing.labels.astype(np.intp), *self._answers(), self._testing.weights)
 
 
 def _alike(ends: np.ndarray, testing: Sample) -> tuple[np.ndarray, np.ndarray]:

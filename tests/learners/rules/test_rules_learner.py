@@ -233,7 +233,10 @@ def test_later_data_is_matched_or_refused(model):
 
 
 def test_importances_go_to_the_tested_columns(model):
-    importances, tested = model._formula.importances(), {c for tests, _ in naive.rules_of_model(model) for c in tests}
+    importances, tested = (
+        model._formula.importances(len(model.domain.attributes)),
+        {c for tests, _ in naive.rules_of_model(model) for c in tests},
+    )
     assert importances.sum() == pytest.approx(1) and set(np.flatnonzero(importances)) == tested
 
 

@@ -2,6 +2,7 @@
 
 For classes, a node's sums are their weights, and a leaf's value is what one case of each class loses there.
 For a number y, the sums are Σw, Σwy and Σwy², a leaf's value is its mean, and its loss is the squared error.
+A scorecard's next test is sought on gradients. The sums are the cases, and Σg and Σh for each column of points.
 """
 
 from typing import Any, NamedTuple
@@ -14,6 +15,8 @@ from ..runtime.jit import inlined
 _ORDERS = 4
 #: A squared error below this share of Σwy² is one of rounding.
 _ROUNDING = 1e-11
+#: Added to a side's Σh, so that a few cases with a steep gradient do not look like a great gain.
+_DAMPING = 1.0
 
 
 class Objective(NamedTuple):
@@ -22,6 +25,8 @@ class Objective(NamedTuple):
 
     #: By row, its number in the unit of loss. Empty for classes.
     targets: np.ndarray
+    #: [case, sum], only for a scorecard. An entry's `label` is then its case.
+    gradients: np.ndarray = np.empty((0, 0))
 
     @classmethod
     def of_classes(cls, n_classes: int, factors: np.ndarray | None = None) -> "Objective":
@@ -29,7 +34,7 @@ class Objective(NamedTuple):
 
     @property
     def n_sums(self) -> int:
-        return 3 if len(self.targets) else len(self.cases_per_weight)
+        return self.gradients.shape[1] or (3 if len(self.targets) else len(self.cases_per_weight))
 
     @property
     def entries_per_case(self) -> int:
@@ -62,6 +67,17 @@ def is_number(objective: Objective) -> bool:
 
 
 @inlined
+def is_gradient(objective: Objective) -> bool:
+    return len(objective.gradients) > 0
+
+
+@inlined
+def worth(slope: float, curvature: float) -> float:
+    """What one Newton step saves. In this unit luck gains a quarter of a χ², as it does for a tree."""
+    return slope * slope / (4 * (curvature + _DAMPING))
+
+
+@inlined
 def add_case(objective: Objective, sums: np.ndarray, case: Any, sign: float) -> None:
     weight = sign * case.weight
     if is_number(objective):
@@ -80,6 +96,8 @@ def _loss(weight: float, squares: float, heaviest: float) -> float:
 @inlined
 def weigh(objective: Objective, sums: np.ndarray) -> tuple[float, float]:
     """A node's weight, and its loss as a leaf."""
+    if is_gradient(objective):  # Only differences of its loss mean anything.
+        return sums[0], 0.0
     if is_number(objective):
         error = sums[2] - sums[1] ** 2 / sums[0] if sums[0] > 0 else 0.0
         return sums[0], error if error > _ROUNDING * sums[2] else 0.0
@@ -121,7 +139,7 @@ def real_cases_in(objective: Objective, sums: np.ndarray) -> float:
 @inlined
 def case_weight_of(objective: Objective, sums: np.ndarray) -> float:
     """What a real case weighs under the class weights, on average over a node's weight. Luck grows with it."""
-    if is_number(objective):
+    if is_number(objective) or is_gradient(objective):
         return 1.0
     weight, squares = 0.0, 0.0
     for label in range(len(sums)):
@@ -159,19 +177,30 @@ def list_entries(
 
 
 @inlined
-def count_orders(width: int) -> int:
+def count_orders(objective: Objective, width: int) -> int:
+    if is_gradient(objective):
+        return min(width // 2, _ORDERS)
     return min(width, _ORDERS) if width > 2 else 1
 
 
 @inlined
-def order_key(objective: Objective, sums: np.ndarray, turn: int) -> float:
+def order_key(objective: Objective, slots: Slots, sums: np.ndarray, turn: int) -> float:
     """By which a category is placed among the others, from its sums by slot."""
+    if is_gradient(objective):
+        return sums[2 * slots.labels[turn] + 1] / (sums[2 * slots.labels[turn] + 2] + _DAMPING)
     return sums[1] / sums[0] if is_number(objective) else sums[turn] / weigh(objective, sums)[0]
 
 
 @inlined
 def move_left(objective: Objective, slots: Slots, sums: np.ndarray, width: int, weight: float) -> tuple[float, float]:
     """Moves one more bin's sums to the left. Gives the loss of the two leaves, and the real cases of the smaller."""
+    if is_gradient(objective):
+        below, totals, saved = slots.left, slots.totals, 0.0
+        below[0] += sums[0]
+        for at in range(1, width, 2):
+            below[at], below[at + 1] = below[at] + sums[at], below[at + 1] + sums[at + 1]
+            saved += worth(below[at], below[at + 1]) + worth(totals[at] - below[at], totals[at + 1] - below[at + 1])
+        return -saved, min(below[0], totals[0] - below[0])
     if is_number(objective):
         slots.left[0], slots.left[1] = slots.left[0] + sums[0], slots.left[1] + sums[1]
         rest, rest_sum = slots.totals[0] - slots.left[0], slots.totals[1] - slots.left[1]

@@ -64,13 +64,13 @@ def _try_column(
     if size < 2:
         return least
     has_unknown = order[0] == UNKNOWN
-    n_orders = count_orders(width) if is_subset else 1 + has_unknown
+    n_orders = count_orders(problem.objective, width) if is_subset else 1 + has_unknown
     fixed = 0.0 if is_subset else charge(problem, column, ZERO, weight, as_leaf, case_weight)
     for turn in range(n_orders):
         if is_subset:
             for each in order[:size]:
                 sums = bins[each * width : (each + 1) * width]
-                keys[each] = order_key(problem.objective, sums, turn) if width > 1 else sums[0]
+                keys[each] = order_key(problem.objective, tally.slots, sums, turn) if width > 1 else sums[0]
             _sort(order[:size], keys)
         elif turn:  # The unknown move from the front to the back.
             for position in range(size):

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..binning.problem import BINS, UNKNOWN, Problem
 from ..cells import cell, is_sparse, prefetch_cell, stored_in
-from ..objectives.objective import Slots
-from ..runtime.jit import inlined, wide
+from ..objectives.objective import Slots, is_gradient, new_slots
+from ..runtime.jit import ZERO, inlined, wide
 from ..runtime.prefetch import prefetch
 from .draft import LOW, Draft
 
@@ -34,6 +34,25 @@ class Tally(NamedTuple):
     keys: np.ndarray
     #: Usually empty. Otherwise no test is chosen, and each column's least cost is noted here.
     costs: np.ndarray
+
+
+def new_tally(problem: Problem, entries: np.ndarray) -> Tally:
+    n_columns = len(problem.sizes)
+    most_bins = max(problem.sizes[problem.is_subset].max(initial=0), BINS) + 1
+    return Tally(
+        entries=entries,
+        first=0,
+        stop=n_columns,
+        listed=np.empty(n_columns, np.uint32),
+        is_stored=np.zeros(n_columns, bool),
+        offsets=np.empty(n_columns, np.int64),
+        shifts=np.empty(n_columns, np.int64),
+        histogram=np.empty(max(problem.bin_starts[-1], BINS) * problem.objective.n_sums),
+        slots=new_slots(problem.objective),
+        order=np.empty(most_bins, np.int64),
+        keys=np.empty(most_bins),
+        costs=np.empty(0),
+    )
 
 
 @inlined
@@ -89,9 +108,33 @@ def _tally_all(problem: Problem, tally: Tally, entries: np.ndarray, width: int) 
     for position in range(len(entries)):
         prefetch(codes[entries[min(position + 8, len(entries) - 1)].row], 0)
         line, slot, amount = codes[entries[position].row], entries[position].label, entries[position].weight
+        if is_gradient(problem.objective):
+            sums = problem.objective.gradients[slot]
+            _add_sums(totals, ZERO, sums)
+            for column in range(first, stop):
+                _add_sums(histogram, (starts[column] + _bin_of(tally, column, line[column])) * width, sums)
+            continue
         totals[slot] += amount
         for column in range(first, stop):
             histogram[np.uint64((starts[column] + _bin_of(tally, column, line[column])) * width + slot)] += amount
+
+
+@inlined
+def _add_sums(bins: np.ndarray, start: int, sums: np.ndarray) -> None:
+    """There are at least three, and usually no more."""
+    bins[np.uint64(start)] += sums[0]
+    bins[np.uint64(start + 1)] += sums[1]
+    bins[np.uint64(start + 2)] += sums[2]
+    for slot in range(3, len(sums)):
+        bins[np.uint64(start + slot)] += sums[np.uint64(slot)]
+
+
+@inlined
+def _add_entry(problem: Problem, bins: np.ndarray, start: int, label: int, amount: float) -> None:
+    if is_gradient(problem.objective):
+        _add_sums(bins, start, problem.objective.gradients[label])
+    else:
+        bins[np.uint64(start + label)] += amount
 
 
 @inlined
@@ -109,14 +152,13 @@ def _tally_stored(problem: Problem, tally: Tally, entries: np.ndarray, width: in
     totals[:width] = 0
     for entry in entries:
         slot, amount = entry.label, entry.weight
-        totals[slot] += amount
+        _add_entry(problem, totals, ZERO, slot, amount)
         amounts += abs(amount)
         for at in stored_in(codes, entry.row):
             column = codes.columns[at]
             if tally.is_stored[column]:
-                histogram[np.uint64((starts[column] + _bin_of(tally, column, codes.stored[at])) * width + slot)] += (
-                    amount
-                )
+                start = (starts[column] + _bin_of(tally, column, codes.stored[at])) * width
+                _add_entry(problem, histogram, start, slot, amount)
     for column in listed:
         bins, tally.is_stored[column] = histogram[starts[column] * width : starts[column + 1] * width], False
         zeros = min(_bin_of(tally, column, codes.blanks[column]), starts[column + 1] - starts[column] - 1)
@@ -140,4 +182,4 @@ def tally_closer(
         prefetch_cell(problem.codes, entries[min(position + 16, len(entries) - 1)].row, column)
         code = wide(cell(problem.codes, entries[position].row, column))
         found = min(max((code + offset) >> shift, 1), BINS - 1) * (code != UNKNOWN)
-        bins[np.uint64(found * width + entries[position].label)] += entries[position].weight
+        _add_entry(problem, bins, found * width, entries[position].label, entries[position].weight)

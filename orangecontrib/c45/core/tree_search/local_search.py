@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ...common import limits
-from ..binning.problem import BINS, Problem
+from ..binning.problem import Problem
 from ..cases import CASE, Sample, resized
-from ..objectives.objective import Objective, new_slots
+from ..objectives.objective import Objective
 from . import moves
 from .draft import HIGH, NODE, Draft, deal_all, list_nodes
-from .histograms import Tally
+from .histograms import Tally, new_tally
 
 #: A test with more leaves below it is left as it is. They have been fitted to it, so no move there would gain.
 _MOST_BELOW = 64
@@ -53,25 +53,11 @@ class LocalSearch:
     def __init__(self, problem: Problem, sample: Sample, check_in: Callable[[], None]) -> None:
         self.problem, self._check_in = problem, check_in
         nodes, sides, *_ = blank(problem, 0)
-        n_cases, n_sums, n_columns = len(sample), problem.objective.n_sums, len(problem.sizes)
+        n_cases, n_sums = len(sample), problem.objective.n_sums
         cases, table = sample.cases()[np.argsort(sample.rows)], np.empty((0, n_sums))
         spare, seen = np.empty(problem.objective.entries_per_case * n_cases + 1, CASE), np.empty(sides.shape[1], bool)
         self._draft = Draft(nodes, sides, table, table, cases, spare, np.empty(0, np.uint32), seen)
-        most_bins = max(sides.shape[1], BINS + 1)
-        self._tally = Tally(
-            entries=spare,  # The two are never needed at once.
-            first=0,
-            stop=n_columns,
-            listed=np.empty(n_columns, np.uint32),
-            is_stored=np.zeros(n_columns, bool),
-            offsets=np.empty(n_columns, np.int64),
-            shifts=np.empty(n_columns, np.int64),
-            histogram=np.empty(max(problem.bin_starts[-1], BINS) * n_sums),
-            slots=new_slots(problem.objective),
-            order=np.empty(most_bins, np.int64),
-            keys=np.empty(most_bins),
-            costs=np.empty(0),
-        )
+        self._tally = new_tally(problem, spare)  # The entries and the spare cases are never needed at once.
         own_leaves, other_leaves = np.empty((2, n_cases), np.uint32)
         self._trying = moves.Trying(table, own_leaves, other_leaves)
         self._live = self._refitted = np.zeros(1, np.uint32)

@@ -1,14 +1,11 @@
 """What a compact tree's fit does for a number."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ...common.data_warnings import warn
-from ...common.wording import counted
 from ...core.cases import Sample
 from ...core.runtime.progress import Progress
 from ...core.runtime.threads import Team
@@ -17,50 +14,31 @@ from ...core.tree_search.decoding import as_tree
 from ...core.tree_search.frontier import SMALL
 from ...core.tree_search.local_search import Snapshot
 from ...core.tree_search.starts import grown_greedily
-from ...core.trees.moments import Range, measured
+from ...core.trees.moments import measured
 from ...core.trees.tree import Tree
-from ...data.wild_values import tame_range
 from ...tuning import numbers
 from ...tuning.curves import Curves
+from ..searches.numbers import Standardised
 from ..searches.preparing import Prepared
 from .options import CompactOptions
 
 #: A smooth target gains from any number of leaves, so "auto" stops here.
 MOST_LEAVES = 256
-#: A value that lies so many ranges from the rest is drawn in: for the search, and for the leaves' means too.
-_REACH_IN_SEARCH, _REACH_IN_MEANS = 1, 10
-#: The search sees whole multiples of this part of a standard deviation, so that no shift or scale changes a tie.
-_GRID = 2**-10
 #: The variance that remains is that of a quick tree: of so many leaves and rows at most, with so many cases a leaf.
 _QUICK_LEAVES, _QUICK_ROWS, _QUICK_CASES = 32, 10_000, 20
 #: It counts as at least this share of the whole variance.
 _LEAST_REMAINING = 1e-4
 
 
-class ForNumbers:
+class ForNumbers(Standardised):
     shown = ["rmse", "rmse_se", "r2", "r2_se"]
 
     def __init__(self, given: Sample, options: CompactOptions, team: Team) -> None:
-        prepared = Prepared.of(given, options, team)
-        sample = prepared.sample
-        assert sample.targets is not None
-        values = sample.targets[sample.rows]
-        self._range = Range(*tame_range(values, sample.weights, _REACH_IN_MEANS))
-        _warn_of_wild(sample.weights[values != values.clip(*self._range)].sum(), self._range)
-        #: By row, its value as a share of the range.
-        self._shares = np.zeros(len(sample.values))
-        self._shares[sample.rows] = shares = self._range.shares(values.clip(*self._range))
-        tame = shares.clip(*tame_range(shares, sample.weights, _REACH_IN_SEARCH))
-        self._centre = np.average(tame, weights=sample.weights)
-        self._unit = np.average((tame - self._centre) ** 2, weights=sample.weights) ** 0.5 or 1
-        targets = np.zeros(len(sample.values))
-        targets[sample.rows] = np.rint((tame - self._centre) / self._unit / _GRID) * _GRID
-        problem = prepared.problem._replace(objective=prepared.problem.objective._replace(targets=targets))
-        self.prepared = prepared._replace(problem=problem, sample=replace(sample, targets=None))
+        super().__init__(Prepared.of(given, options, team))
         # Luck then gains a quarter of a χ², as it does among two equal classes, so the tests' charges mean the same.
         scale = 2 * self._remaining_variance(team) ** 0.5
-        targets /= scale
-        self._unit *= scale
+        self.prepared.problem.objective.targets[:] /= scale
+        self.unit *= scale
 
     def _remaining_variance(self, team: Team) -> float:
         sample = self.prepared.sample.where(np.arange(len(self.prepared.sample)) < _QUICK_ROWS)
@@ -79,11 +57,11 @@ class ForNumbers:
         return as_tree(snapshot, self.prepared.coding, snapshot.sums, snapshot.sums[:, 0])
 
     def tested(self, tree: Tree, testing: Sample, values: Any) -> numbers.TestedMeans:
-        means = self._centre + self._unit * tree.counts[:, 1] / tree.counts[:, 0]
-        return numbers.TestedMeans(tree, means, testing, values, self._shares[testing.rows])
+        means = self.centre + self.unit * tree.counts[:, 1] / tree.counts[:, 0]
+        return numbers.TestedMeans(tree, means, testing, values, self.shares[testing.rows])
 
     def curves(self, candidates: Sequence[Sequence[numbers.TestedMeans]]) -> Curves:
-        return numbers.curves_of(candidates, self.prepared.judge.evidence_in(candidates[0]).cases, self._range.span)
+        return numbers.curves_of(candidates, self.prepared.judge.evidence_in(candidates[0]).cases, self.range.span)
 
     def best_strength(self, tree: Tree, folds: Sequence[numbers.TestedMeans]) -> float:
         """A rule without exceptions keeps its exact values."""
@@ -94,17 +72,9 @@ class ForNumbers:
     def finished(self, trees: list[Tree], _: Sequence[float | None], progress: Progress) -> dict[str, Any]:
         """The fit's `trees`, with the histograms and the moments of the real values."""
         sample, found = self.prepared.sample, []
-        shares = self._shares[sample.rows]
+        shares = self.shares[sample.rows]
         for tree in trees:
-            found.append(measured(tree, sample, shares, self._range))
+            found.append(measured(tree, sample, shares, self.range))
             progress(1)
         counted_trees, moments = zip(*found, strict=True)
-        return {"trees": counted_trees, "moments": moments, "range": self._range}
-
-
-def _warn_of_wild(weight: float, tame: Range) -> None:
-    if weight:
-        warn(
-            f"The target of {counted(weight, 'case')} lies far outside the others, which are from {tame.low:.10g} to "
-            f"{tame.high:.10g}. It counts as the nearest of those. Check it for a slip or a code for unknown."
-        )
+        return {"trees": counted_trees, "moments": moments, "range": self.range}

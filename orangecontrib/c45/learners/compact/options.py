@@ -6,6 +6,7 @@ from ...common.option_table import AUTO, OptionTable, WholeNumbers, option
 from ...data.class_weights import BY_COSTS, LACKING_COSTS, ClassWeight, refuse_weights_with_costs
 from ...data.costs import Costs
 from ..c45.options import C45Options
+from ..searches.numbers import refuse_class_options
 
 SIZE, CLASSES, CHOOSING = "Size", "Classes", "Auto"
 
@@ -51,9 +52,7 @@ class CompactOptions(OptionTable):
         refuse_weights_with_costs(self.class_weight, self.costs)
 
     def refuse_for_number(self, target: str) -> None:
-        for name in ("class_weight", "costs", "scoring"):
-            if getattr(self, name) not in (getattr(CompactOptions, name), {}):
-                raise ValueError(f"{name} is for classes, and the target '{target}' is numeric. Leave it out.")
+        refuse_class_options(self, target)
 
     def unused(self) -> str | None:
         """Says so if something was given that has no effect."""

@@ -1,0 +1,1 @@
+"""The search for scorecards: sums of a few very small trees."""

@@ -1,0 +1,136 @@
+"""A whole fit over the core's arrays: search the table and its folds, settle the points, and choose a size."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from Orange.data import Variable
+
+from ...common import limits
+from ...core.binning.problem import BINS
+from ...core.card_search.decoding import Decoder
+from ...core.card_search.finding import Signs
+from ...core.card_search.search import CardSearch
+from ...core.card_search.solving import Solution, Solver
+from ...core.cases import Sample
+from ...core.runtime.progress import Progress
+from ...core.runtime.threads import Team
+from ...core.teacher import is_worth_teaching, taught
+from ...core.trees.card import Card
+from ...precompile import background, parts
+from ...tuning import rule
+from ...tuning.folds import inner_folds, parted, thinned
+from ..searches.preparing import refuse_large_search
+from .fit import ScorecardFit
+from .options import ScorecardOptions
+from .targets import ForClasses, ForNumbers
+
+#: "auto" looks at cards of up to so many tests, which is about a page.
+MOST_TESTS = 40
+#: The tests are sought on so many rows, or on this share of them if that is more. The points are settled on all.
+_SEARCHED_ROWS, _SEARCHED_SHARE = 10_000, 0.05
+#: No further fold is searched once so many rows have been tested, and none tests more than the second number.
+_ENOUGH_TESTED, _MOST_TESTED = 7_000, 50_000
+_TEACH = 0
+_NOISE = 0.5
+
+
+def refuse_large(sample: Sample) -> None:
+    n_classes = sample.classes_present() * (sample.targets is None)
+    advice = "Each would have a column of points. Use Compact Tree or C4.5."
+    limits.refuse_past(limits.MAX_CARD_CLASSES, n_classes, "Too many classes for a scorecard", advice)
+    refuse_large_search(sample, "a scorecard", limits.MAX_TREE_SEARCH_CELLS, limits.TREE_SEARCH_COLUMNS)
+
+
+def train(
+    sample: Sample, variable: Variable, options: ScorecardOptions, threads: int, progress: Progress
+) -> ScorecardFit:
+    background.prepare(parts.FOR_SCORECARDS, sample.values.shape, progress)
+    with Team(threads, progress) as team:
+        is_number = sample.targets is not None
+        target: Any = ForNumbers(sample, options, team, variable) if is_number else ForClasses(sample, options, team)
+        searches = _Searches(target, options, team)
+        team.run(searches.run, range(len(searches.shares)))
+    cards, folds = searches.cards, [fold for _, fold in sorted(searches.folds.items())]
+    place, measures = len(cards) - 1, searches.measures
+    if folds:
+        candidates = [[fold[min(card.n_tests, len(fold) - 1)] for fold in folds] for card in cards]
+        curves, sizes = target.curves(candidates), np.array([card.n_tests + 1 for card in cards])
+        place = rule.chosen(curves, sizes, target.prepared.judge.evidence_in(candidates[0]))
+        measures |= {name: curves[name].tolist() for name in target.shown}
+    return ScorecardFit(options, tuple(cards), place, place if options.is_tuned else None, measures, **target.kept)
+
+
+class _Searches:
+    """Job 0 searches the whole table, and each other job a fold."""
+
+    def __init__(self, target: ForClasses | ForNumbers, options: ScorecardOptions, team: Team) -> None:
+        self._target, self._team = target, team
+        self._sample, self._problem, self._coding, _, _, self._seed = target.prepared
+        what = f"Too many values × classes, counting up to {BINS} values of a numeric column"
+        n_columns = 1 if isinstance(target, ForNumbers) else self._sample.n_classes
+        tallied = self._problem.bin_starts[-1] * (2 * n_columns + 1)
+        limits.refuse_past(limits.MAX_BINNED_COUNTS, tallied, what, "Use fewer columns, or C4.5.")
+        self._most = MOST_TESTS if isinstance(options.max_tests, str) else options.max_tests
+        tests = inner_folds(self._sample, self._seed) if options.is_tuned else []
+        tested = np.cumsum([0, *map(np.count_nonzero, tests)])
+        self._tests = tests[: np.count_nonzero(tested < _ENOUGH_TESTED)]
+        self.shares = [0.0] * (1 + len(self._tests))
+        self.cards: list[Card] = []
+        self.measures: dict[str, list[float]] = {}
+        self.folds: dict[int, list[Any]] = {}
+
+    def run(self, job: int, _: int) -> None:
+        if job:
+            self._test(job, *parted(self._sample, self._tests[job - 1]))
+        else:
+            self._settle()
+        self.shares[job] = 1
+
+    def _settle(self) -> None:
+        sample = _by_row(self._sample)
+        solver = Solver(self._target.exact, sample, self._team.check_in)
+        decoder, last = Decoder(self._coding, solver.signs, sample.weights), None
+        for found in self._found(0, self._sample):
+            last = solver.continued(found, last)
+            self.cards.append(self._target.card(last, decoder))
+            for name, measure in self._target.training_measure(last).items():
+                self.measures.setdefault(name, []).append(measure)
+
+    def _test(self, job: int, learning: Sample, testing: Sample) -> None:
+        testing = _by_row(testing.where(np.arange(len(testing)) < _MOST_TESTED))
+        solver, signs = (
+            Solver(self._problem, _by_row(self._thinned(learning)), self._team.check_in),
+            Signs(self._problem, testing.rows),
+        )
+        self.folds[job], last = [], None
+        for found in self._found(job, learning):
+            last = solver.continued(found, last) if _TEACH == 1 or len(learning) > _SEARCHED_ROWS else found
+            self.folds[job].append(self._target.tested(last, signs.table(last.tests), testing))
+
+    def _thinned(self, sample: Sample) -> Sample:
+        return sample
+
+    def _found(self, job: int, sample: Sample) -> Iterator[Solution]:
+        problem, rows = self._problem, max(_SEARCHED_ROWS, int(_SEARCHED_SHARE * len(self._sample)))
+        sample = thinned(sample, rows, self._seed)
+        if _TEACH and is_worth_teaching(sample, problem):
+            t = problem.objective.targets
+            sample, problem = taught(
+                sample,
+                problem._replace(objective=problem.objective._replace(targets=t / (2 * _NOISE))),
+                self._seed,
+                self._team.check_in,
+            )
+            problem = problem._replace(
+                objective=problem.objective._replace(targets=problem.objective.targets * 2 * _NOISE)
+            )
+        for found in CardSearch(problem, _by_row(sample), self._team.check_in).cards(self._most):
+            self.shares[job] = len(found.tests) / (self._most + 1)
+            self._team.done = float(np.mean(self.shares))
+            yield found
+
+
+def _by_row(sample: Sample) -> Sample:
+    """In the order in which the table lies in memory, which is far quicker to read."""
+    return sample.where(np.argsort(sample.rows)) if len(sample) > _SEARCHED_ROWS else sample
