@@ -1,102 +1,88 @@
 """From a solution to a card that people can add up: codes become values, and the tests of one column become bands."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from ..binning.problem import UNKNOWN, Coding
 from ..trees.card import Answer, Question
-from .finding import Signs, Test
-from .solving import Solution
+from .finding import Node, Signs, Test
+
+
+class _Bands(NamedTuple):
+    """The answers into which some tests of one column part a node's cases."""
+
+    blank: Question  # It has no answers yet.
+    signs: np.ndarray  # [answer, test]
+    weights: np.ndarray
 
 
 class Decoder:
-    def __init__(self, coding: Coding, signs: Signs, weights: np.ndarray) -> None:
-        self._coding, self._signs, self._weights = coding, signs, weights
-        self._tallies: dict[int, np.ndarray] = {}
+    def __init__(self, coding: Coding, sizes: np.ndarray, signs: Signs, weights: np.ndarray) -> None:
+        self._coding, self._sizes, self._signs, self._weights = coding, sizes, signs, weights
+        #: Most of a card's questions are those of the card before.
+        self._known: dict[tuple[Test, ...], _Bands] = {}
 
     def blocks(
-        self, solution: Solution, rounded: Callable[[np.ndarray], np.ndarray]
-    ) -> tuple[np.ndarray, list[Question]]:
-        """The base and the blocks, in the solution's units. Each block's least points are 0, and the rest `rounded`."""
-        values = dict(zip(solution.tests, solution.values.T[1:], strict=True))
-        trees: dict[Test, list[Test]] = {}
-        for test in solution.tests:
-            trees.setdefault(list(test.path())[-1], []).append(test)
-        blocks, alone = [], dict[int, list[Test]]()
-        for root, tests in trees.items():
-            if all(test.column == root.column for test in tests):
-                alone.setdefault(root.column, []).extend(tests)
-            else:
-                blocks.append(self._nested(root, {test.node: test for test in tests}, values, np.zeros(1)))
-        blocks += [self._bands(column, {test: values[test] for test in tests}) for column, tests in alone.items()]
-        base, shown = solution.values[:, 0].copy(), []
-        for block in blocks:
-            least = np.min([end.points for end in block.ends()], axis=0)
-            own = _shifted(block, least, rounded)
-            base += block.mean() - own.mean()  # The average case keeps its score.
-            shown += [own] * any(np.any(end.points) for end in own.ends())
-        return base, sorted(shown, key=lambda block: -round(_importance(block), 9))
+        self, tests: tuple[Test, ...], values: np.ndarray, rounded: Callable[[np.ndarray], np.ndarray]
+    ) -> tuple[np.ndarray, tuple[Question, ...]]:
+        """The base and the blocks, in the values' units. Each block's least points are 0, and the rest `rounded`."""
+        of_test, below = dict(zip(tests, values.T[1:], strict=True)), {test.node: test for test in tests}
+        mixed = {list(test.path())[-1] for test in tests if test.node and test.node[0].column != test.column}
+        roots: dict[Test | int, list[Test]] = {}
+        for test in tests:
+            if not test.node:
+                roots.setdefault(test if test in mixed else test.column, []).append(test)
+        base, shown = values[:, 0].copy(), []
+        for tops in roots.values():
+            block = self._question(tops, below, of_test, np.zeros(1))
+            exact, weights = map(np.array, zip(*((end.points, end.weight) for end in block.ends()), strict=True))
+            points, shares = rounded(exact - exact.min(axis=0)), weights / weights.sum()
+            base += shares @ (exact - points)  # The average case keeps its score.
+            spread = float(shares @ np.abs(points - shares @ points).sum(axis=1))
+            shown += [(float(f"{spread:.9g}"), _with_points(block, list(points)))] * (spread > 0)
+        return base, tuple(block for _, block in sorted(shown, key=lambda each: -each[0]))
 
-    def _nested(self, test: Test, below: dict, values: dict[Test, np.ndarray], above: np.ndarray) -> Question:
-        own, codes = self._signs[test], self._codes_apart(test.column, [test])
-        sides = test.sides_of(codes)
-        order = [int(sides[1]), -int(sides[1])]  # The low band comes first, and so does the first category.
-        answers = []
-        for side in order:
-            points, child = above + side * values[test], below.get((test, side))
-            further = self._nested(child, below, values, points) if child else None
-            answers.append(Answer(float(self._weights.sum(where=own == side)), None if child else points, further))
-        return self._question(test.column, codes, (sides != order[0]).astype(np.intp), answers)
+    def _question(
+        self, tops: list[Test], below: dict[Node, Test], of_test: dict[Test, np.ndarray], above: np.ndarray
+    ) -> Question:
+        """It takes in the tests of the same column that follow at once."""
+        run = list(tops)
+        for test in run:
+            run += [child for side in (-1, 1) if (child := below.get((test, side))) and child.column == test.column]
+        bands, answers = self._known.get(tuple(run)) or self._known.setdefault(tuple(run), self._bands(run)), []
+        for signs, weight in zip(bands.signs, bands.weights.tolist(), strict=True):
+            points = above + signs @ np.array([of_test[test] for test in run])
+            further = [test for node in zip(run, signs, strict=True) if (test := below.get(node)) and test not in run]
+            question = self._question(further, below, of_test, points) if further else None
+            answers.append(Answer(weight, None if further else points, question))
+        return bands.blank._replace(answers=tuple(answers))
 
-    def _bands(self, column: int, values: dict[Test, np.ndarray]) -> Question:
-        """Outcomes that no test tells apart are one answer."""
-        codes = self._codes_apart(column, list(values))
-        signs = np.array([_signs_on(test, codes) for test in values])
-        found: dict[bytes, int] = {}
-        places = np.array([found.setdefault(each.tobytes(), len(found)) for each in np.roll(signs.T, -1, axis=0)])
-        places = np.roll(places, 1)  # The unknown come last.
-        if column not in self._tallies:
-            self._tallies[column] = np.bincount(self._signs.codes(column), self._weights)
-        tally = self._tallies[column]
-        weights = np.bincount(places[codes.searchsorted(np.arange(len(tally)), "right") - 1], tally, len(found))
-        points = np.array([np.frombuffer(each, np.int8) for each in found]) @ np.array(list(values.values()))
-        return self._question(column, codes, places, list(map(Answer, weights.tolist(), points)))
-
-    def _codes_apart(self, column: int, tests: list[Test]) -> np.ndarray:
-        """The first code of each outcome, from that of the unknown up."""
-        if tests[0].cut:
-            return np.unique([UNKNOWN, 1, *(test.cut + 1 for test in tests)])
-        return np.arange(len(tests[0].sides))
-
-    def _question(self, column: int, codes: np.ndarray, places: np.ndarray, answers: list[Answer]) -> Question:
-        coding, unknown = self._coding, int(places[UNKNOWN])
+    def _bands(self, run: list[Test]) -> _Bands:
+        coding, (node, column, cut, *_) = self._coding, run[0]
+        firsts = np.unique([UNKNOWN, 1, *(test.cut + 1 for test in run)]) if cut else np.arange(len(run[0].sides))
+        firsts, signs = firsts[firsts <= self._sizes[column]], dict[Test, np.ndarray]()
+        for test in run:
+            signs[test] = test.sides_of(firsts) * (1 if test.node == node else signs[test.node[0]] == test.node[1])
+        # Outcomes that no test tells apart are one answer. They come in the order of their codes, the unknown last.
+        patterns, found = np.roll(np.transpose(list(signs.values())), -1, axis=0), dict[tuple[int, ...], int]()
+        places = np.roll([found.setdefault(tuple(each), len(found)) for each in patterns.tolist()], 1)
+        inside = self._signs[node[0]] == node[1] if node else slice(None)
+        tally = np.bincount(self._signs.codes(column)[inside], self._weights[inside], firsts[-1] + 1)
+        weights = np.bincount(places, np.add.reduceat(tally, firsts))
         own = coding.category_codes[coding.category_starts[column] : coding.category_starts[column + 1]]
-        if len(own):
-            return Question(column, np.empty(0), np.where(own == UNKNOWN, -1, places[own]), unknown, tuple(answers))
-        ends = codes[2:][np.diff(places[1:]) != 0] - 1
-        cuts = coding.numbers(np.full(len(ends), column), ends)
-        return Question(column, cuts, np.empty(0, np.intp), unknown, tuple(answers))
+        ends = firsts[2:][np.diff(places[1:]) != 0] - 1 if cut else firsts[:0]
+        cuts, of_category = coding.numbers(np.full(len(ends), column), ends), np.where(own == UNKNOWN, -1, places[own])
+        return _Bands(Question(column, cuts, of_category, int(places[UNKNOWN]), ()), np.array(list(found)), weights)
 
 
-def _signs_on(test: Test, codes: np.ndarray) -> np.ndarray:
-    """For a test that has only tests of its own column above it."""
-    own = test.sides_of(codes)
-    return own * (_signs_on(test.node[0], codes) == test.node[1]) if test.node else own
-
-
-def _shifted(question: Question, least: np.ndarray, rounded: Callable[[np.ndarray], np.ndarray]) -> Question:
+def _with_points(question: Question, points: list[np.ndarray]) -> Question:
+    """It takes them from the list, in the order of its ends."""
     answers = (
-        each._replace(question=_shifted(each.question, least, rounded))
+        each._replace(question=_with_points(each.question, points))
         if each.question
-        else each._replace(points=rounded(each.points - least))
+        else Answer(each.weight, points.pop(0))
         for each in question.answers
     )
     return question._replace(answers=tuple(answers))
-
-
-def _importance(block: Question) -> float:
-    """The mean distance of a training case's points from the average case's."""
-    ends, mean = block.ends(), block.mean()
-    distances = np.abs([end.points - mean for end in ends]).sum(axis=1)
-    return float(np.average(distances, weights=[end.weight for end in ends]))

@@ -4,13 +4,14 @@ A limit on the tests only ends the search early, and changes no card.
 """
 
 from collections.abc import Callable, Iterator
+from itertools import count
 
 import numpy as np
 
 from ..binning.problem import Problem
 from ..cases import Sample
 from .finding import Finder, Node, Test
-from .solving import Solution, Solver, removals
+from .solving import Removals, Solution, Solver
 
 #: A test below another is harder to read, and was picked from more. It is charged this much more.
 _DEPTH_CHARGE = 1.0
@@ -22,24 +23,30 @@ _REFITS = 2
 _REACH = 2
 #: A move must gain this much.
 _LEAST_GAIN = 0.1
-_SLACK = 0.0
+_SLACK = 0.5
 _GRAFT = True
 
 
 class CardSearch:
     def __init__(self, problem: Problem, sample: Sample, check_in: Callable[[], None]) -> None:
         self._solver, self._max_depth = Solver(problem, sample, check_in), problem.constraints.max_depth
-        self._gradients = np.empty((len(sample), 1 + 2 * self._solver.n_columns))
+        self._gradients = np.empty((len(sample), 1 + 2 * len(self._solver.base)))
         self._finder = Finder(problem, sample, self._solver.signs, self._gradients)
         #: What each leaf's best test gained when it was last sought.
         self._promises: dict[Node, float] = {}
+        #: When each test was last lifted out.
+        self._turns: dict[Test, int] = {}
+        self._clock = count(1)
 
     def cards(self, most_tests: int) -> Iterator[Solution]:
-        """From the empty card up, until no test gains more than its charge."""
-        best, size, n_settled = [self._solver.empty()], 0, 0
+        """From the empty card up, until no test gains."""
+        best, size, n_settled = [self._solver.solved((), self._solver.base[:, None])], 0, 0
         while n_settled <= most_tests:
             grown = self._grown(best[size])
-            if grown is None or grown.cost > best[size].cost + _SLACK - _LEAST_GAIN:
+            if (
+                grown is None
+                or grown.point.loss > best[size].point.loss - _LEAST_GAIN - _SLACK * grown.tests[-1].charge
+            ):
                 if size + 1 == len(best):
                     break
                 size += 1
@@ -61,37 +68,46 @@ class CardSearch:
         leaves: list[Node] = [(test, side) for test in growing for side in (-1, 1) if (test, side) not in taken]
         n_new = sum(leaf not in self._promises for leaf in leaves)
         leaves.sort(key=lambda leaf: -self._promises.get(leaf, np.inf))
-        return self._with_best_at([None, *leaves[: n_new + _LEAVES_TRIED]], tests, card.values)
+        offers = self._offers([None, *leaves[: n_new + _LEAVES_TRIED]], tests, card.values)
+        if not offers:
+            return None
+        test, start = self._solver.best_offer(tests, card.values, offers, self._gradients)
+        self._turns[test] = next(self._clock)
+        return self._solver.solved((*tests, test), start.values, start)
 
-    def _with_best_at(self, nodes: list[Node], tests: tuple[Test, ...], values: np.ndarray, also=()) -> Solution | None:
+    def _offers(self, nodes: list[Node], tests: tuple[Test, ...], values: np.ndarray) -> list[Test]:
         self._solver.fill_gradients(tests, values, self._gradients)
-        offers = list(also)
+        offers = []
         for node in nodes:
-            self._promises[node], test = self._finder.best_test(node)
+            gain, test = self._finder.best_test(node)
+            self._promises[node] = round(gain, 6)
             if test:
                 offers.append(test._replace(charge=test.charge + _DEPTH_CHARGE * bool(node)))
-        offers = [test for test in offers if test not in tests]
-        return self._solver.with_best_of(tests, values, offers) if offers else None
+        return [test for test in offers if test not in tests]
 
     def _improved(self, card: Solution) -> Solution:
-        """Each test that is lifted out goes to the end, so that all get their turns."""
         for _ in range(min(_REFITS, len(card.tests) - 1)):
-            place = _lowest(card.tests)[0]
-            test, (tests, values) = card.tests[place], _without(card, place, removals(card)[1])
-            also = [test]
-            if test.node and _GRAFT:
-                also.append(test._replace(node=None, charge=test.charge - _DEPTH_CHARGE))
-            other = self._with_best_at(list(dict.fromkeys([test.node, None])), tests, values, also)
-            if other and other.cost < card.cost + _LEAST_GAIN:
-                card = other
+            place = min(_lowest(card.tests), key=lambda at: self._turns.get(card.tests[at], 0))
+            lifted, tests = card.tests[place], card.tests[:place] + card.tests[place + 1 :]
+            values, self._turns[lifted] = Removals(card.point).values(place), next(self._clock)
+            offers = self._offers(list(dict.fromkeys([lifted.node, None])), tests, values)
+            if lifted.node and _GRAFT:
+                offers.append(lifted._replace(node=None, charge=lifted.charge - _DEPTH_CHARGE))
+            offers = [test for test in dict.fromkeys([lifted, *offers]) if test not in tests]
+            if len(offers) == 1 and len(values) == 1:
+                continue
+            test, start = self._solver.best_offer(tests, values, offers, self._gradients)
+            if test != lifted or ((start.values[:, -1] != 0) != (card.values[:, place + 1] != 0)).any():
+                other, self._turns[test] = self._solver.solved((*tests, test), start.values, start), next(self._clock)
+                card = other if other.cost < card.cost - 1e-6 else card
         return card
 
     def _pruned(self, card: Solution, to_beat: float) -> Solution | None:
-        rises, others = removals(card)
-        place = min(_lowest(card.tests), key=lambda at: rises[at] - card.tests[at].charge)
-        if card.cost + rises[place] - card.tests[place].charge > to_beat - _LEAST_GAIN:
+        removals = Removals(card.point)
+        rise, place = min((round(removals.rise(at) - card.tests[at].charge, 6), at) for at in _lowest(card.tests))
+        if card.cost + rise > to_beat - _LEAST_GAIN:
             return None
-        pruned = self._solver.solved(*_without(card, place, others))
+        pruned = self._solver.solved(card.tests[:place] + card.tests[place + 1 :], removals.values(place))
         return pruned if pruned.cost < to_beat - _LEAST_GAIN else None
 
 
@@ -99,7 +115,3 @@ def _lowest(tests: tuple[Test, ...]) -> list[int]:
     """The places of the tests that have none below them."""
     parents = {test.node[0] for test in tests if test.node}
     return [at for at, test in enumerate(tests) if test not in parents]
-
-
-def _without(card: Solution, place: int, others: np.ndarray) -> tuple[tuple[Test, ...], np.ndarray]:
-    return card.tests[:place] + card.tests[place + 1 :], np.delete(others[place], place + 1, axis=1)

@@ -17,149 +17,163 @@ _FREEDOM = 3.0
 _SCALE_FOR_CLASSES, _SCALE_FOR_NUMBERS = 0.5, 0.15
 #: The base has a far wider one, which only keeps a class without cases finite.
 _SCALE_OF_BASE = 10.0
-#: Past two classes, a test has points for a class only if they gain this much.
-_LEAST_GAIN = 0.5
+#: Past two classes, a test has points for at most so many, and for each further one only if that gains this much.
+_MOST_CLASSES, _LEAST_GAIN = 6, 1.0
 #: A number's variance counts as at least this share of the whole, so that an exact rule ends the search.
 _LEAST_VARIANCE = 1e-6
-_MOST_STEPS, _TOLERANCE = 12, 0.02
+#: Newton's steps end when one promises less than this.
+_MOST_STEPS, _TOLERANCE = 20, 0.1
 #: The kernel returns after about so many products.
-_PRODUCTS = 50_000_000
+_PRODUCTS = 100_000_000
 
 
-class Solution(NamedTuple):
-    tests: tuple[Test, ...]
+class Point(NamedTuple):
+    """The loss at some values, with the prior. Slopes and curvatures are for the free values, in `nonzero`'s order."""
+
     #: [column of points, feature]. The first feature is the base. A value of 0 is left out, and stays so.
     values: np.ndarray
-    #: With the prior, and without the charges.
     loss: float
-    #: [column of points, feature, feature], with the prior.
+    slopes: np.ndarray
     curvatures: np.ndarray
     #: The mean log loss of the cases, or half their mean squared error.
     misfit: float
 
+
+class Solution(NamedTuple):
+    tests: tuple[Test, ...]
+    point: Point
+
+    @property
+    def values(self) -> np.ndarray:
+        return self.point.values
+
     @property
     def cost(self) -> float:
-        return self.loss + sum(test.charge for test in self.tests)
+        return self.point.loss + sum(test.charge for test in self.tests)
 
 
 class Solver:
-    def __init__(self, problem: Problem, sample: Sample, check_in: Callable[[], None], evidence: float = 1) -> None:
+    def __init__(self, problem: Problem, sample: Sample, check_in: Callable[[], None]) -> None:
         numbers = problem.objective.targets[sample.rows] if len(problem.objective.targets) else np.empty(0)
-        self._wanted = Wanted(np.array(sample.labels), numbers, sample.weights * evidence)
-        self.signs, self._check_in, self._weight = Signs(problem, sample.rows), check_in, sample.weight() * evidence
-        self.n_columns = 1 if len(numbers) or sample.n_classes == 2 else sample.n_classes
+        self._wanted = Wanted(np.array(sample.labels), numbers, np.array(sample.weights))
+        self.signs, self._check_in, self._weight = Signs(problem, sample.rows), check_in, sample.weight()
         self._scale = _SCALE_FOR_NUMBERS if len(numbers) else _SCALE_FOR_CLASSES
         logs = np.log(sample.class_weights() + 0.5)
-        self._base = np.zeros(1) if len(numbers) else logs[1:] - logs[0] if len(logs) == 2 else logs - logs.mean()
+        #: That of the empty card, nearly.
+        self.base = np.zeros(1) if len(numbers) else logs[1:] - logs[0] if len(logs) == 2 else logs - logs.mean()
 
-    def empty(self) -> Solution:
-        return self.solved((), self._base[:, None])
-
-    def continued(self, found: Solution, last: Solution | None) -> Solution:
-        """The tests that were found on other cases, with the values that suit these."""
-        if last is None:
-            last = self.empty()
-            self._shift = last.values[:, 0] - found.values[:, 0]
-            return last
-        values = found.values.copy()
-        values[:, 0] += self._shift
-        solution = self.solved(found.tests, values)
-        self._shift = solution.values[:, 0] - found.values[:, 0]
-        return solution
-
-    def solved(self, tests: tuple[Test, ...], values: np.ndarray, curvatures: np.ndarray | None = None) -> Solution:
-        """By L-BFGS from the given values, with the curvatures there as its first guess."""
-        table, is_free = self.signs.table(tests), _is_free(values)
-        loss, slopes, found = self._at(table, values, curves=curvatures is None)
-        curvatures = found if curvatures is None else curvatures
-        inverse, history = _inverse(curvatures, is_free), list[tuple[np.ndarray, np.ndarray]]()
+    def solved(self, tests: tuple[Test, ...], values: np.ndarray, start: Point | None = None) -> Solution:
+        """By Newton's method. The curvatures are worked out again only after a long step."""
+        table, free = self.signs.table(tests), _free(values)
+        point = start or self._at(table, values, curves=True)
         for _ in range(_MOST_STEPS):
-            step = -_direction(slopes * is_free, inverse, history)
-            while (promised := -np.vdot(step, slopes) / 2) > _TOLERANCE:
-                new_loss, new_slopes, _ = self._at(table, values + step)
-                if new_loss < loss:
+            step = np.zeros(values.shape)
+            step[free] = -np.linalg.solve(point.curvatures, point.slopes)
+            promised, longest = -step[free] @ point.slopes / 2, np.abs(step).max()
+            if promised < _TOLERANCE and longest < 0.25:
+                moved = point._replace(values=point.values + step, loss=point.loss - promised, slopes=0 * point.slopes)
+                return Solution(tests, moved)
+            for length in min(1, 2 / longest) / 2 ** np.arange(8):  # A whole step can overshoot on separable classes.
+                after = self._at(table, point.values + length * step, curves=length * longest > 0.25)
+                if after.loss < point.loss:
                     break
-                step /= 2  # A whole step can overshoot on separable classes.
-            if promised <= _TOLERANCE:
-                values, loss = values + step, loss - promised
+            else:
                 break
-            if np.vdot(step, new_slopes - slopes) > 0:
-                history.append((step, (new_slopes - slopes) * is_free))
-            values, loss, slopes = values + step, new_loss, new_slopes
-        return Solution(tests, values, loss, curvatures, self._misfit)
+            point = after if len(after.curvatures) else after._replace(curvatures=point.curvatures)
+        return Solution(tests, point)
 
     def fill_gradients(self, tests: tuple[Test, ...], values: np.ndarray, gradients: np.ndarray) -> None:
         self._at(self.signs.table(tests), values, gradients=gradients)
 
-    def with_best_of(self, tests: tuple[Test, ...], values: np.ndarray, offers: list[Test]) -> Solution:
-        """With the offer that gains most beyond its charge, once the other tests have made room for it."""
-        old, values = len(tests) + 1, np.pad(values, ((0, 0), (0, len(offers))))
-        _, slopes, curvatures = self._at(self.signs.table((*tests, *offers)), values, curves=True)
-        shared = curvatures[:, :old, old:]
-        answers = _inverse(curvatures[:, :old, :old], _is_free(values[:, :old])) @ shared
-        own = curvatures.diagonal(axis1=1, axis2=2)[:, old:] - (shared * answers).sum(axis=1)
-        left = slopes[:, old:] - (slopes[:, :old, None] * answers).sum(axis=1)
-        gains = left**2 / (2 * own)
-        is_kept = gains >= np.minimum(_LEAST_GAIN, gains.max(axis=0))
-        best = int(((gains * is_kept).sum(axis=0) - [test.charge for test in offers]).round(6).argmax())
-        kept = np.append(np.arange(old), old + best)
-        values[:, old + best] = 1e-12 * is_kept[:, best]
-        return self.solved((*tests, offers[best]), values[:, kept], curvatures[:, kept[:, None], kept])
+    def best_offer(
+        self, tests: tuple[Test, ...], values: np.ndarray, offers: list[Test], gradients: np.ndarray
+    ) -> tuple[Test, Point]:
+        """The one that gains most beyond its charge once the other tests have made room, and where its solving starts."""
+        table, n_old = self.signs.table((*tests, *offers)), values.shape[1]
+        opened = np.full((len(values), len(offers)), 1e-12)
+        if len(values) > _MOST_CLASSES:
+            slopes = np.einsum("fc,ck->kf", table[n_old:], gradients[:, 1::2])
+            merits = slopes**2 / (np.einsum("fc,ck->kf", table[n_old:] ** 2, gradients[:, 2::2]) + 1)
+            opened *= np.argsort(np.argsort(-merits.round(6), axis=0, kind="stable"), axis=0) < _MOST_CLASSES
+        point = self._at(table, np.hstack([values, opened]), curves=True)
+        columns, features = _free(point.values)
+        old, new = np.flatnonzero(features < n_old), np.flatnonzero(features >= n_old)
+        shared = point.curvatures[old[:, None], new]
+        answers = np.linalg.solve(point.curvatures[old[:, None], old], shared)
+        slopes = point.slopes[new] - point.slopes[old] @ answers
+        curvatures = point.curvatures[new[:, None], new] - shared.T @ answers
+        picks = [_picked(slopes, curvatures, features[new] == n_old + at) for at in range(len(offers))]
+        best = int(np.round([gain - test.charge for (gain, _), test in zip(picks, offers, strict=True)], 6).argmax())
+        own, kept = new[picks[best][1]], np.sort(np.append(old, new[picks[best][1]]))
+        values = np.hstack([values, np.zeros((len(values), 1))])
+        values[columns[own], -1] = 1e-12
+        start = Point(values, point.loss, point.slopes[kept], point.curvatures[kept[:, None], kept], point.misfit)
+        return offers[best], start
 
     def _at(
         self, table: np.ndarray, values: np.ndarray, curves: bool = False, gradients: np.ndarray | None = None
-    ) -> tuple[float, np.ndarray, np.ndarray]:
-        """The loss, its slopes and its curvatures."""
-        (n_columns, n_features), n_cases = values.shape, table.shape[1]
-        sums = Sums(
-            np.zeros(values.shape),
-            np.zeros((n_columns * curves, n_features, n_features)),
-            np.empty((0, 0)) if gradients is None else gradients,
-            np.empty((n_features + 2 * n_columns + 1, BLOCK)),
-        )
-        loss, step, values = 0.0, _PRODUCTS // (values.size * (n_features + 30)) + 1, np.ascontiguousarray(values)
+    ) -> Point:
+        (columns, features), values = map(np.ascontiguousarray, _free(values)), np.ascontiguousarray(values)
+        size, n_cases, room = len(columns), table.shape[1], np.empty((len(table) + 2 * len(values) + 1, BLOCK))
+        by_case = np.empty((0, 0)) if gradients is None else gradients
+        sums = Sums(columns, features, np.zeros(size), np.zeros((size * curves, size)), by_case, room)
+        loss, step = 0.0, _PRODUCTS // (size * (size + 100)) + 1
         for first in range(0, n_cases, step):
             loss += add_up(self._wanted, table, values, first, min(first + step, n_cases), sums)
             self._check_in()
-        variance, self._misfit = 1.0, loss / self._weight
+        variance, misfit = 1.0, loss / self._weight
         if len(self._wanted.numbers):  # The log loss of a normal error, with the variance that fits best.
-            variance = 2 * self._misfit + _LEAST_VARIANCE
+            variance = 2 * misfit + _LEAST_VARIANCE
             loss = self._weight * math.log(variance) / 2
-            sums.gradients[:, 1:2] /= math.sqrt(variance)
-        spreads = _FREEDOM * np.append(_SCALE_OF_BASE, np.full(n_features - 1, self._scale)) ** 2
-        ridges = (_FREEDOM + 1) / (spreads + values**2)
-        loss += (_FREEDOM + 1) / 2 * np.log1p(values**2 / spreads).sum()
-        curvatures = (sums.curvatures + np.triu(sums.curvatures.transpose(0, 2, 1), 1)) / variance
-        diagonal = np.arange(n_features)
-        # Two tests may be the same but for rounding, which then must not outweigh the prior.
-        curvatures[:, diagonal, diagonal] += ridges[: len(curvatures)] + 1e-11 * curvatures[:, diagonal, diagonal]
-        return loss, sums.slopes / variance + ridges * values, curvatures
+            by_case[:, 1:2] /= math.sqrt(variance)
+        own, spreads = values[columns, features], _FREEDOM * np.where(features, self._scale, _SCALE_OF_BASE) ** 2
+        ridges, curvatures = (_FREEDOM + 1) / (spreads + own**2), sums.curvatures / variance
+        if curves:  # Two tests may be the same but for rounding, which then must not outweigh the prior.
+            curvatures.flat[:: size + 1] += ridges + 1e-11 * curvatures.diagonal()
+        loss += (_FREEDOM + 1) / 2 * np.log1p(own**2 / spreads).sum()
+        return Point(values, loss, sums.slopes / variance + ridges * own, curvatures, misfit)
 
 
-def removals(solution: Solution) -> tuple[np.ndarray, np.ndarray]:
-    """For each test, by how much the loss would rise without it, and [test, column, feature] the values then."""
-    values = solution.values
-    inverse = _inverse(solution.curvatures, _is_free(values))
-    shifts = values / np.where(values != 0, inverse.diagonal(axis1=1, axis2=2), 1)
-    without = values - shifts.T[:, :, None] * inverse.transpose(1, 0, 2)
-    return (values * shifts).sum(axis=0)[1:] / 2, without[1:]
+def _picked(slopes: np.ndarray, curvatures: np.ndarray, is_own: np.ndarray) -> tuple[float, list[int]]:
+    """What one test gains, and its values that earn their place, taken one by one."""
+    total, picked = 0.0, list[int]()
+    while True:
+        gains = np.where(is_own, slopes**2 / (2 * curvatures.diagonal().clip(1e-300)), -1)
+        best = int(gains.round(6).argmax())
+        if picked and gains[best] < _LEAST_GAIN:
+            return total, picked
+        total, picked = total + gains[best] - _LEAST_GAIN * bool(picked), [*picked, best]
+        is_own[best] = False
+        if not is_own.any():
+            return total, picked
+        shift = curvatures[best] / curvatures[best, best]
+        slopes, curvatures = slopes - shift * slopes[best], curvatures - np.outer(shift, curvatures[best])
 
 
-def _is_free(values: np.ndarray) -> np.ndarray:
-    return (values != 0) | (np.arange(values.shape[1]) == 0)
+class Removals:
+    """What would become of a card without one of its tests, by the curvatures alone."""
+
+    def __init__(self, point: Point) -> None:
+        self._values, self._free, self._inverse = point.values, _free(point.values), np.linalg.inv(point.curvatures)
+
+    def _pull(self, place: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        own = np.flatnonzero(self._free[1] == place + 1)
+        values, spread = self._values[self._free[0][own], place + 1], self._inverse[own[:, None], own]
+        return own, values, np.linalg.solve(spread, values) if len(own) > 1 else values / spread[0]
+
+    def rise(self, place: int) -> float:
+        """Of the loss."""
+        _, values, pull = self._pull(place)
+        return float(values @ pull / 2)
+
+    def values(self, place: int) -> np.ndarray:
+        (own, _, pull), values = self._pull(place), self._values.copy()
+        shift = self._inverse[:, own] @ pull
+        values[self._free] -= shift
+        return np.delete(values, place + 1, axis=1)
 
 
-def _inverse(curvatures: np.ndarray, is_free: np.ndarray) -> np.ndarray:
-    both = is_free[:, :, None] & is_free[:, None, :]
-    return np.linalg.inv(np.where(both, curvatures, np.eye(is_free.shape[1]))) * both
-
-
-def _direction(slopes: np.ndarray, inverse: np.ndarray, history: list[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
-    """Newton's, corrected by how the slopes changed along the steps so far."""
-    if not history:
-        return (inverse @ slopes[:, :, None])[:, :, 0]
-    step, change = history[-1]
-    scale = np.vdot(step, change)
-    part = np.vdot(step, slopes) / scale
-    direction = _direction(slopes - part * change, inverse, history[:-1])
-    return direction + step * (part - np.vdot(change, direction) / scale)
+def _free(values: np.ndarray) -> tuple[np.ndarray, ...]:
+    is_free = values != 0
+    is_free[:, 0] = True
+    return is_free.nonzero()

@@ -23,9 +23,12 @@ class Wanted(NamedTuple):
 
 
 class Sums(NamedTuple):
-    slopes: np.ndarray  # [column of points, feature]
-    #: These two are left out if they are empty. The curvatures between two columns of points are always left out.
-    curvatures: np.ndarray  # [column of points, feature, feature], the lower triangle
+    #: The values that are free to change, ordered by their columns of points.
+    columns: np.ndarray
+    features: np.ndarray
+    slopes: np.ndarray
+    #: These two are left out if they are empty.
+    curvatures: np.ndarray
     gradients: np.ndarray  # [case, sum], as `Objective` has them
     room: np.ndarray  # [features + 2 × columns + 1, BLOCK]
 
@@ -34,9 +37,9 @@ class Sums(NamedTuple):
 def add_up(wanted: Wanted, signs: np.ndarray, values: np.ndarray, first: int, stop: int, sums: Sums) -> float:
     """The loss of a range of cases, whose scores are `values @ signs`."""
     (n_columns, n_features), room, loss = values.shape, sums.room, 0.0
-    slopes, curvatures = room[n_features : n_features + n_columns], room[n_features + n_columns : -1]
+    slopes, shares = room[n_features : n_features + n_columns], room[n_features + n_columns : -1]
     for start in range(first, stop, BLOCK):
-        size = min(BLOCK, stop - start)
+        size, weights = min(BLOCK, stop - start), wanted.weights[start:]
         slopes[:] = 0
         for feature in range(n_features):
             line, given = room[feature], signs[feature, start : start + size]
@@ -47,45 +50,55 @@ def add_up(wanted: Wanted, signs: np.ndarray, values: np.ndarray, first: int, st
                 for at in range(size if value else 0):
                     scores[at] += value * line[at]
         for at in range(size):
-            loss += _differentiate(wanted, start + at, slopes, curvatures, at)
-        for column in range(n_columns):
-            for at in range(size if len(sums.gradients) else 0):
-                own = sums.gradients[start + at]
-                own[0], own[2 * column + 1] = wanted.weights[start + at], slopes[column, at]
-                own[2 * column + 2] = curvatures[column, at]
-            for feature in range(n_features):
-                sums.slopes[column, feature] += _dot(slopes[column], room[feature], size)
-                if len(sums.curvatures):
-                    line, curved, own = room[feature], room[-1], curvatures[column]
-                    for at in range(size):
-                        curved[at] = own[at] * line[at]
-                    for other in range(feature + 1):
-                        sums.curvatures[column, feature, other] += _dot(curved, room[other], size)
+            loss += _differentiate(wanted, start + at, slopes, shares, at)
+        for column in range(n_columns if len(sums.gradients) else 0):
+            for at in range(size):
+                own, share = sums.gradients[start + at], shares[column, at]
+                own[0], own[2 * column + 1] = weights[at], slopes[column, at]
+                own[2 * column + 2] = weights[at] * (1 if len(wanted.numbers) else share * (1 - share))
+        for one in range(len(sums.slopes)):
+            sums.slopes[one] += _dot(slopes[sums.columns[one]], room[sums.features[one]], size)
+        for one in range(len(sums.curvatures)):
+            _add_curvatures(sums, one, shares, weights, size, len(wanted.numbers) > 0)
     return loss
 
 
 @inlined
-def _differentiate(wanted: Wanted, case: int, slopes: np.ndarray, curvatures: np.ndarray, at: int) -> float:
-    """Turns a case's scores into its slopes, and gives its loss."""
+def _add_curvatures(sums: Sums, one: int, shares: np.ndarray, weights: np.ndarray, size: int, is_number: bool) -> None:
+    """Between one value and those up to it."""
+    line, curved, own = sums.room[sums.features[one]], sums.room[-1], shares[sums.columns[one]]
+    for other in range(one + 1):
+        column = sums.columns[other]
+        if not other or column != sums.columns[other - 1]:
+            theirs, same = shares[column], 1.0 * (column == sums.columns[one])
+            for at in range(size):
+                curved[at] = weights[at] * line[at] * (1 if is_number else own[at] * (same - theirs[at]))
+        total = sums.curvatures[one, other] + _dot(curved, sums.room[sums.features[other]], size)
+        sums.curvatures[one, other] = sums.curvatures[other, one] = total
+
+
+@inlined
+def _differentiate(wanted: Wanted, case: int, slopes: np.ndarray, shares: np.ndarray, at: int) -> float:
+    """Turns a case's scores into its slopes and probabilities, and gives its loss."""
     weight, label, score = wanted.weights[case], wanted.labels[case], slopes[0, at]
     if len(wanted.numbers):
         gap = score - wanted.numbers[case]
-        slopes[0, at], curvatures[0, at] = weight * gap, weight
+        slopes[0, at] = weight * gap
         return weight * gap * gap / 2
     if len(slopes) == 1:
         odds = math.exp(-abs(score))
-        share = (1 if score > 0 else odds) / (1 + odds)
-        slopes[0, at], curvatures[0, at] = weight * (share - label), weight * share * (1 - share)
+        shares[0, at] = (1 if score > 0 else odds) / (1 + odds)
+        slopes[0, at] = weight * (shares[0, at] - label)
         return weight * (math.log(1 + odds) + max(score, 0.0) - label * score)
     total, own = 0.0, slopes[label, at]
     for column in range(len(slopes)):
         score = max(score, slopes[column, at])
     for column in range(len(slopes)):
-        slopes[column, at] = math.exp(slopes[column, at] - score)
-        total += slopes[column, at]
+        shares[column, at] = math.exp(slopes[column, at] - score)
+        total += shares[column, at]
     for column in range(len(slopes)):
-        share = slopes[column, at] / total
-        slopes[column, at], curvatures[column, at] = weight * (share - (column == label)), weight * share * (1 - share)
+        shares[column, at] /= total
+        slopes[column, at] = weight * (shares[column, at] - (column == label))
     return weight * (math.log(total) + score - own)
 
 

@@ -48,11 +48,11 @@ class ForClasses:
         return curves_of(candidates, self.prepared.judge, strength=1)
 
     def card(self, solution: Solution, decoder: Decoder) -> Card:
-        base, blocks = decoder.blocks(solution._replace(values=solution.values * DOUBLING / math.log(2)), np.rint)
-        return Card(np.rint(base) + 0.0, tuple(blocks), len(solution.tests))
+        base, blocks = decoder.blocks(solution.tests, solution.values * DOUBLING / math.log(2), np.rint)
+        return Card(np.rint(base) + 0.0, blocks, len(solution.tests))
 
     def training_measure(self, solution: Solution) -> dict[str, float]:
-        return {"training_log_loss": solution.misfit}
+        return {"training_log_loss": solution.point.misfit}
 
 
 class ForNumbers(Standardised):
@@ -82,13 +82,13 @@ class ForNumbers(Standardised):
 
         def rounded(points: np.ndarray) -> np.ndarray:
             steps = np.rint(points / self._told_in / 10.0**exponent)
-            return np.array([float(f"{step:z.0f}e{exponent}") * self._told_in for step in steps.tolist()])
+            return np.reshape([float(f"{step:z.0f}e{exponent}") for step in steps.flat], steps.shape) * self._told_in
 
-        base, blocks = decoder.blocks(solution._replace(values=solution.values * (self.unit * span)), rounded)
-        return Card(rounded(base + low + span * self.centre), tuple(blocks), len(solution.tests), exponent)
+        base, blocks = decoder.blocks(solution.tests, solution.values * (self.unit * span), rounded)
+        return Card(rounded(base + low + span * self.centre), blocks, len(solution.tests), exponent)
 
     def training_measure(self, solution: Solution) -> dict[str, float]:
-        return {"training_rmse": self.range.span * self.unit * math.sqrt(2 * solution.misfit)}
+        return {"training_rmse": self.range.span * self.unit * math.sqrt(2 * solution.point.misfit)}
 
 
 def scores_of(solution: Solution, signs: np.ndarray) -> np.ndarray:

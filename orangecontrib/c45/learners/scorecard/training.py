@@ -90,34 +90,29 @@ class _Searches:
     def _settle(self) -> None:
         sample = _by_row(self._sample)
         solver = Solver(self._target.exact, sample, self._team.check_in)
-        decoder, last = Decoder(self._coding, solver.signs, sample.weights), None
-        for found in self._found(0, self._sample):
-            last = solver.continued(found, last)
-            self.cards.append(self._target.card(last, decoder))
-            for name, measure in self._target.training_measure(last).items():
+        decoder = Decoder(self._coding, self._problem.sizes, solver.signs, sample.weights)
+        for solution in self._solutions(0, self._sample, solver):
+            self.cards.append(self._target.card(solution, decoder))
+            for name, measure in self._target.training_measure(solution).items():
                 self.measures.setdefault(name, []).append(measure)
 
     def _test(self, job: int, learning: Sample, testing: Sample) -> None:
         testing = _by_row(testing.where(np.arange(len(testing)) < _MOST_TESTED))
         solver, signs = (
-            Solver(self._problem, _by_row(self._thinned(learning)), self._team.check_in),
+            Solver(self._problem, _by_row(learning), self._team.check_in),
             Signs(self._problem, testing.rows),
         )
-        self.folds[job], last = [], None
-        for found in self._found(job, learning):
-            last = solver.continued(found, last) if _TEACH == 1 or len(learning) > _SEARCHED_ROWS else found
-            self.folds[job].append(self._target.tested(last, signs.table(last.tests), testing))
+        solutions = self._solutions(job, learning, solver)
+        self.folds[job] = [self._target.tested(each, signs.table(each.tests), testing) for each in solutions]
 
-    def _thinned(self, sample: Sample) -> Sample:
-        return sample
-
-    def _found(self, job: int, sample: Sample) -> Iterator[Solution]:
+    def _solutions(self, job: int, sample: Sample, solver: Solver) -> Iterator[Solution]:
+        """The tests are found on the searched cases, and the solver then fits their values to its own."""
         problem, rows = self._problem, max(_SEARCHED_ROWS, int(_SEARCHED_SHARE * len(self._sample)))
-        sample = thinned(sample, rows, self._seed)
-        if _TEACH and is_worth_teaching(sample, problem):
+        searched = thinned(sample, rows, self._seed)
+        if _TEACH and is_worth_teaching(searched, problem):
             t = problem.objective.targets
-            sample, problem = taught(
-                sample,
+            searched, problem = taught(
+                searched,
                 problem._replace(objective=problem.objective._replace(targets=t / (2 * _NOISE))),
                 self._seed,
                 self._team.check_in,
@@ -125,10 +120,17 @@ class _Searches:
             problem = problem._replace(
                 objective=problem.objective._replace(targets=problem.objective.targets * 2 * _NOISE)
             )
-        for found in CardSearch(problem, _by_row(sample), self._team.check_in).cards(self._most):
+        shift = None
+        for found in CardSearch(problem, _by_row(searched), self._team.check_in).cards(self._most):
             self.shares[job] = len(found.tests) / (self._most + 1)
             self._team.done = float(np.mean(self.shares))
-            yield found
+            if (job and searched is sample) or (_TEACH == 2 and problem is not self._problem):
+                if not job:
+                    solver.signs.table(found.tests)
+                yield found
+                continue
+            shift = solver.base - found.values[:, 0] if shift is None else shift  # Thinning changes the classes' odds.
+            yield solver.solved(found.tests, np.column_stack([found.values[:, 0] + shift, found.values[:, 1:]]))
 
 
 def _by_row(sample: Sample) -> Sample:
