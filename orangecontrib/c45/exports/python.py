@@ -19,8 +19,8 @@ from .routes import condensed, entry_count, routes
 
 #: Of a tree. Python needs several kilobytes for each while it compiles the module.
 MAX_ENTRIES = 350_000
-#: Of a rule list. Python needs several hundred bytes for each.
-_MAX_NUMBERS = 2_000_000
+#: Of a rule list or a scorecard. Python needs several hundred bytes for each.
+MAX_NUMBERS = 2_000_000
 
 _OF_CLASSES = "predict(row) gives the class, and predict_proba(row) each class's probability."
 _HEADER = '''\
@@ -162,7 +162,7 @@ def predict(row):
     return next(name for name, merit in zip(CLASSES, merits) if merit >= best - {tie})
 '''
 
-_RULE_FUNCTIONS = '''
+HOLDS = """
 
 def _holds(value, wanted):
     if value is None:
@@ -171,7 +171,9 @@ def _holds(value, wanted):
         return value in wanted
     above, at_most = wanted
     return (above is None or not _at_most(value, above)) and (at_most is None or _at_most(value, at_most))
+"""
 
+_RULE_FUNCTIONS = '''
 
 def rule_of(row):
     """The position in RULES of the first rule that matches the row."""
@@ -211,7 +213,7 @@ def tree_module(tree: NamedTree, inputs: dict[int, Input], answers: Sequence[Any
         "}",
     ]
     functions = _TREE_FUNCTIONS + (_CLASS_FUNCTIONS if tables else _NUMBER_FUNCTIONS)
-    return _module("decision tree", inputs, answers, constants, functions.format(tie=ABSOLUTE))
+    return module("decision tree", inputs, answers, constants, functions.format(tie=ABSOLUTE))
 
 
 def _node_lines(tree: NamedTree, tables: dict[str, np.ndarray]) -> Iterable[str]:
@@ -240,36 +242,37 @@ def _entry(node: Node, tables: dict[str, np.ndarray]) -> dict[str, Any]:
 
 def rules_module(listed: NamedRules, inputs: dict[int, Input], answers: Sequence[Any]) -> str:
     what = "The list is too large for a Python module. Probabilities and categories"
-    refuse_past(_MAX_NUMBERS, listed.counts.size + listed.rule_list.members.sum(), what, "Set a lower max_rules.")
+    refuse_past(MAX_NUMBERS, listed.counts.size + listed.rule_list.members.sum(), what, "Set a lower max_rules.")
     lines = [
         "# A condition is a set of categories, or a range (above, at most). An unknown value meets no condition.",
         "RULES = [",
     ]
     for rule in listed.rules:
-        conditions = ", ".join(_condition(clause, inputs[column]) for column, clause in rule.clauses.items())
+        conditions = ", ".join(f"{each.attribute.name!r}: {wanted_by(each, inputs[at])}" for at, each in rule.clauses.items())
         lines += [
             f"    # {one_line(conjunction(rule.clauses)) or 'The default'}",
             f"    {{'if': {{{conditions}}}, 'then': {answers[rule.label]!r},",
             f"     'probabilities': {rule.outputs.tolist()!r}}},",
         ]
-    return _module("list of rules", inputs, answers, [*lines, "]"], _RULE_FUNCTIONS)
+    return module("list of rules", inputs, answers, [*lines, "]"], HOLDS + _RULE_FUNCTIONS)
 
 
-def _condition(clause: Clause, source: Input) -> str:
+def wanted_by(clause: Clause, source: Input) -> str:
+    """As `_holds` takes it."""
     if source.variable.is_discrete:
         names = ", ".join(map(repr, clause.categories(source.categories)))
-        return f"{source.variable.name!r}: " + (f"{{{names}}}" if names else "set()")
-    return f"{source.variable.name!r}: {(clause.above, clause.at_most)!r}"
+        return f"{{{names}}}" if names else "set()"
+    return repr((clause.above, clause.at_most))
 
 
-def _module(noun: str, inputs: dict[int, Input], answers: Sequence[Any], constants: list[str], functions: str) -> str:
+def module(noun: str, inputs: dict[int, Input], answers: Sequence[Any], constants: list[str], functions: str, use: str = "") -> str:
     """The `functions` must call `_check(row)`, and may then call `_read(row, name)` and `_at_most`."""
     has_time = any(source.variable.is_time for source in inputs.values())
     aliases = {source.variable.name: source.aliases for source in inputs.values() if source.aliases}
     ambiguous = {source.variable.name: found for source in inputs.values() if (found := source.stored.ambiguous)}
     note = computed_note(inputs)
     lines = [
-        _HEADER.format(noun=noun, use=_OF_CLASSES if answers else "predict(row) gives the number."),
+        _HEADER.format(noun=noun, use=use + (_OF_CLASSES if answers else "predict(row) gives the number.")),
         *(["from datetime import datetime, timezone", ""] if has_time else []),
         *([f"# {note}", ""] if note else []),
         *[f"CLASSES = {list(answers)!r}"] * bool(answers),

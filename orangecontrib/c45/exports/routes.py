@@ -3,6 +3,8 @@
 import numpy as np
 
 from ..core.trees.tree import SUBSETS
+from ..nodes.clauses import Clause
+from ..nodes.scorecards import Block, Line, NamedCard
 from ..nodes.trees import NamedTree, Node
 
 
@@ -37,3 +39,30 @@ def entry_count(tree: NamedTree, table: np.ndarray) -> int:
     is_leaf = nodes["n_children"] == 0
     numbers = (table > table.min(axis=1, keepdims=True)).sum(axis=1)[is_leaf].sum()
     return int(len(nodes) + numbers + nodes["n_values"][nodes["kind"] == SUBSETS].sum())
+
+
+def choices(block: Block, above: Line | None) -> list[tuple[Line, Clause | None]]:
+    """The answers to the question below a line. That for unknown values comes last, and takes all that is left."""
+    lines = [line for line in block.lines if line.parent is above]
+    last = lines.pop(lines[0].question.of_unknown)
+    return [*((line, _clause(line)) for line in lines), (last, None)]
+
+
+def _clause(line: Line) -> Clause:
+    question = line.question
+    if line.attribute.is_discrete:
+        return Clause(line.attribute, among=frozenset(np.flatnonzero(question.of_category == line.branch).tolist()))
+    return Clause(line.attribute, *[None, *question.cuts.tolist(), None][line.branch : line.branch + 2])
+
+
+def card_entries(card: NamedCard) -> int:
+    """The lines, and the categories of each question."""
+    return len(card.lines) + sum(len(line.question.of_category) for line in card.lines if not line.branch)
+
+
+def real_costs(card: NamedCard) -> np.ndarray:
+    """[actual, predicted], among the classes that have cases. To 15 digits, they are those that were given."""
+    factors, costs = card.stakes
+    assert costs is not None
+    real = costs if factors is None else costs * factors[:, None]
+    return np.array([[float(f"{cost:.15g}") for cost in row] for row in real])

@@ -10,6 +10,8 @@ from Orange.data import Table
 from ..common import checks
 from ..exports import dot, frame, python, rules, text
 from ..exports.columns import Input, computed_note, refuse_disguised, refuse_preprocessed
+from ..exports.python_card import card_module
+from ..exports.sql.of_card import card_query
 from ..exports.sql.of_rules import rules_query
 from ..exports.sql.of_tree import tree_query
 from ..exports.sql.request import Request
@@ -53,6 +55,8 @@ class Exports:
     ) -> str:
         """A query that gives `prediction` for each row of the table. For a compact tree or a rule list it is one CASE.
 
+        A scorecard's also gives `score` or, past two classes, `score_1` for the first class and so on.
+
         :param table: The table's name, or `(schema, name)`.
         :param keep: Columns to give beside the prediction, such as a key.
         :param columns: The database's names for attributes, where they differ from the model's.
@@ -60,8 +64,9 @@ class Exports:
             tree, which then sends an unknown value down its heaviest branch.
         :param dialect: "sqlite", "duckdb", "postgres" or "mysql". None serves the first two.
         """
-        term = self._exported._term
-        return self._query(term, Request.of(term, self._inputs(), self._answers, table, keep, columns, dialect, plain))
+        model, asked = self._exported, (table, keep, columns, dialect, plain)
+        request = Request.of(model.domain, model._formula.tests(), self._inputs(), self._answers, *asked)
+        return self._query(model._term, request)
 
     def to_json(self) -> str:
         """The model, without any training rows, for `from_json`."""
@@ -151,3 +156,11 @@ class RuleExports(Exports):
         from ..exports.picture.rule_list import draw_rules  # Importing matplotlib takes a while.
 
         return draw_rules(self._exported._term, checks.whole_number("max_rules", max_rules, 1, 200))
+
+
+class CardExports(Exports):
+    _query = staticmethod(card_query)
+
+    def to_python(self) -> str:
+        """The source of a module that needs no package: `score(row)`, `predict(row)` and `predict_proba(row)`."""
+        return card_module(self._exported._term, self._inputs(), self._answers)

@@ -1,9 +1,8 @@
 """A rule list as one CASE, with a WHEN for each rule."""
 
 from ...common.limits import refuse_past
-from ...nodes.clauses import Clause
 from ...nodes.rule_lists import HOW_TO_READ, NamedRules
-from .plain import MAX_ENTRIES, evidence, read_table, select
+from .plain import MAX_ENTRIES, evidence, read_table, select, tests_of
 from .request import Request
 
 
@@ -14,17 +13,8 @@ def rules_query(listed: NamedRules, request: Request) -> str:
     answers = [request.dialect.literal(answer) for answer in request.answers]
     lines = ["CASE"]
     for rule in rules:
-        first, *others = [part for column, clause in rule.clauses.items() for part in _parts(clause, column, request)]
+        first, *others = [part for column, clause in rule.clauses.items() for part in tests_of(clause, column, request)]
         lines += [f"  WHEN {first}", *(f"    AND {part}" for part in others)]
         lines.append(f"    THEN {answers[rule.label]}{evidence(listed, [rule])} (rule {rule.number})")
     last = f"{answers[default.label]}{evidence(listed, [default])}"
     return select(request, [HOW_TO_READ], [*lines, f"  ELSE {last}", "END"] if rules else [last], read_table(request))
-
-
-def _parts(clause: Clause, column: int, request: Request) -> list[str]:
-    dialect, source = request.dialect, request.inputs[column]
-    name = dialect.identifier(request.names[column])
-    if source.variable.is_discrete:
-        return [request.among(column, name, clause.categories(source.categories))]
-    bounds = [(sign, bound) for sign, bound in ((">", clause.above), ("<=", clause.at_most)) if bound is not None]
-    return [dialect.compared(name, source, *each) for each in bounds] or [f"{name} IS NOT NULL"]

@@ -7,7 +7,7 @@ from ...common.limits import refuse_past
 from ...core.tolerances import ABSOLUTE
 from ...nodes.trees import NamedTree, Node
 from ..routes import entry_count
-from .plain import MAX_ENTRIES, Source, evidence, read_table, select, subquery
+from .plain import MAX_ENTRIES, evidence, layered, read_table, select, spare_prefix
 from .request import Request
 from .values import double
 from .walking import MAX_COLUMNS, walking_query
@@ -49,21 +49,16 @@ def _dividing_query(tree: NamedTree, request: Request) -> str:
     what, advice = "The tree is too deep to divide rows in this dialect. Levels", "Use plain=True, or limit the depth."
     refuse_past(_DEEPEST_DIVIDING, nodes["depth"].max(), what, advice)
     refuse_past(1_000, len(tree.classes), "Too many classes to divide rows in this dialect", "Use plain=True.")
-    cases, dialect, read = _Cases(tree, request), request.dialect, read_table(request)
-    prefix = "_" * max((len(name) - len(name.lstrip("_")) + 1 for name in request.keep), default=0)
+    cases, dialect, prefix = _Cases(tree, request), request.dialect, spare_prefix(request)
     sums = [f"{prefix}sum{label}" for label in range(len(tree.classes))]
-    inner = [
-        *read.kept.values(),
-        f"{cases.undivided(tree.nodes[0])} AS {prefix}undivided",
-        *(f"{cases.votes(tree.nodes[0], label)} AS {name}" for label, name in enumerate(sums)),
-    ]
+    inner = {f"{prefix}undivided": cases.undivided(tree.nodes[0])}
+    inner |= {name: cases.votes(tree.nodes[0], label) for label, name in enumerate(sums)}
     best = f"GREATEST({', '.join([*sums, sums[0]])}) - {ABSOLUTE}"
     lines = [
         f"  WHEN coalesce({prefix}undivided = {label}, {name} >= {best}) THEN {dialect.literal(request.answers[label])}"
         for label, name in enumerate(sums)
     ]
-    kept = {name: dialect.identifier(name) for name in request.keep}
-    source = Source(subquery(inner, read.text, "sums", once=True), kept)
+    source = layered(request, read_table(request), inner, "sums", once=True)
     return select(request, [_DIVIDED], ["CASE", *lines, "END"], source)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
+from ...nodes.clauses import Clause
 from ...nodes.targets import Outcome
 from ...nodes.terms import Term
 from ..columns import computed_note
@@ -48,14 +49,37 @@ def read_table(request: Request) -> Source:
     return Source(subquery(lines, table, "readings", once=not request.plain) if lines else table, kept)
 
 
-def select(request: Request, notes: list[str], case: list[str], source: Source) -> str:
+def layered(
+    request: Request, source: Source, columns: dict[str, str], name: str, once: bool, passed: Sequence[str] = ()
+) -> Source:
+    """A query on the source that computes columns, and passes on those that are kept."""
+    listed = [*source.kept.values(), *passed, *(f"{value} AS {each}" for each, value in columns.items())]
+    return Source(subquery(listed, source.text, name, once), {each: request.dialect.identifier(each) for each in request.keep})
+
+
+def spare_prefix(request: Request) -> str:
+    """For the names of inner columns, so that none is that of a kept one."""
+    return "_" * max((len(name) - len(name.lstrip("_")) + 1 for name in request.keep), default=0)
+
+
+def select(request: Request, notes: list[str], case: list[str], source: Source, beside: Sequence[str] = ()) -> str:
+    """`beside` are further outputs, before the prediction."""
     notes = [f"For {request.dialect.title}.", *([*notes, _READING] if request.inputs else ())]
-    kept = [f"  {source.kept[name]}," for name in request.keep]
+    kept = [f"  {each}," for each in (*map(source.kept.get, request.keep), *beside)]
     body = [f"  {line}" for line in case]
-    body[-1] += "\n  AS prediction" if len(case) == 1 else " AS prediction"  # A lone answer ends in a comment.
+    body[-1] += "\n  AS prediction" if "--" in case[-1] else " AS prediction"  # A lone answer may end in a comment.
     lines = [*(comment(note) for note in (*notes, computed_note(request.inputs)) if note), "SELECT", *kept, *body]
     return "\n".join([*lines, f"FROM {source.text}", ""])
 
 
 def evidence(term: Term, leaves: Sequence[Outcome]) -> str:
     return "  " + comment(term.target.evidence(leaves))
+
+
+def tests_of(clause: Clause, column: int, request: Request) -> list[str]:
+    dialect, source = request.dialect, request.inputs[column]
+    name = dialect.identifier(request.names[column])
+    if source.variable.is_discrete:
+        return [request.among(column, name, clause.categories(source.categories))]
+    bounds = [(sign, bound) for sign, bound in ((">", clause.above), ("<=", clause.at_most)) if bound is not None]
+    return [dialect.compared(name, source, *each) for each in bounds] or [f"{name} IS NOT NULL"]

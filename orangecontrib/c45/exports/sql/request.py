@@ -9,7 +9,7 @@ from Orange.data import Domain
 from ...common import checks
 from ...common.data_warnings import warn
 from ...common.wording import listed
-from ...nodes.terms import Term
+from ...nodes.terms import Tests
 from ..columns import Input
 from .categories import spellings
 from .dialects import Dialect, dialect_named
@@ -42,10 +42,16 @@ class Request(NamedTuple):
     def among(self, column: int, reading: str, categories: Sequence[str]) -> str:
         return self.dialect.among(reading, [text for name in categories for text in self.spellings[column][name]])
 
+    def refuse_keeping(self, *outputs: str) -> None:
+        for name in outputs:
+            if name in map(self.dialect.folded, self.keep):
+                raise ValueError(f"A column called '{name}' cannot be kept: the query's answer has that name.")
+
     @classmethod
     def of(
         cls,
-        term: Term,
+        domain: Domain,
+        tests: Tests,
         inputs: dict[int, Input],
         answers: Sequence[Any],
         table: str | Sequence[str],
@@ -57,15 +63,15 @@ class Request(NamedTuple):
         parts, keep, spoken = _names("table", table), _names("keep", keep), dialect_named(dialect)
         if not parts:
             raise ValueError("table must be a name, or a schema and a name.")
-        if "prediction" in map(spoken.folded, keep):
-            raise ValueError("A column called 'prediction' cannot be kept: the query's answer has that name.")
-        names = _column_names(term.domain, inputs, columns or {}, spoken)
+        names = _column_names(domain, inputs, columns or {}, spoken)
         if spoken.name == "mysql":
             _warn_of_percent_signs([*parts, *keep, *(names[column] for column in inputs)])
         spelled = {column: spellings(source) for column, source in inputs.items()}
-        tested, _, thresholds = term.tests()
+        tested, _, thresholds = tests
         numbers = {column: thresholds[(tested == column) & ~np.isnan(thresholds)].tolist() for column in inputs}
-        return cls(spoken, parts, keep, inputs, names, answers, spelled, checks.flag("plain", plain), numbers)
+        request = cls(spoken, parts, keep, inputs, names, answers, spelled, checks.flag("plain", plain), numbers)
+        request.refuse_keeping("prediction")
+        return request
 
 
 def _warn_of_percent_signs(names: list[str]) -> None:
