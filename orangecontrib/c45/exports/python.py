@@ -248,7 +248,9 @@ def rules_module(listed: NamedRules, inputs: dict[int, Input], answers: Sequence
         "RULES = [",
     ]
     for rule in listed.rules:
-        conditions = ", ".join(f"{each.attribute.name!r}: {wanted_by(each, inputs[at])}" for at, each in rule.clauses.items())
+        conditions = ", ".join(
+            f"{each.attribute.name!r}: {wanted_by(each, inputs[at])}" for at, each in rule.clauses.items()
+        )
         lines += [
             f"    # {one_line(conjunction(rule.clauses)) or 'The default'}",
             f"    {{'if': {{{conditions}}}, 'then': {answers[rule.label]!r},",
@@ -265,7 +267,9 @@ def wanted_by(clause: Clause, source: Input) -> str:
     return repr((clause.above, clause.at_most))
 
 
-def module(noun: str, inputs: dict[int, Input], answers: Sequence[Any], constants: list[str], functions: str, use: str = "") -> str:
+def module(
+    noun: str, inputs: dict[int, Input], answers: Sequence[Any], constants: list[str], functions: str, use: str = ""
+) -> str:
     """The `functions` must call `_check(row)`, and may then call `_read(row, name)` and `_at_most`."""
     has_time = any(source.variable.is_time for source in inputs.values())
     aliases = {source.variable.name: source.aliases for source in inputs.values() if source.aliases}

@@ -40,7 +40,7 @@ class Comparison(Result):
         summary["time_ratio"] = summary["simplify_seconds"] / pd.Series(others, dtype=float)
         summary["pareto"] = False
         for _, part in summary.groupby("data"):
-            summary.loc[part.index, "pareto"] = pareto_front(_unitless(part[self._loss], self._loss), part["nodes"])
+            summary.loc[part.index, "pareto"] = pareto_front(unitless(part[self._loss], self._loss), part["nodes"])
         return self._further_last(summary)
 
     def tests(
@@ -78,7 +78,7 @@ class Comparison(Result):
         """
         measure = one_of("measure", self._loss if measure is None else measure, self._measures)
         means = super().summary().pivot(index="data", columns="method", values=measure)[list(self.learners)]
-        means = _unitless(means.dropna(axis=1, how="all").dropna().T, measure).T
+        means = unitless(means.dropna(axis=1, how="all").dropna().T, measure).T
         ranks, chi_square, p = friedman_test(-means if more_is_better(measure) else means)
         frame = pd.DataFrame({"method": list(means.columns), "mean_rank": ranks})
         frame = frame.assign(tables=len(means), chi_square=chi_square, p=p)
@@ -134,7 +134,7 @@ class Comparison(Result):
         return [(title, pd.DataFrame({"method": ranks["method"], "mean rank": texts}))]
 
 
-def _unitless(means: Any, measure: str) -> Any:
+def unitless(means: Any, measure: str) -> Any:
     """As shares of a column's greatest, since ties are found by rounding, which would wipe out a tiny target."""
     return means / (means.max() + math.ulp(0)) if measure in IN_TARGET_UNITS else means
 

@@ -16,7 +16,7 @@ from Orange.widgets.widget import MultiInput, Output
 from ..learners.c45.learner import C45Learner
 from ..learners.c45.methods import GRAFTING, METHODS
 from ..study import compare
-from ..study.comparison import TESTED
+from ..study.comparison import TESTED, unitless
 from ..study.measures import more_is_better
 from ..study.statistics import pareto_front
 from .pruning import GRAFTING_LABELS, LABELS
@@ -83,7 +83,7 @@ class OWComparePruning(StudyWidget):
     def _add_method_grid(self) -> None:
         grid = QGridLayout()
         grid.setVerticalSpacing(3)
-        gui.widgetBox(self.controlArea, "Methods", orientation=grid)
+        self._methods_box = gui.widgetBox(self.controlArea, "Methods", orientation=grid)
         grid.addWidget(QLabel(LABELS["grafting"]), 0, 1, 1, 3, Qt.AlignCenter)
         for column, (kind, letter) in enumerate(GRAFTING.items(), 1):
             heading = QLabel(f"{kind.capitalize()}\n-{letter}", alignment=Qt.AlignCenter, toolTip=GRAFTING_LABELS[kind])
@@ -116,12 +116,21 @@ class OWComparePruning(StudyWidget):
     def remove_learner(self, index: int) -> None:
         del self.learners[index]
 
+    def takes_numbers(self) -> bool:
+        return (
+            any(each.incompatibility_reason(self.data.domain) is None for each in self.learners)
+            if self.data is not None
+            else False
+        )
+
     def job(self) -> Callable[..., Any] | None:
-        learners = [self.learner_for(pruning=key, grafting=kind) for key, kind in self.ticked] + self.learners
+        ticked = [] if self.is_numeric else self.ticked
+        learners = [self.learner_for(pruning=key, grafting=kind) for key, kind in ticked] + self.learners
         return partial(compare, learners=learners) if learners else None
 
     def show_study(self) -> None:
         self.baseline_combo.clear()
+        self._methods_box.setEnabled(not self.is_numeric)
         if self.study is None:
             self.table.clear()
             self.plot.show_points([])
@@ -143,9 +152,9 @@ class OWComparePruning(StudyWidget):
 
     def _show_scores(self) -> None:
         baseline, measure, summary = self.baseline_combo.currentText(), self.shown_measure, self.study.summary()
-        scores = summary[measure.key]
+        scores = unitless(summary[measure.key], measure.key)
         summary["pareto"] = pareto_front(-scores if more_is_better(measure.key) else scores, summary["nodes"])
-        self._tests = self.study.tests(baseline, measures=[*TESTED, measure.key])
+        self._tests = self.study.tests(baseline, measures=[self._measures[0].key, *TESTED[1:], measure.key])
         self.table.fill(summary, self._tests, baseline, measure)
         self.plot.show_points([self._point(row) for row in summary[scores.notna()].to_dict("records")], measure)
         self._show_selection()

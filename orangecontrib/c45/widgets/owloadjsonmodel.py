@@ -32,10 +32,10 @@ def _load(path: Path, _: TaskState) -> BaseModel:
 
 class OWLoadJSONModel(OWWidget, RecentPathsWComboMixin, ConcurrentWidgetMixin):
     name = "Load JSON Model"
-    description = "Open a tree or a rule list that was saved as JSON."
+    description = "Open a tree, a rule list or a scorecard that was saved as JSON."
     icon = "icons/LoadJSONModel.svg"
     priority = 45
-    keywords = "load json model, open, import, file, tree, rules, c4.5"
+    keywords = "load json model, open, import, file, tree, rules, scorecard, c4.5"
 
     want_main_area = False
     buttons_area_orientation = None

@@ -16,6 +16,7 @@ from ..common.option_table import AUTO
 from ..learners.c45.learner import C45Learner
 from ..learners.c45.methods import METHODS
 from ..learners.c45.options import GROWING, MODEL, C45Options
+from ..models.learner import BaseLearner
 from ..study import size_curve, sweep_confidence
 from ..study.learners import percent
 from ..study.sweep import HALLS_FACTORS
@@ -54,7 +55,8 @@ class OWPruningCurves(StudyWidget):
     class Error(StudyWidget.Error):
         other_learner = Msg(
             "'{}' is not a C4.5 learner, so it has no confidence factor.\n"
-            "Connect the Learner output of the C4.5 widget. Compare Pruning takes any learner."
+            "Connect the Learner output of the C4.5 widget. Against training size, this add-on's other learners get "
+            "a line too. Compare Pruning takes any learner."
         )
 
     class Outputs:
@@ -126,9 +128,13 @@ class OWPruningCurves(StudyWidget):
         self.learner = learner
         self._show_grafting()
 
+    @property
+    def _given(self) -> C45Learner | None:
+        return self.learner if isinstance(self.learner, C45Learner) else None
+
     def _show_grafting(self) -> None:
         """A connected learner's kind is shown locked, and the user's own comes back without it."""
-        combo, given = self.grafting_combo, self.learner if isinstance(self.learner, C45Learner) else None
+        combo, given = self.grafting_combo, self._given
         combo.blockSignals(True)
         combo.setCurrentIndex(combo.findData(given.grafting if given else self.grafting))
         combo.blockSignals(False)
@@ -152,20 +158,23 @@ class OWPruningCurves(StudyWidget):
                 sweep_confidence, factors=FACTORS, learner=self._learner_at(confidence=C45Options.confidence)
             )
         learners = {name: self._learner_at(**_LINES[name]) for name in self.lines}
+        if self.learner is not None and self._given is None:
+            learners[self.learner.name] = self.learner
         return partial(size_curve, learners=learners, sizes=self.steps) if learners else None
 
     def accepts_inputs(self) -> bool:
-        if self.learner is not None and not isinstance(self.learner, C45Learner):
+        taken = BaseLearner if self.against == TRAINING_SIZE else C45Learner
+        if self.learner is not None and not isinstance(self.learner, taken):
             self.Error.other_learner(self.learner.name)
         return not self.Error.other_learner.is_shown()
 
     def costs_in_use(self) -> Any:
-        given = self.learner.costs if isinstance(self.learner, C45Learner) else None
+        given = self.learner.options.costs if isinstance(self.learner, BaseLearner) else None
         return super().costs_in_use() or given
 
     def _learner_at(self, **setting: Any) -> C45Learner:
         """A point's own setting, with the other options of the connected learner."""
-        given = self.learner or C45Learner(grafting=self.grafting)
+        given = self._given or C45Learner(grafting=self.grafting)
         options = given.options.changed(**{"pruning": "ebp", "record": False} | setting)
         # A learner would warn of what has no effect at this point.
         if "scoring" not in applicable(options):
@@ -181,7 +190,8 @@ class OWPruningCurves(StudyWidget):
     def show_study(self) -> None:
         summary = pd.DataFrame() if self.study is None else self.study.summary()
         self._summary = summary[summary.runs > 0] if len(summary) else summary
-        self._offered = {name: self.study.learners[name].options for name in self._summary.get("method", ())}
+        learners = {name: self.study.learners[name] for name in self._summary.get("method", ())}
+        self._offered = {name: each.options for name, each in learners.items() if isinstance(each, C45Learner)}
         self.selection_combo.clear()
         self.selection_combo.addItems(list(self._offered))
         self._draw()
@@ -234,7 +244,7 @@ class OWPruningCurves(StudyWidget):
     def _show_selection(self) -> None:
         self.selection_combo.setCurrentIndex(self.selection_combo.findText(self.selection))
         self.plot.select(self.selection)
-        is_line = self.selection in self._offered and not self._is_sweep
+        is_line = self.selection in list(self._summary.get("method", ())) and not self._is_sweep
         size = f", {self.study.summary()['size'].max():,} rows" if is_line else ""
         self.show_confusion(self.selection, self.selection + size)
 
@@ -250,17 +260,17 @@ class OWPruningCurves(StudyWidget):
 
     def _other_options(self) -> list[tuple[str, Any]]:
         """Where a connected learner departs from the defaults, outside pruning."""
-        if self.learner is None:
+        if self._given is None:
             return []
-        given, declared = self.learner.options.as_dict(GROWING, MODEL), C45Options.declared()
+        given, declared = self._given.options.as_dict(GROWING, MODEL), C45Options.declared()
         changed = [name for name, value in given.items() if value != declared[name].default and name != "record"]
         items = [(declared[name].caption, given[name] is True or value_text(name, given[name])) for name in changed]
-        return [("Learner", self.learner.name), *items]
+        return [("Learner", self._given.name), *items]
 
     def send_report(self) -> None:
-        if not self._offered:
+        if self._summary.empty:
             return
-        grafting = GRAFTING_LABELS[next(iter(self._offered.values())).grafting]
+        grafting = next((GRAFTING_LABELS[each.grafting] for each in self._offered.values()), None)
         factors = [(title, percent(factor)) for title, factor in self._notable_factors().items()]
         chosen = self.selection if self.selection in self._offered else None
         self.report_study([(LABELS["grafting"], grafting), *self._other_options(), ("Chosen", chosen)])
@@ -272,5 +282,5 @@ class OWPruningCurves(StudyWidget):
             [("Results", self._summary)] if self._is_sweep else self._summary.groupby("method", sort=False)
         ):
             body = [[self._title(row), *(each.text(row) for each in measures)] for row in rows.to_dict("records")]
-            self.report_table(name, [["Setting", *(as_html(each.heading) for each in measures)], *body], 1)
+            self.report_table(as_html(name), [["Setting", *(as_html(each.heading) for each in measures)], *body], 1)
         self.report_confusion()

@@ -21,11 +21,10 @@ from ..common.saving import replacing
 from ..common.wording import counted
 from ..exports.columns import computed_note
 from ..exports.sql.dialects import DIALECTS
-from ..learners.rules.model import C45RulesModel
 from ..precompile import background, parts
 from .controls.fields import Choice
 from .export.dialogs import ask_picture_path, ask_text_path
-from .export.formats import FORMATS, PICTURE, Exportable, Format, Picture, Result, export
+from .export.formats import CARD, FORMATS, PICTURE, RULES, TREE, Exportable, Format, Picture, Result, export, kind_of
 from .export.previews import PREVIEW_LINES, PictureView, excerpt
 from .shared.tasks import cause_of
 from .shared.text import AsText, as_html, html_items, wrapped
@@ -38,12 +37,18 @@ _PLAIN = (
     "The shortest query, which takes no text for a number. "
     "It is one CASE even for a C4.5 tree, which then sends an unknown value down its heaviest branch."
 )
+#: The setting, which is also the keyword of `plot`, with its label and its least value.
+_PICTURE_LIMITS = {
+    TREE: ("max_leaves", "Leaves, at most:", 2),
+    RULES: ("max_rules", "Rules, at most:", 1),
+    CARD: ("max_lines", "Lines, at most:", 1),
+}
 _EMPTY = "Leave out a tree's rules that no training case reaches, from the Rules format and the Rules output."
 
 
 class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
     name = "Tree Export"
-    description = "Copy or save a tree or a rule list as text, rules, Graphviz DOT, SQL, Python, JSON or a picture."
+    description = "Copy or save a tree, a rule list or a scorecard as text, SQL, Python, JSON, a picture and more."
     icon = "icons/TreeExport.svg"
     priority = 40
     keywords = "tree export, c4.5, rules, text, dot, graphviz, sql, python, json, save, picture, png, svg, pdf, slide"
@@ -56,8 +61,8 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
 
     class Error(AsText, OWWidget.Error):
         not_c45 = Msg(
-            "'{}' is not a C4.5 model, a compact tree or a rule list.\n"
-            "Connect the Model output of C4.5, Compact Tree, C4.5 Rules or Pruning Inspector."
+            "'{}' is not a C4.5 model, a compact tree, a rule list or a scorecard.\n"
+            "Connect the Model output of C4.5, Compact Tree, C4.5 Rules, Scorecard or Pruning Inspector."
         )
         refused = Msg("{}")
         not_saved = Msg("'{}' could not be saved: {}")
@@ -75,6 +80,7 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
     sql_plain: bool = Setting(False)
     max_leaves: int = Setting(40)
     max_rules: int = Setting(20)
+    max_lines: int = Setting(60)
     folder: str = Setting("")
 
     def __init__(self) -> None:
@@ -123,7 +129,7 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
 
         self._picture_box = self._form("Picture")
         looks = {"callback": self._update, "keyboardTracking": False, "alignment": Qt.AlignRight}
-        for setting, label, least in (("max_leaves", "Leaves, at most:", 2), ("max_rules", "Rules, at most:", 1)):
+        for setting, label, least in _PICTURE_LIMITS.values():
             spin = gui.spin(None, self, setting, least, 200, tooltip="A larger model is cut, and says so.", **looks)
             self._picture_box.layout().addRow(label, spin)
         gui.rubber(self.controlArea)
@@ -140,8 +146,8 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
         return FORMATS[self.export_format]
 
     @property
-    def _has_rule_list(self) -> bool:
-        return isinstance(self.model, C45RulesModel)
+    def _kind(self) -> str:
+        return kind_of(self.model)
 
     @Inputs.model
     def set_model(self, model: Model | None) -> None:
@@ -170,32 +176,34 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
         for message in (self.Error.refused, self.Error.not_saved, self.Warning.computed):
             message.clear()
         self._fit_controls()
-        self._show(Result(), "Connect a tree or a rule list." if self.model is None else "Exporting…")
+        self._show(Result(), "Connect a tree, a rule list or a scorecard." if self.model is None else "Exporting…")
         if self.model is not None:
             for_rules = self._arguments("rules") if self._owes_rules else None
             self.start(export, self.model, self.export_format, self._arguments(self.export_format), for_rules)
 
     def _fit_controls(self) -> None:
-        has_rules = self._has_rule_list
+        kind = self._kind
         for button, each in zip(self.controls.format_index.buttons, FORMATS.values(), strict=True):
-            button.setEnabled(each.takes_rules or not has_rules)
-            button.setText(each.title if button.isEnabled() else f"{each.title} (trees only)")
-            button.setToolTip(has_rules and each.about_rules or each.about)
-        self._about.setText(has_rules and self._format.about_rules or self._format.about)
-        self.controls.omit_empty.setEnabled(not has_rules)
+            button.setEnabled(kind in each.kinds)
+            button.setText(each.title_for(kind))
+            button.setToolTip(each.about_for(kind))
+        self._about.setText(self._format.about_for(kind))
+        self.controls.omit_empty.setEnabled(kind == TREE)
         self._sql_box.setEnabled(self.export_format == "sql")
         self._picture_box.setEnabled(self.export_format == PICTURE)
-        for spin, is_shown in ((self.controls.max_leaves, not has_rules), (self.controls.max_rules, has_rules)):
-            spin.setVisible(is_shown)
-            self._picture_box.layout().labelForField(spin).setVisible(is_shown)
+        for own, (setting, _, _) in _PICTURE_LIMITS.items():
+            spin = getattr(self.controls, setting)
+            spin.setVisible(own == kind)
+            self._picture_box.layout().labelForField(spin).setVisible(own == kind)
 
     def _arguments(self, name: str) -> dict[str, Any]:
         if name == "sql":
             names = {"table": self.sql_table.strip() or "cases", "keep": self.sql_key.strip() or ()}
             return names | {"plain": self.sql_plain, "dialect": self.sql_dialect or None}
         if name == PICTURE:
-            return {"max_rules": self.max_rules} if self._has_rule_list else {"max_leaves": self.max_leaves}
-        return {"keep_empty": not self.omit_empty} if name == "rules" and not self._has_rule_list else {}
+            setting = _PICTURE_LIMITS[self._kind][0]
+            return {setting: getattr(self, setting)}
+        return {"keep_empty": not self.omit_empty} if name == "rules" and self._kind == TREE else {}
 
     def on_done(self, result: Result) -> None:
         assert self.model
@@ -239,7 +247,7 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
     def _choose_file(self) -> None:
         assert self.model
         stem = re.sub(r"\W+", "_", self.model.domain.class_var.name).strip("_")[:50]
-        name = f"{stem}_{'rules' if self.export_format == 'rules' or self._has_rule_list else 'tree'}".lstrip("_")
+        name = f"{stem}_{RULES if self.export_format == 'rules' else self._kind}".lstrip("_")
         start = Path(self.folder or Path.home(), name)
         text, picture = self.text, self.picture  # The model may change behind the dialog.
         if picture and (path := ask_picture_path(self, start)):

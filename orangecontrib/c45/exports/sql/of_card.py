@@ -65,7 +65,9 @@ class _Sum:
         listed = choices(block, above)
         yield "CASE" + " WHEN 1 = 0 THEN 0" * (len(listed) == 1)
         for line, clause in listed:
-            start = f"WHEN {' AND '.join(tests_of(clause, line.question.column, self._request))} THEN" if clause else "ELSE"
+            start = (
+                f"WHEN {' AND '.join(tests_of(clause, line.question.column, self._request))} THEN" if clause else "ELSE"
+            )
             remark = "" if clause else f"  {comment(line.text)}"
             if line.points is None:
                 yield f"  {start}{remark}"
@@ -102,7 +104,9 @@ def _with_costs(card: NamedCard, request: Request, source: Source, scores: list[
     """With a column for each class that is in proportion to the expected cost of predicting it."""
     what = "The totals are too large to weigh costs in SQL. Points"
     refuse_past(_MOST_POINTS, int(np.abs(card.total_range).max()), what, "Export the card as Python.")
-    odds, costs = ([spare_prefix(request) + each.replace("score", word) for each in scores] for word in ("odds", "cost"))
+    odds, costs = (
+        [spare_prefix(request) + each.replace("score", word) for each in scores] for word in ("odds", "cost")
+    )
     two = "2e0" if request.dialect.name != "postgres" else "CAST(2 AS float8)"  # There 2e0 is a slow decimal.
     powers = {name: f"power({two}, {score} / {DOUBLING}e0)" for name, score in zip(odds, scores, strict=True)}
     sums = {

@@ -54,7 +54,9 @@ def layered(
 ) -> Source:
     """A query on the source that computes columns, and passes on those that are kept."""
     listed = [*source.kept.values(), *passed, *(f"{value} AS {each}" for each, value in columns.items())]
-    return Source(subquery(listed, source.text, name, once), {each: request.dialect.identifier(each) for each in request.keep})
+    return Source(
+        subquery(listed, source.text, name, once), {each: request.dialect.identifier(each) for each in request.keep}
+    )
 
 
 def spare_prefix(request: Request) -> str:

@@ -17,6 +17,9 @@ from ...data.encoding import value_counts
 from ...stored.versions import positions
 from .options import ScorecardOptions
 
+#: Far more than a class's points ever are, and few enough for a total to fit in a database's integer.
+_MOST_POINTS = 1_000_000
+
 
 @dataclass(frozen=True)
 class ScorecardFit:
@@ -75,6 +78,7 @@ def from_state(state: Mapping[str, Any], domain: Domain) -> ScorecardFit:
     counts = [card.n_tests for card in cards]
     if counts[0] or any(smaller >= larger for smaller, larger in pairwise(counts)):
         raise ValueError("its cards do not rise in size from the empty one.")
+    _check_cards(cards, domain)
     measures = {
         str(name): np.array(each, float).reshape(len(cards)).tolist() for name, each in state["measures"].items()
     }
@@ -83,11 +87,28 @@ def from_state(state: Mapping[str, Any], domain: Domain) -> ScorecardFit:
         None if factors is None else _numbers(factors, "stakes", (n_present,)),
         None if costs is None else _numbers(costs, "stakes", (n_present, n_present)),
     )
+    if (stakes.factors is not None and stakes.factors.min() <= 0) or (
+        stakes.costs is not None and stakes.costs.min() < 0
+    ):
+        raise ValueError("a class's weight or a cost is out of range.")
     bounds = Range(*_numbers(state["range"], "range", (2,)).tolist()) if domain.has_continuous_class else None
-    if bounds and bounds.span < 0:
+    if bounds and not 0 <= bounds.span < np.inf:
         raise ValueError("the range of its target is wrong.")
     places = counts.index(state["tests"]), None if state["chosen"] is None else counts.index(state["chosen"])
     return ScorecardFit(ScorecardOptions(**dict(state["options"])), cards, *places, measures, sizes, stakes, bounds)
+
+
+def _check_cards(cards: tuple[Card, ...], domain: Domain) -> None:
+    """What the exports rely on."""
+    blocks = [block for card in cards for block in card.blocks]
+    known = {(each.column, len(each.of_category)) for block in blocks for each in block.questions()}
+    if len(known) > len(dict(known)):
+        raise ValueError("the questions about one attribute know different numbers of values.")
+    if max(len(card.blocks) for card in cards) > MAX_CARD_TESTS:
+        raise ValueError("a card has too many blocks.")
+    points = np.array([card.base for card in cards] + [end.points for block in blocks for end in block.ends()])
+    if domain.has_discrete_class:
+        positions(np.abs(points), _MOST_POINTS, "a class's points are not whole numbers, or are too many")
 
 
 def _numbers(stored: Any, name: str, shape: tuple[int, ...] | None = None) -> np.ndarray:

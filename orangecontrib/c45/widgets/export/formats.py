@@ -8,22 +8,39 @@ from Orange.data import Table
 from Orange.widgets.utils.concurrent import TaskState
 
 from ...learners.rules.model import C45RulesModel
+from ...learners.scorecard.model import ScorecardModel
 from ...models.tree_model import BaseTreeModel
 from ..shared.tasks import cause_of
 
-Exportable = BaseTreeModel | C45RulesModel
+Exportable = BaseTreeModel | C45RulesModel | ScorecardModel
+TREE, RULES, CARD = "tree", "rules", "scorecard"
 #: A larger PNG gets coarser. Qt 6 refuses to read one of more than 256 MB.
 MAX_PIXELS = 40_000_000
+
+
+def kind_of(model: Exportable | None) -> str:
+    return RULES if isinstance(model, C45RulesModel) else CARD if isinstance(model, ScorecardModel) else TREE
 
 
 class Format(NamedTuple):
     title: str
     extension: str
     about: str
-    #: What to say instead for a rule list.
+    #: What to say instead for a rule list, and for a scorecard.
     about_rules: str = ""
+    about_card: str = ""
     predicts: bool = False
-    takes_rules: bool = True
+    kinds: tuple[str, ...] = (TREE, RULES, CARD)
+
+    def about_for(self, kind: str) -> str:
+        return {RULES: self.about_rules, CARD: self.about_card}.get(kind) or self.about
+
+    def title_for(self, kind: str) -> str:
+        return (
+            self.title
+            if kind in self.kinds
+            else f"{self.title} ({'trees and lists' if RULES in self.kinds else 'trees'} only)"
+        )
 
 
 PICTURE = "picture"
@@ -34,19 +51,23 @@ FORMATS = {
         "txt",
         "The tree as C4.5 and J48 print it. A leaf shows (cases/errors), or a number's cases and deviation.",
         "The list for people to read, with a line for each condition.",
+        "The card for people to work out by hand.",
     ),
     "rules": Format(
         "Rules",
         "txt",
         "A rule for each leaf, with the conditions on each attribute merged.",
         "A line for each rule. The first that matches decides.",
+        "A scorecard adds up points, so it has no rules. Choose Text to read it.",
+        kinds=(TREE, RULES),
     ),
     "dot": Format(
         "Graphviz DOT",
         "dot",
         "A graph to draw with Graphviz: dot -Tsvg tree.dot",
         "A rule list is not a graph, so it has no DOT. Choose Picture to draw it.",
-        takes_rules=False,
+        "A scorecard is not a graph, so it has no DOT. Choose Picture to draw it.",
+        kinds=(TREE,),
     ),
     "sql": Format("SQL", "sql", "A query that predicts each row of a table.", predicts=True),
     "python": Format("Python", "py", "A module with predict(row) that needs no package.", predicts=True),
@@ -89,8 +110,8 @@ def export(
     """
     result = Result()
     try:
-        if isinstance(model, C45RulesModel) and not FORMATS[name].takes_rules:
-            result.error = FORMATS[name].about_rules
+        if kind_of(model) not in FORMATS[name].kinds:
+            result.error = FORMATS[name].about_for(kind_of(model))
         elif name == PICTURE:
             result.picture = Picture(figure := model.plot(**arguments), _rendered(figure, "png"))
         else:
@@ -99,7 +120,7 @@ def export(
         result.error = cause_of(error)
     try:
         if for_rules is not None and not state.is_interruption_requested():
-            result.rules = model.to_rule_table(**for_rules)
+            result.rules = model.to_table() if isinstance(model, ScorecardModel) else model.to_rule_table(**for_rules)
     except ValueError as error:
         result.rules_error = cause_of(error)
     return result

@@ -45,6 +45,7 @@ _QUALITIES = (
     Measure("log_loss", "Log loss", ".3f"),
     COST,
 )
+FOR_NUMBERS = [Measure("rmse", "RMSE", ",.4g"), Measure("mae", "MAE", ",.4g"), Measure("r2", "R²", ".3f")]
 
 
 def offered(classes: Iterable[str]) -> list[Measure]:

@@ -31,7 +31,7 @@ from ..shared.sql_inputs import SqlErrors, takes_sql
 from ..shared.tasks import COMPILING, cause_of, progress_of
 from ..shared.text import AsText, as_html, html_items, report_data, report_picture, wrapped
 from .confusion_view import ConfusionView
-from .measures import COST, ERROR, Measure, offered
+from .measures import COST, FOR_NUMBERS, Measure, offered
 
 
 def as_table(frame: pd.DataFrame, name: str) -> Table:
@@ -61,7 +61,8 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
     class Error(AsText, SqlErrors):
         failed = Msg("{}")
         numeric_target = Msg(
-            "Pruning is for classes, and the target '{}' is numeric. Use Compact Tree with Test and Score."
+            "Pruning is for classes, and the target '{}' is numeric. "
+            "Connect learners for numbers, such as Compact Tree or Scorecard, to Compare Pruning."
         )
 
     class Warning(AsText, OWWidget.Warning):
@@ -112,6 +113,9 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
         """False, with an error on show, if an input besides the data is of no use."""
         return True
 
+    def takes_numbers(self) -> bool:
+        return False
+
     def show_study(self) -> None:
         """Shows `self.study`, which may be None."""
         raise NotImplementedError
@@ -126,7 +130,7 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
     def add_measure_controls(self, title: str) -> QFormLayout:
         self.measure_combo = QComboBox(minimumContentsLength=12)
         self.measure_combo.setSizeAdjustPolicy(QComboBox.AdjustToMinimumContentsLengthWithIcon)
-        self.measure_combo.setToolTip(wrapped("More AUC or recall is better, and less of the others."))
+        self.measure_combo.setToolTip(wrapped("More AUC, R² or recall is better, and less of the others."))
         self.measure_combo.activated.connect(self._measure_chosen)
         self._offer_measures()
         self.costs_dialog = CostsDialog(self, "The Cost method and the mean cost use these.")
@@ -149,11 +153,15 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
         return class_names(self.data)
 
     @property
+    def is_numeric(self) -> bool:
+        return self.data is not None and self.data.domain.has_continuous_class
+
+    @property
     def shown_measure(self) -> Measure:
-        return next((each for each in self._measures if each.key == self.measure), ERROR)
+        return next((each for each in self._measures if each.key == self.measure), self._measures[0])
 
     def _offer_measures(self) -> None:
-        self._measures = offered(self._classes or ())
+        self._measures = FOR_NUMBERS if self.is_numeric else offered(self._classes or ())
         self.measure_combo.clear()
         self.measure_combo.addItems([each.title for each in self._measures])
         self.measure_combo.setCurrentIndex(self._measures.index(self.shown_measure))
@@ -239,6 +247,8 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
         self.clear_messages()
         self.study, self._seed_used = None, self.random_state
         self._offer_measures()
+        self.costs_button.setEnabled(not self.is_numeric)
+        self.tabs.setTabEnabled(1, not self.is_numeric)
         self._warn_of_absent_classes()
         self.show_study()
         can_run = self.accepts_inputs() and self._accepts_data()
@@ -254,7 +264,7 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
         self.start(_run, job, self.data, sampling | {"costs": self.costs_in_use(), "groups": self.groups})
 
     def _accepts_data(self) -> bool:
-        if self.data is not None and self.data.domain.has_continuous_class:
+        if self.data is not None and self.is_numeric and not self.takes_numbers():
             self.Error.numeric_target(self.data.domain.class_var.name)
             return False
         return self.data is not None
@@ -304,6 +314,8 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
 
     def _costs_text(self) -> str | None:
         """The costs that the study was judged by, which may be those of a connected learner."""
+        if self.is_numeric:
+            return None
         matrix = self.study.cost_matrix()
         names, costs = matrix.index, matrix.to_numpy()
         unusual = np.argwhere(costs != 1 - np.eye(len(names)))
