@@ -1,11 +1,15 @@
-"""The nodes of a tree, or the rules of a list, as a DataFrame."""
+"""The nodes of a tree, the rules of a list, or the lines of a scorecard, as a DataFrame."""
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from Orange.data import ContinuousVariable, Domain, StringVariable, Table
 
+from ..common.wording import cell_text
 from ..nodes.clauses import conjunction
 from ..nodes.rule_lists import NamedRules
+from ..nodes.scorecards import NamedCard
 from ..nodes.trees import NamedTree
 
 
@@ -48,3 +52,34 @@ def rules_frame(listed: NamedRules) -> pd.DataFrame:
         "probabilities": [tuple(rule.outputs.tolist()) for rule in rules],
     }
     return pd.DataFrame(columns)
+
+
+def card_frame(card: NamedCard) -> pd.DataFrame:
+    lines, none = card.lines, np.full(len(card.base), np.nan)
+    columns = {
+        "block": pd.Series([None, *(at for at, block in enumerate(card.blocks) for _ in block.lines)], dtype="Int64"),
+        "attribute": pd.Series([None, *(line.attribute.name for line in lines)], dtype=object),
+        "answer": pd.Series([None, *(line.text for line in lines)], dtype=object),
+        "condition": pd.Series([None, *(line.condition for line in lines)], dtype=object),
+        "depth": [0, *(line.depth for line in lines)],
+        "cases": [card.class_weights().sum(), *(line.weight for line in lines)],
+    }
+    points = np.array([card.base, *(none if line.points is None else line.points for line in lines)])
+    return pd.DataFrame(columns | dict(zip(card.column_names("points"), points.T, strict=True))).rename_axis("line")
+
+
+def card_table(card: NamedCard) -> Table:
+    """Points for dates are in the card's own unit, and their base counts from 1970."""
+    frame, (unit, size) = card_frame(card), card.target.unit_of_points
+    names = card.column_names(f"Points in {unit}s" if unit else "Points")
+    points = frame[card.column_names("points")].to_numpy() / size
+    figures = [frame["cases"], frame["block"].fillna(-1) + 1, frame["depth"], frame.index]
+    texts = frame[["condition", "attribute", "answer"]].fillna({"condition": "Base"}).fillna("")
+    decimals = max(-card.card.exponent, 0)
+    variables = [ContinuousVariable(name, decimals) for name in names] + [ContinuousVariable("Cases")]
+    variables += [ContinuousVariable(name, 0) for name in ("Block", "Depth", "Line")]
+    domain = Domain(variables, metas=[StringVariable(name.capitalize()) for name in texts])
+    metas = np.array([list(map(cell_text, row)) for row in texts.to_numpy()], object)
+    table = Table.from_numpy(domain, np.column_stack([points, *figures]).astype(float), metas=metas)
+    table.name = "Scorecard"
+    return table

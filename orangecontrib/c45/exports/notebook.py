@@ -4,8 +4,11 @@ from html import escape
 
 from ..common.wording import counted, one_line
 from ..nodes.rule_lists import HOW_TO_READ, NamedRules
+from ..nodes.scorecards import NamedCard
 from ..nodes.trees import NamedTree, Node
+from .card_rows import Row, card_title, groups_of_rows, headings, how_to_add
 from .rules import rule_figures, sentences
+from .scores import decision_note, score_rows
 from .text import other_labels_note
 
 MAX_NODES = 400
@@ -17,6 +20,8 @@ _MOST_RULES = 100
 _INDENT = "margin-left:.3em;padding-left:1.2em;border-left:1px solid #8886"
 _FAINT = "opacity:.65"
 _BAR = "display:inline-block;position:relative;width:3.5em;height:.8em;vertical-align:middle;background:#8883"
+_RULED = "border-top:1px solid #999;"
+_TABLE = '<table style="border-collapse:collapse;table-layout:auto">{}</table>'
 
 
 def tree_html(tree: NamedTree, title: str, remark: str | None) -> str:
@@ -47,9 +52,7 @@ def tree_html(tree: NamedTree, title: str, remark: str | None) -> str:
     if len(shown) < len(tree.nodes):
         size += f". The top {len(shown)} nodes are shown; to_text() has all"
     notes = (note for note in (remark, other_labels_note(tree)) if note)
-    footer = "".join(
-        f'<div style="white-space:normal">{html_text(" ".join(note.splitlines()))}</div>' for note in notes
-    )
+    footer = "".join(f'<div style="white-space:normal">{html_text(_one_paragraph(note))}</div>' for note in notes)
     return (
         f'<div style="line-height:1.6;white-space:nowrap">'
         f'<div><b>{html_text(title)}</b> <span style="{_FAINT}">{size}.</span></div>'
@@ -68,7 +71,36 @@ def rules_html(listed: NamedRules, remark: str | None) -> str:
     if hidden := len(rules[_MOST_RULES:]):
         items.insert(-1, f"<li>{faint(f'{hidden:,} more; to_text() has all')}</li>")
     title = f"<b>Rule list</b> {faint(f'{listed.size_text()}. {HOW_TO_READ}')}"
-    return f"<div>{title}<ol>{''.join(items)}</ol>{html_text(' '.join((remark or '').splitlines()))}</div>"
+    return f"<div>{title}<ol>{''.join(items)}</ol>{html_text(_one_paragraph(remark or ''))}</div>"
+
+
+def card_html(card: NamedCard, remark: str | None) -> str:
+    """Plain paragraphs and tables, which a widget's report can show too."""
+    (names, key), scores = headings(card), score_rows(card)
+    rows = [_table_row("", names, "th")]
+    rows += [_card_row(row, len(names)) for group in groups_of_rows(card) for row in group]
+    parts = [f"<b>{html_text(card_title(card))}</b>", html_text(how_to_add(card)), html_text(", ".join(key))]
+    html = "".join(f"<p>{part}</p>" for part in parts if part) + _TABLE.format("".join(rows))
+    if scores:
+        html += f"<p>{html_text(decision_note(card))}</p>"
+        html += _TABLE.format("".join(_table_row(html_text(first), cells) for first, *cells in scores))
+    return f"<div>{html}{f'<p>{html_text(_one_paragraph(remark))}</p>' if remark else ''}</div>"
+
+
+def _one_paragraph(text: str) -> str:
+    return " ".join(text.splitlines())
+
+
+def _card_row(row: Row, n_columns: int) -> str:
+    text = "&emsp;" * row.level + (html_text(row.text) if row.line else f"<b>{html_text(row.text)}</b>")
+    cells = row.cells or [""] * n_columns
+    return _table_row(text, cells) if row.level else _table_row(text, cells, looks=_RULED)
+
+
+def _table_row(first: str, cells: list[str], tag: str = "td", looks: str = "") -> str:
+    """Only `first` is HTML already."""
+    cell = f'<{tag} style="padding:1px 6px;{looks}text-align:{{}}">{{}}</{tag}>'.format
+    return f"<tr>{cell('left', first)}{''.join(cell('right', html_text(each)) for each in cells)}</tr>"
 
 
 def html_text(text: str) -> str:

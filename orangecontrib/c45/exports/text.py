@@ -1,16 +1,22 @@
-"""A model as text for people: a tree in J48's layout, and a rule list with a line for each condition."""
+"""A model as text for people: a tree in J48's layout, a rule list with a line for each condition, and a scorecard."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from ..common.limits import refuse_past
 from ..common.wording import leaves_text, one_line
 from ..nodes.clauses import conjunction
 from ..nodes.rule_lists import HOW_TO_READ, NamedRules
+from ..nodes.scorecards import NamedCard
 from ..nodes.trees import NamedTree
+from .card_rows import Row, card_title, groups_of_rows, headings, how_to_add
 from .rules import rule_figures
+from .scores import decision_note, score_rows
 
 #: The sum of the nodes' depths. Indenting takes four characters a level, so this is 200 MB.
 MAX_INDENTS = 50_000_000
+#: A scorecard's longer answers go on in the next line, after a comma.
+_WIDEST_ANSWER, _WIDEST_KEY = 50, 100
 
 
 def tree_text(tree: NamedTree, title: str, remark: str | None) -> str:
@@ -43,3 +49,35 @@ def rules_text(listed: NamedRules, remark: str | None) -> str:
         answer = f"{target.equation(rule.label)}  ({rule_figures(target, rule)})"
         lines += [*conditions, f"  THEN {answer}", ""] if rule.clauses else ["Default", f"  ELSE {answer}", ""]
     return "\n".join(lines + ([remark, ""] if remark else []))
+
+
+def card_text(card: NamedCard, remark: str | None) -> str:
+    title, (names, key), scores = card_title(card), headings(card), score_rows(card)
+    rows = [["", *names]]
+    for group in groups_of_rows(card):
+        rows += [each for row in group for each in _card_lines(row)] + [[""]]
+    lines = [title, "-" * len(title), how_to_add(card), *_broken(key, _WIDEST_KEY), "", *_aligned(rows, 2 - bool(key))]
+    if scores:
+        lines += [decision_note(card), "", *_aligned(scores, 2), ""]
+    return "\n".join(lines + ([remark, ""] if remark else []))
+
+
+def _card_lines(row: Row) -> list[list[str]]:
+    indent, is_question = "  " * row.level, not row.line and not row.is_base
+    *first, last = _broken(row.text.split(", "), _WIDEST_ANSWER) if row.line else [row.text + ":" * is_question]
+    return [*([indent + each] for each in first), [indent + last, *row.cells]]
+
+
+def _broken(items: list[str], width: int) -> list[str]:
+    """A list with commas, as lines."""
+    lines = items[:1]
+    for item in items[1:]:
+        lines[-1:] = [f"{lines[-1]}, {item}"] if len(lines[-1] + item) + 2 < width else [f"{lines[-1]},", item]
+    return lines
+
+
+def _aligned(rows: list[list[str]], gap: int) -> list[str]:
+    """The first column to the left, and the others to the right. Rows may be short."""
+    first, *widths = (max(map(len, column)) for column in zip_longest(*rows, fillvalue=""))
+    figures = ("".join(cell.rjust(width + gap) for cell, width in zip(row[1:], widths, strict=False)) for row in rows)
+    return [f"{row[0]:{first}} {each}".rstrip() for row, each in zip(rows, figures, strict=True)]

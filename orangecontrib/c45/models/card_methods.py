@@ -3,7 +3,10 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from Orange.data import Table
 
+from ..exports import frame, scores, text
 from .explaining import Explanations
 
 
@@ -27,3 +30,27 @@ class CardMethods(Explanations):
 
     def _as_points(self, points: Any) -> Any:
         return points.astype(np.float64 if self._exported._term.target.is_number else np.int64)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Row 0 is the base, and a row follows for each line. A line that leads to a further question has no points.
+
+        `block` counts from 0, as in `points()`, and `depth` is the number of lines that lead to this one.
+        """
+        return frame.card_frame(self._exported._term)
+
+    def to_table(self) -> Table:
+        """The same rows as an Orange table, where the blocks count from 1."""
+        return frame.card_table(self._exported._term)
+
+    def score_table(self) -> pd.DataFrame | None:
+        """How totals turn into predictions, which `attrs["note"]` says in words. A number or one class has None.
+
+        Two classes have rows of `total`, the second's `probability`, the `prediction`, and a mark at the `cut_off`,
+        from which on the prediction changes. More have the `odds` that a `lead` gives one class over another, and in
+        `attrs["handicaps"]` what class weights add to the totals before they are compared.
+        """
+        return scores.score_table(self._exported._term)
+
+    def to_text(self) -> str:
+        """The card, for people to work out by hand."""
+        return text.card_text(self._exported._term, self._exported._remark())

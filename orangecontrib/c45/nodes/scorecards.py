@@ -20,6 +20,7 @@ from .terms import Formula, Prediction, Tests
 #: The answer that takes unknown values says "any other" for more categories than this, if no answer lists more.
 _SHORT_LIST = 4
 _MOST_DECIMALS = 9
+_DAY = 86_400
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -131,6 +132,10 @@ class NamedCard:
     def lines(self) -> list[Line]:
         return [line for block in self.blocks for line in block.lines]
 
+    def column_names(self, noun: str) -> list[str]:
+        """One for each column of points, in a table."""
+        return [f"{noun} for {self.classes[at]}" for at in self.scored] if len(self.scored) > 1 else [noun]
+
     def class_weights(self) -> np.ndarray:
         return self._sizes
 
@@ -161,3 +166,11 @@ class NamedCard:
         told, exponent, sign = points / self.target.unit_of_points[1], self.card.exponent, "+" * signed
         is_plain = exponent >= -_MOST_DECIMALS and abs(told) < 1e15
         return format(told, f"{sign}z.{max(-exponent, 0)}f" if is_plain else f"{sign}z.15g")
+
+    def total_text(self, total: float) -> str:
+        """Of the base or a row's total. For dates and times it is one of them."""
+        if not self.target.unit_of_points[0]:
+            return self.points_text(total)
+        moment = self.target.variable.copy(compute_value=None)
+        moment.have_time |= bool(total % _DAY)  # The points may be hours, though the column has only days.
+        return moment.repr_val(total)

@@ -10,6 +10,7 @@ import pandas as pd
 from Orange.data import Table
 
 from ...common import checks
+from ...exports import notebook
 from ...models.card_methods import CardMethods
 from ...models.model import BaseModel
 from ...models.remarks import one_answer
@@ -87,3 +88,6 @@ class ScorecardModel(BaseModel, CardMethods):
             why = "No test gains more than luck would, and leaves enough cases on both sides."
             remedy = "a smaller min_cases" if fit.options.min_cases > 1 else "other features"
         return one_answer("The card is empty", card, fit.options, why, remedy)
+
+    def _repr_html_(self) -> str:
+        return notebook.card_html(self._term, self._remark())
