@@ -1,4 +1,4 @@
-"""A table with each row's prediction, its leaf or rule, and its reason."""
+"""A table with each row's prediction, its leaf, rule or total, and its reason."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,10 +11,21 @@ from Orange.data.util import get_unique_names
 from ..core.sparse import Matrix
 from ..data.encoding import output_count
 from ..models.model import BaseModel
+from ..nodes.scorecards import NamedCard, PointsTarget
 from ..nodes.targets import Target
+from ..nodes.terms import Term
 
 #: Progress is reported, and the work can be cancelled, after so many rows, or so many rows × classes.
 _ROWS_AT_ONCE, _CELLS_AT_ONCE = 10_000, 5_000_000
+
+
+def _deciders(term: Term | NamedCard, values: Matrix, labels: np.ndarray) -> np.ndarray | int:
+    if isinstance(term, Term):
+        return term.deciders(values) + term.FIRST_NUMBER
+    if term.target.is_number:
+        return 0
+    columns = term.scored.searchsorted(labels) if len(term.scored) > 1 else 0
+    return term.formula.totals(values)[np.arange(len(values)), columns]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +37,9 @@ class ExplainedRows:
     labels: np.ndarray
     #: Of the predicted classes. A number has none.
     probabilities: np.ndarray | None
-    #: A leaf's number as in `to_frame()`, or a rule's as people read it.
-    deciders: np.ndarray
+    #: A leaf's number as in `to_frame()`, a rule's as people read it, or a scorecard's total. Past two classes
+    #: that is the predicted class's. For a number it is the prediction itself, and so is None.
+    deciders: np.ndarray | None
     reasons: np.ndarray
 
     @classmethod
@@ -43,13 +55,23 @@ class ExplainedRows:
             labels[part], of_classes = model._checked_predict(values[part])
             if not is_number:
                 probabilities[part] = of_classes[np.arange(len(of_classes)), labels[part]]
-            deciders[part] = model._term.deciders(values[part]) + model._term.FIRST_NUMBER
+            deciders[part] = _deciders(model._term, values[part], labels[part])
             reasons[part] = model._reasons(values[part], labels[part])
-        return cls(model, data, values, labels, None if is_number else probabilities, deciders, reasons)
+        kept = None if is_number and isinstance(model._term, NamedCard) else deciders
+        return cls(model, data, values, labels, None if is_number else probabilities, kept, reasons)
 
     @property
     def target(self) -> Target:
         return self.model._term.target
+
+    @property
+    def is_scored(self) -> bool:
+        return isinstance(self.model._term, NamedCard)
+
+    @property
+    def outputs(self) -> Target:
+        """Words what a row's path and contributions give: a scorecard's points, or else what is predicted."""
+        return PointsTarget(self.model._term) if self.is_scored and not self.target.is_number else self.target
 
     @property
     def decider_name(self) -> str:
@@ -58,10 +80,11 @@ class ExplainedRows:
     def to_table(self) -> Table:
         """The data with more metas. A reason starts with a word of ours, so no spreadsheet runs it."""
         data, domain = self.data, self.data.domain
+        deciders = None if self.deciders is None else self.deciders.astype(float)
         every = [
             ("Prediction", self.target.variable_named, self.labels.astype(float)),
             ("Probability", ContinuousVariable, self.probabilities),
-            (self.decider_name, partial(ContinuousVariable, number_of_decimals=0), self.deciders.astype(float)),
+            (self.decider_name, partial(ContinuousVariable, number_of_decimals=0), deciders),
             ("Reason", StringVariable, self.reasons),
         ]
         names, makers, columns = zip(*(each for each in every if each[2] is not None), strict=True)

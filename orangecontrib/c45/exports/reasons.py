@@ -15,6 +15,7 @@ from ..core.trees.tree import MULTIWAY
 from ..data.tables import UNSEEN
 from ..nodes.clauses import Clause, merged
 from ..nodes.rule_lists import NamedRules, Rule
+from ..nodes.scorecards import NamedCard
 from ..nodes.terms import Term
 from ..nodes.trees import NamedTree, Node
 
@@ -29,7 +30,7 @@ _RARE = "was too rare in training, or not seen there", "were too rare in trainin
 Unknown = tuple[tuple[int, tuple[str, str]], ...]
 
 
-def _cause(value: float) -> tuple[str, str]:
+def cause_of(value: float) -> tuple[str, str]:
     """Of a value that has counted as unknown."""
     return _BLANK if np.isnan(value) else _UNSEEN if value == UNSEEN else _RARE
 
@@ -54,18 +55,18 @@ def tree_reasons(tree: NamedTree, values: Matrix, labels: np.ndarray, rare: dict
         met = visits[visits["is_unknown"] != 0]
         rows, tested = met["row"], columns[met["node"]]
         for row, column, value in zip(rows.tolist(), tested.tolist(), values[rows, tested].tolist(), strict=True):
-            unknown.setdefault(row, {})[column] = _cause(value)
+            unknown.setdefault(row, {})[column] = cause_of(value)
         percents = np.rint(100 * ends.parts).astype(int)
         for leaf, n_leaves, percent in zip(ends.leaves.tolist(), ends.counts.tolist(), percents.tolist(), strict=True):
             row = len(reasons)
             reasons.append(reason(leaf, labels[row].item(), tuple(unknown.get(row, {}).items()), n_leaves, percent))
         for column, marks in rare.items():
             asked = visits["row"][(pooling[visits["node"]] == column) & (visits["is_unknown"] == 0)]
-            _note_rare(tree, reasons, np.unique(asked[marks[asked]]), column)
+            note_rare(tree, reasons, np.unique(asked[marks[asked]]), column)
     return reasons
 
 
-def _note_rare(model: Term, reasons: list[str], rows: np.ndarray, column: int) -> None:
+def note_rare(model: Term | NamedCard, reasons: list[str], rows: np.ndarray, column: int) -> None:
     name = one_line(model.domain.attributes[column].name)
     for row in rows.tolist():
         reasons[row] += f" The value of {name} was rare in training, or not seen there."
@@ -75,12 +76,12 @@ def _undivided(tree: NamedTree, leaf: Node, unknown: Unknown) -> str:
     clauses = merged(leaf.path())
     known = [_known_text(clause) for column, clause in clauses.items() if column not in dict(unknown)]
     cause = f" because {joined(known)}" if known else "" if clauses else ", as for every row"
-    sentences = [f"{_predicted(tree, leaf.label)}{cause}."]
+    sentences = [f"{predicted(tree, leaf.label)}{cause}."]
     if unknown:
         branches = joined([_branch_text(clauses[column]) for column, _ in unknown])
-        sentences.append(f"{_are_unknown(tree, unknown)}, so the row went the way of {branches}.")
+        sentences.append(f"{are_unknown(tree, unknown)}, so the row went the way of {branches}.")
     sentences.append(_cases_behind(tree, leaf, leaf.label))
-    return " ".join(sentences + _chosen(leaf.label_reason))
+    return " ".join(sentences + chosen(leaf.label_reason))
 
 
 def _divided(tree: NamedTree, leaf: Node, label: Any, unknown: Unknown, n_leaves: int, percent: int) -> str:
@@ -89,14 +90,14 @@ def _divided(tree: NamedTree, leaf: Node, label: Any, unknown: Unknown, n_leaves
     known, rest = (joined([each.text for each in merged(part).values()]) for part in (path[:certain], path[certain:]))
     cause = f", because {known}" if known else ""
     return (
-        f"{_predicted(tree, label)} by {n_leaves:,} leaves together{cause}. "
-        f"{_are_unknown(tree, unknown)}, so the row was divided between the branches as the training cases were. "
+        f"{predicted(tree, label)} by {n_leaves:,} leaves together{cause}. "
+        f"{are_unknown(tree, unknown)}, so the row was divided between the branches as the training cases were. "
         f"The largest part, {f'{percent}%' if percent else 'under 1%'}, went the way of {rest}. "
         f"{_cases_behind(tree, leaf, label)}"
     )
 
 
-def _predicted(model: Term, label: Any) -> str:
+def predicted(model: Term | NamedCard, label: Any) -> str:
     return f"Predicted {model.target.equation(label)}"
 
 
@@ -108,7 +109,7 @@ def _known_text(clause: Clause) -> str:
     return replace(clause, or_unknown=False).text
 
 
-def _are_unknown(model: Term, unknown: Unknown) -> str:
+def are_unknown(model: Term | NamedCard, unknown: Unknown) -> str:
     names: dict[tuple[str, str], list[str]] = {}
     for column, cause in unknown:
         names.setdefault(cause, []).append(one_line(model.domain.attributes[column].name))
@@ -128,7 +129,7 @@ def _cases_behind(tree: NamedTree, leaf: Node, label: Any) -> str:
     return "No training case came this way. " + tree.target.support(leaf.parent, label, "at the last test")
 
 
-def _chosen(label_reason: str | None) -> list[str]:
+def chosen(label_reason: str | None) -> list[str]:
     return [f"It is not the most probable class, and was chosen {label_reason}."] if label_reason else []
 
 
@@ -136,12 +137,12 @@ def rule_reasons(listed: NamedRules, values: Matrix, rare: dict[int, np.ndarray]
     plain, deciders = [_by_rule(listed, rule) for rule in listed.rules], listed.deciders(values)
     reasons = [plain[decider] for decider in deciders.tolist()]
     for row, blocked in blocked_rules(listed, values, deciders).items():
-        unknown = tuple({column: _cause(values[row][column]) for each in blocked.values() for column in each}.items())
+        unknown = tuple({column: cause_of(values[row][column]) for each in blocked.values() for column in each}.items())
         rules = f"rule{'s' * (len(blocked) > 1)} {_few([str(place + 1) for place in blocked])}"
-        reasons[row] += f" {_are_unknown(listed, unknown)}, so {rules} could not apply."
+        reasons[row] += f" {are_unknown(listed, unknown)}, so {rules} could not apply."
     for column, marks in rare.items():
         first = next(place for place, rule in enumerate(listed.rules) if column in rule.clauses)
-        _note_rare(listed, reasons, np.flatnonzero(marks & (deciders >= first)), column)
+        note_rare(listed, reasons, np.flatnonzero(marks & (deciders >= first)), column)
     return reasons
 
 
@@ -152,7 +153,7 @@ def _by_rule(listed: NamedRules, rule: Rule) -> str:
     else:
         cause = "by default, because no rule matches"
     cases = listed.target.support(rule, rule.label, "decided in this way")
-    return " ".join([f"{_predicted(listed, rule.label)} {cause}.", cases, *_chosen(rule.label_reason)])
+    return " ".join([f"{predicted(listed, rule.label)} {cause}.", cases, *chosen(rule.label_reason)])
 
 
 def blocked_rules(listed: NamedRules, values: Matrix, deciders: np.ndarray) -> dict[int, dict[int, list[int]]]:

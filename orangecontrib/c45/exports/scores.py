@@ -76,16 +76,22 @@ def quoted(name: str) -> str:
     return f"'{one_line(name)}'"
 
 
+def why_shifted(card: NamedCard) -> str | None:
+    """Why another class than the most probable one may be predicted."""
+    if card.stakes.factors is None:
+        return None
+    return f"because of the {'class weights' if card.stakes.costs is None else 'costs'}"
+
+
 def decision_note(card: NamedCard) -> str:
     """For two classes or more."""
-    by_costs = card.stakes.costs is not None
     if len(card.present) == 2:
         cut, low = cut_off(card), quoted(_class_at(card, _ends(card)[0]))
-        cause = "" if card.stakes.factors is None else f", because of the {'costs' if by_costs else 'class weights'}"
+        cause = f", {why}" if (why := why_shifted(card)) else ""
         if cut is None:
             return f"Every total predicts {low}{cause}."
         return f"A total of {cut} or more predicts {quoted(_class_at(card, cut))}, and a lower one {low}{cause}."
-    if by_costs:
+    if card.stakes.costs is not None:
         return "The costs decide: the class with the least expected cost is predicted, even without the highest total."
     added = [f"{points:.12g} for {quoted(name)}" for name, points in handicaps(card).items()]
     start = f"Because of the class weights, add {joined(added)} to choose the class, but not for the odds. "

@@ -1,7 +1,7 @@
-"""The way of one row through a tree or a rule list, a step at a time."""
+"""The way of one row through a tree, a rule list or a scorecard, a step at a time."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,12 +13,14 @@ from ..data.tables import UNSEEN
 from ..nodes.clauses import merged
 from ..nodes.conditions import format_threshold
 from ..nodes.rule_lists import NamedRules
+from ..nodes.scorecards import NamedCard
 from ..nodes.terms import Term
 from ..nodes.trees import NamedTree, Node
+from .card_rows import cells_of
 
 #: The kinds of step: a condition that holds or fails, a test that divides the row, the part of it that takes one of the
-#: branches, a rule that does not match, and the leaf or rule that gives an answer.
-HOLDS, FAILS, DIVIDES, PART, PASSED, DECIDES = "holds", "fails", "divides", "part", "passed", "decides"
+#: branches, a rule that does not match, the leaf, rule or total that gives an answer, and a scorecard's base.
+HOLDS, FAILS, DIVIDES, PART, PASSED, DECIDES, BASE = "holds", "fails", "divides", "part", "passed", "decides", "base"
 
 
 class Step(NamedTuple):
@@ -31,6 +33,8 @@ class Step(NamedTuple):
     #: Of the leaf or rule that gives an answer: its training cases, and its probabilities or its one number.
     cases: float | None = None
     probabilities: np.ndarray | None = None
+    #: In place of those, what a scorecard prints in each column of points.
+    points: Sequence[str] = ()
 
 
 def value_text(attribute: Variable, value: float) -> str:
@@ -42,7 +46,13 @@ def value_text(attribute: Variable, value: float) -> str:
     return one_line(attribute.str_val(value) if attribute.is_discrete else format_threshold(attribute, float(value)))
 
 
-def _answer_text(model: Term, label: Any) -> str:
+def value_caption(attribute: Variable, value: float) -> str:
+    """Such as "age = 40" or "age is unknown"."""
+    text, is_known = value_text(attribute, value), value >= 0 if attribute.is_discrete else not math.isnan(value)
+    return f"{one_line(attribute.name)} {f'= {as_operand(text)}' if is_known else f'is {text}'}"
+
+
+def _answer_text(model: Term | NamedCard, label: Any) -> str:
     return one_line(as_operand(model.target.answer(label)))
 
 
@@ -86,3 +96,16 @@ def through_rules(listed: NamedRules, values: np.ndarray) -> Iterator[Step]:
             yield Step(FAILS if failing else HOLDS, clause.worded(signs=True), 1, value)
         if not failing:
             return
+
+
+def through_card(card: NamedCard, values: np.ndarray) -> Iterator[Step]:
+    """The base, the row's answers in each block, and the total."""
+    row, lines, cases = np.array([values]), card.lines, float(card.class_weights().sum())
+    yield Step(BASE, "Base", cases=cases, points=list(map(card.total_text, card.base)))
+    for line in (line for number in card.deciders(row)[0] for line in lines[number - 1].path):
+        text, value = f"{one_line(line.attribute.name)}: {line.text}", values[line.question.column]
+        points = [] if line.points is None else [cell or "0" for cell in cells_of(card, line.points)]
+        yield Step(HOLDS, text, line.depth, value_text(line.attribute, value), line.weight, points=points)
+    totals = card.formula.totals(row)
+    answer = "" if card.target.is_number else f", which predicts {_answer_text(card, int(card.link(totals)[0][0]))}"
+    yield Step(DECIDES, f"Total{answer}", points=list(map(card.total_text, totals[0])))

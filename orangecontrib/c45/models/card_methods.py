@@ -1,13 +1,20 @@
 """What a scorecard and its estimators offer: points, explanations and exports."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from Orange.data import Table
 
+from ..common import checks
+from ..core.runtime.progress import ignore
 from ..exports import frame, scores, text
+from ..nodes.card_shapley import card_shapley
 from .explaining import Explanations
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class CardMethods(Explanations):
@@ -54,3 +61,21 @@ class CardMethods(Explanations):
     def to_text(self) -> str:
         """The card, for people to work out by hand."""
         return text.card_text(self._exported._term, self._exported._remark())
+
+    def plot(self, *, max_lines: int = 60) -> "Figure":
+        """The card as a matplotlib figure. A longer card is cut to the blocks that matter most, and says so."""
+        from ..exports.picture.card import draw_card  # Importing matplotlib takes a while.
+
+        model = self._exported
+        return draw_card(model._term, model._remark(), checks.whole_number("max_lines", max_lines, 1, 400))
+
+    def contributions(
+        self, data: Any, *, progress_callback: Callable[..., Any] | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Exact Shapley values in points, as `(base[outputs], values[rows, attributes, outputs])`.
+
+        Each column of points is an output, and `base + values.sum(axis=1)` are the rows' totals. This base is the
+        average training case's total, and not `base_points`.
+        """
+        card = self._exported._term
+        return card_shapley(card, self._contributing_values(data, len(card.base)), progress_callback or ignore)

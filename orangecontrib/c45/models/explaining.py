@@ -25,7 +25,8 @@ class Explanations(Exports):
     def apply(self, data: Any) -> np.ndarray:
         """For each row, its leaf or its rule, as a row number of `to_frame()`.
 
-        A row that unknown values divide has the leaf that gets most of it.
+        A row that unknown values divide has the leaf that gets most of it. A scorecard gives [rows, blocks],
+        with the line that the row takes in each block.
         """
         return self._exported._term.deciders(self._explained_values(data))
 
@@ -41,6 +42,12 @@ class Explanations(Exports):
         columns["reason"] = model._reasons(values, labels)
         return pd.DataFrame(columns, index=data.index if isinstance(data, pd.DataFrame) else None)
 
+    def _contributing_values(self, data: Any, n_outputs: int) -> Matrix:
+        values = self._explained_values(data)
+        size = values.size * n_outputs
+        limits.refuse_past(limits.MAX_CELLS, size, "Too many rows × columns × classes", "Go in parts.")
+        return values
+
 
 class TreeExplanations(Explanations):
     def contributions(
@@ -52,11 +59,8 @@ class TreeExplanations(Explanations):
         column that is left out divides the row by the
         training shares, as an unknown value does in C4.5.
         """
-        tree, values = self._exported.named_tree, self._explained_values(data)
-        n_classes = output_count(tree.domain)
-        limits.refuse_past(
-            limits.MAX_CELLS, values.size * n_classes, "Too many rows × columns × classes", "Go in parts."
-        )
+        tree = self._exported.named_tree
+        values = self._contributing_values(data, n_classes := output_count(tree.domain))
         # `add_value` can grow a trained model's variable.
         probabilities = np.pad(tree.answers.probabilities, ((0, 0), (0, n_classes - tree.outputs.shape[1])))
         return shapley_values(tree.tree, probabilities, values, progress_callback or ignore)

@@ -53,6 +53,11 @@ class Line:
         own = f"{one_line(self.attribute.name)}: {self.text}"
         return f"{self.parent.condition}; {own}" if self.parent else own
 
+    @property
+    def path(self) -> list["Line"]:
+        """From the block's first question down to this line."""
+        return [*self.parent.path, self] if self.parent else [self]
+
     def _band(self) -> str:
         cuts, at = [format_threshold(self.attribute, cut) for cut in self.question.cuts.tolist()], self.branch
         if at > len(cuts):
@@ -117,6 +122,9 @@ def _cuts_or_nan(question: Question) -> list[float]:
 
 
 class NamedCard:
+    #: What decides a row.
+    NOUN = "Total"
+
     def __init__(self, card: Card, domain: Domain, target: Target, sizes: np.ndarray, stakes: Stakes) -> None:
         """`sizes` are the training cases of each class. `stakes` are for the classes that have any."""
         self.card, self.domain, self.target, self._sizes, self.stakes = card, domain, target, sizes, stakes
@@ -138,6 +146,17 @@ class NamedCard:
 
     def class_weights(self) -> np.ndarray:
         return self._sizes
+
+    def average(self) -> np.ndarray:
+        """The total of the average training case."""
+        return sum((question.mean() for question in self.card.blocks), self.base.copy())
+
+    def deciders(self, values: Matrix) -> np.ndarray:
+        """[row, block]: the line that gives the points, as a row of `to_frame()`."""
+        lines = np.empty((len(values), len(self.blocks)), np.intp)
+        for at, block in enumerate(self.blocks):
+            lines[:, at] = np.take([end.number for end in block.ends], block.question.ends_of(values))
+        return lines
 
     def first_label(self) -> Any:
         """That of the base alone."""
@@ -171,6 +190,24 @@ class NamedCard:
         """Of the base or a row's total. For dates and times it is one of them."""
         if not self.target.unit_of_points[0]:
             return self.points_text(total)
-        moment = self.target.variable.copy(compute_value=None)
+        moment, size = self.target.variable.copy(compute_value=None), self.target.unit_of_points[1]
+        total = float(self.points_text(total)) * size
         moment.have_time |= bool(total % _DAY)  # The points may be hours, though the column has only days.
         return moment.repr_val(total)
+
+
+class PointsTarget(Target):
+    """Words the totals of a card for classes, which a chart shows as it would any number."""
+
+    is_number, span = True, DOUBLING
+
+    def __init__(self, card: NamedCard) -> None:
+        self.classes = tuple(card.classes[at] for at in card.scored)
+
+    def output_name(self, column: int) -> str:
+        return f"the points for {self.classes[column]}"
+
+    def answer(self, label: Any) -> str:
+        return f"{label:z.1f}".removesuffix(".0")
+
+    output_text = distance = answer  # type: ignore[assignment]

@@ -13,6 +13,7 @@ from ..common.wording import one_line
 from ..explain.one_row import OneRow
 from ..explain.rows import ExplainedRows
 from ..models.model import BaseModel
+from ..nodes.scorecards import NamedCard, PointsTarget
 from ..precompile import background, parts
 from .explaining.chart import Chart
 from .explaining.row_loader import RowLoader
@@ -26,7 +27,7 @@ from .shared.text import AsText, as_html, html_items, report_data, report_pictur
 
 __all__ = ["OWExplainRows"]
 
-_WELCOME = "Connect data, and a model from C4.5, Compact Tree or C4.5 Rules."
+_WELCOME = "Connect data, and a model from C4.5, Compact Tree, C4.5 Rules or Scorecard."
 #: After so many milliseconds, the last row's explanation gives way to a note. Sooner, it would flicker.
 _PATIENCE = 200
 
@@ -39,7 +40,7 @@ def _explain(model: BaseModel, data: Table, state: TaskState) -> tuple[Explained
 
 class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
     name = "Explain Rows"
-    description = "See why a tree or a rule list gives each row its prediction, and add the reasons to the data."
+    description = "See why a tree, a rule list or a scorecard gives each row its prediction, and add the reasons."
     icon = "icons/ExplainRows.svg"
     priority = 35
     keywords = "explain rows, explanation, reason, why, prediction, path, contributions, shap, shapley, c4.5"
@@ -56,7 +57,9 @@ class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
         data = Output("Data", Table)
 
     class Error(AsText, SqlErrors):
-        other_model = Msg("'{}' cannot be explained here.\nConnect a model from C4.5, Compact Tree or C4.5 Rules.")
+        other_model = Msg(
+            "'{}' cannot be explained here.\nConnect a model from C4.5, Compact Tree, C4.5 Rules or Scorecard."
+        )
         failed = Msg("{}")
 
     class Warning(AsText, OWWidget.Warning):
@@ -64,7 +67,7 @@ class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
 
     settings_version = 1
     row: int = Setting(0, schema_only=True)
-    #: The class whose probability is shown, or None for each row's predicted one.
+    #: The class whose probability or points are shown, or None for each row's predicted one.
     target: str | None = Setting(None, schema_only=True)
 
     def __init__(self) -> None:
@@ -88,7 +91,7 @@ class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
         self.heading = QLabel(textFormat=Qt.PlainText, font=Look(self).heading)
         self.targets = QComboBox(sizeAdjustPolicy=QComboBox.AdjustToMinimumContentsLengthWithIcon)
         self.targets.setMinimumContentsLength(18)
-        self.targets.setToolTip(wrapped("The class whose probability the path and the chart give."))
+        self.targets.setToolTip(wrapped("The class whose probability or points the path and the chart give."))
         self.targets.activated.connect(self._choose_target)
         self.story = QTextBrowser(frameShape=QFrame.NoFrame, openLinks=False)
         self.story.document().setDocumentMargin(10)
@@ -158,11 +161,15 @@ class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
 
     @property
     def _classes(self) -> tuple[str, ...]:
-        return self.model._term.classes if self.model else ()
+        """Those that have a column of the outputs."""
+        term = self.model._term if self.model else None
+        return (PointsTarget(term) if isinstance(term, NamedCard) else term).classes if term else ()
 
     def _list_targets(self) -> None:
+        is_card = bool(self.model and isinstance(self.model._term, NamedCard))
+        self._caption.setText("Points for:" if is_card else "Probability of:")
         for control in (self._caption, self.targets):
-            control.setVisible(not (self.model and self.model._term.target.is_number))
+            control.setVisible(not self.model or len(self._classes) > is_card)  # One column of points is no choice.
         self.targets.clear()
         self.targets.addItems(["(the predicted class)", *map(one_line, self._classes)])
         self.targets.setCurrentIndex(self._classes.index(self.target) + 1 if self.target in self._classes else 0)
@@ -174,9 +181,10 @@ class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
 
     def _label_for(self, shown: OneRow) -> int:
         """The column of the outputs to show."""
-        if shown.rows.target.is_number:
+        if len(classes := self._classes) < 2:
             return 0
-        return self._classes.index(self.target) if self.target in self._classes else int(shown.rows.labels[shown.row])
+        predicted = shown.rows.target.answer(shown.rows.labels[shown.row])
+        return classes.index(self.target if self.target in classes else predicted)
 
     def _choose_row(self, row: int) -> None:
         assert self.rows

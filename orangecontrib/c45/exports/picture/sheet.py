@@ -1,4 +1,4 @@
-"""What the pictures of trees and of rules share: a sheet in points, its title and legend, and the column of answers."""
+"""What pictures share: a page in points with its title and, for trees and rules, a legend and a column of answers."""
 
 import io
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from .lettering import LINE, SIZE, font, width_of, wrapped
 
 MARGIN, GAP = 16, 10
 INK, FAINT, RULED = "#1d2329", "#5f6b76", "#d5dade"
-_PALE = "#f0f2f4"
+PALE = "#f0f2f4"
 _BAR, _CHIP, _WIDEST_CLASS, _TITLE_SIZE = 110, 10, 150, 15
 _MOST_IN_LEGEND = 30
 
@@ -40,23 +40,15 @@ class _Picture(Figure):
         return stream.getvalue()
 
 
-class Sheet:
-    """x runs right and y down. The body starts at (0, 0), and the answers stand to its right."""
+class Page:
+    """x runs right and y down. The body starts at (0, 0), below a line for its headings."""
 
-    def __init__(self, target: Target, answers: Sequence[Answer]) -> None:
-        self._target, self._answers = target, answers
+    def __init__(self) -> None:
         self.figure = _Picture(dpi=144, facecolor="white")
         self.figure.set_layout_engine("none")
         FigureCanvasAgg(self.figure)
         self.axes = self.figure.add_axes((0, 0, 1, 1), frameon=False)
         self.axes.set_axis_off()
-        names = [line for each in answers for line in name_lines(self._target, each)]
-        self._bar_start = _CHIP + 6 + max(width_of("Prediction"), *(width_of(each, True) for each in names)) + GAP
-        self._headings = ("Spread", "Deviation") if target.is_number else ("Class shares", "Right")
-        figures = (self._headings[1], *(each.deviation for each in answers))
-        self._figures_end = self._bar_start + _BAR + max(44, GAP + max(map(width_of, figures)))
-        self._cases_end = self._figures_end + 6 + max(width_of("Cases"), *map(width_of, map(_cases, answers)))
-        self._cases_end += GAP
 
     def write(
         self, x: float, y: float, lines: Sequence[str], bold: bool = False, size: float = SIZE, **looks: Any
@@ -72,16 +64,43 @@ class Sheet:
     def rule_off(self, x: float, y: float, width: float) -> None:
         self.axes.add_artist(Line2D([x, x + width], [y, y], color=RULED, linewidth=0.8, solid_capstyle="butt"))
 
+    def close(self, width: float, y: float, title: str, notes: Sequence[str], most_lines: int = 6) -> Figure:
+        """Puts the title above the body, and the notes from `y` down."""
+        lines = wrapped(title, width * SIZE / _TITLE_SIZE, 3, bold=True)
+        top = -LINE - 12 - len(lines) * LINE * _TITLE_SIZE / SIZE
+        self.write(0, top, lines, True, _TITLE_SIZE)
+        for note in notes:
+            self.write(0, y + 4, lines := wrapped(note, width, most_lines), color=FAINT)
+            y += 2 + LINE * len(lines)
+        self.axes.set(xlim=(-MARGIN, width + MARGIN), ylim=(y + MARGIN, top - MARGIN))
+        self.figure.set_size_inches((width + 2 * MARGIN) / 72, (y - top + 2 * MARGIN) / 72)
+        return self.figure
+
+
+class Sheet(Page):
+    """The answers stand to the right of the body."""
+
+    def __init__(self, target: Target, answers: Sequence[Answer]) -> None:
+        super().__init__()
+        self._target, self._answers = target, answers
+        names = [line for each in answers for line in name_lines(self._target, each)]
+        self._bar_start = _CHIP + 6 + max(width_of("Prediction"), *(width_of(each, True) for each in names)) + GAP
+        self._headings = ("Spread", "Deviation") if target.is_number else ("Class shares", "Right")
+        figures = (self._headings[1], *(each.deviation for each in answers))
+        self._figures_end = self._bar_start + _BAR + max(44, GAP + max(map(width_of, figures)))
+        self._cases_end = self._figures_end + 6 + max(width_of("Cases"), *map(width_of, map(_cases, answers)))
+        self._cases_end += GAP
+
     def draw_answer(self, x: float, y: float, answer: Answer) -> None:
         """`y` is the middle of its line."""
         lines, top, start = name_lines(self._target, answer), y - LINE / 2, x + self._bar_start
         is_class = not isinstance(answer.label, str)
-        self.box(x, y - _CHIP / 2, _CHIP, _CHIP, _rgb(self._target.color_of(answer.label)) if is_class else RULED)
+        self.box(x, y - _CHIP / 2, _CHIP, _CHIP, rgb(self._target.color_of(answer.label)) if is_class else RULED)
         self.write(x + _CHIP + 6, y - LINE * len(lines) / 2, lines, is_class, color=INK if is_class else FAINT)
         half = 8 if self._target.is_number else 6
-        self.box(start, y - half, _BAR, 2 * half, _PALE if self._target.is_number else RULED)
+        self.box(start, y - half, _BAR, 2 * half, PALE if self._target.is_number else RULED)
         for left, width, height, color in self._target.bars(answer.counts, 1 / (4 * _BAR)):
-            self.box(start + _BAR * left, y + half * (1 - 2 * height), _BAR * width, 2 * half * height, _rgb(color))
+            self.box(start + _BAR * left, y + half * (1 - 2 * height), _BAR * width, 2 * half * height, rgb(color))
         figure = answer.deviation
         if isinstance(answer.label, int):
             share = answer.counts[answer.label] / answer.counts.sum()  # 100% is kept for a leaf without errors.
@@ -102,20 +121,11 @@ class Sheet:
         ):
             self.write(body_width + x, -LINE - 6, [heading], color=FAINT, ha=side)
         self.rule_off(body_width, -3, self._cases_end)
-        lines = wrapped(title, width * SIZE / _TITLE_SIZE, 3, bold=True)
-        top = -LINE - 12 - len(lines) * LINE * _TITLE_SIZE / SIZE
-        self.write(0, top, lines, True, _TITLE_SIZE)
-
         y = self._draw_legend(body_height + GAP, width)
         reasons = {
             f"* Not the most probable class. It is chosen {each.reason}." for each in self._answers if each.reason
         }
-        for note in (*reasons, *notes):
-            self.write(0, y + 4, lines := wrapped(note, width, 6), color=FAINT)
-            y += 2 + LINE * len(lines)
-        self.axes.set(xlim=(-MARGIN, width + MARGIN), ylim=(y + MARGIN, top - MARGIN))
-        self.figure.set_size_inches((width + 2 * MARGIN) / 72, (y - top + 2 * MARGIN) / 72)
-        return self.figure
+        return self.close(width, y, title, [*reasons, *notes])
 
     def _draw_legend(self, y: float, width: float) -> float:
         keys, x = self._target.legend(), 0.0
@@ -124,7 +134,7 @@ class Sheet:
         )
         shown = np.sort(np.argsort(-sizes, kind="stable")[: min(_MOST_IN_LEGEND, np.count_nonzero(sizes))])
         entries: list[tuple[str, Any]] = [
-            (wrapped(keys[at][0], 2 * _WIDEST_CLASS, 1)[0], _rgb(keys[at][1])) for at in shown
+            (wrapped(keys[at][0], 2 * _WIDEST_CLASS, 1)[0], rgb(keys[at][1])) for at in shown
         ]
         if hidden := int(np.count_nonzero(sizes)) - len(shown):
             entries.append((counted(hidden, "more class", "more classes"), RULED))
@@ -148,5 +158,5 @@ def name_lines(target: Target, answer: Answer) -> list[str]:
     return [*lines[:-1], lines[-1] + " *" * bool(answer.reason)]
 
 
-def _rgb(color: list[int]) -> np.ndarray:
+def rgb(color: list[int]) -> np.ndarray:
     return np.array(color) / 255

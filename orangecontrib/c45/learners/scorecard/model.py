@@ -10,7 +10,9 @@ import pandas as pd
 from Orange.data import Table
 
 from ...common import checks
-from ...exports import notebook
+from ...core.sparse import Matrix
+from ...exports import notebook, steps
+from ...exports.card_reasons import card_reasons
 from ...models.card_methods import CardMethods
 from ...models.model import BaseModel
 from ...models.remarks import one_answer
@@ -68,6 +70,12 @@ class ScorecardModel(BaseModel, CardMethods):
 
     def _stored_counts(self) -> int:
         return sum(len(block.ends()) * len(card.base) for card in self._fit.cards for block in card.blocks)
+
+    def _reasons(self, values: Matrix, labels: np.ndarray) -> list[str]:
+        return card_reasons(self._term, values, labels, self._rare_cells(values))
+
+    def _steps(self, row: np.ndarray) -> list[steps.Step]:
+        return list(steps.through_card(self._term, row))
 
     def _sizes(self, data: Table) -> tuple[int, int, float]:
         """Each line with points is a leaf, each test one more node, and a row's depth its questions."""

@@ -27,11 +27,14 @@ class Chart(QGraphicsView):
         self.setFixedHeight(_height(MOST_BARS))  # The path above it must not jump from row to row.
         self.title, self.base, self.bars = "", 0.0, list[Bar]()
         self._target: Target | None = None
+        self._start = ""
 
     def present(self, shown: OneRow | None, label: int = 0) -> None:
         self.title, self.bars = "", []
         if shown and shown.base is not None:
-            self._target = shown.rows.target
+            self._target = shown.rows.outputs
+            # A scorecard has a base of its own, which is another figure.
+            self._start = "The average case" if shown.rows.is_scored else "Base, before any value is known"
             self.title = f"Row {shown.row + 1}: contributions to {self._target.output_name(label)}"
             self.base, self.bars = float(shown.base[label]), shown.bars(label, MOST_BARS)
         self._lay_out()
@@ -51,7 +54,9 @@ class Chart(QGraphicsView):
         scene.setSceneRect(box)
         scene.setBackgroundBrush(look.paper)
         if self.title and self._target:
-            scene.addItem(Painted(box, partial(_paint, look, self._target, self.title, self.base, self.bars)))
+            scene.addItem(
+                Painted(box, partial(_paint, look, self._target, self.title, self._start, self.base, self.bars))
+            )
 
 
 def _height(n_bars: int) -> int:
@@ -80,10 +85,10 @@ def _figure(target: Target, bar: Bar, is_total: bool) -> str:
 
 
 def _paint(
-    look: Look, target: Target, title: str, base: float, bars: list[Bar], painter: QPainter, whole: QRectF
+    look: Look, target: Target, title: str, start: str, base: float, bars: list[Bar], painter: QPainter, whole: QRectF
 ) -> None:
     end = bars[-1].end if bars else base
-    lines = [Bar("Base, before any value is known", base, base), *bars, Bar("This row", end, end)]
+    lines = [Bar(start, base, base), *bars, Bar("This row", end, end)]
     box = whole.adjusted(_MARGIN, _MARGIN / 2, -_MARGIN, 0)
     write(painter, QRectF(box.left(), box.top(), box.width(), _LINE), title, look.title, look.ink, Qt.AlignLeft)
     longest = max(QFontMetricsF(look.text).horizontalAdvance(each.caption) for each in lines)

@@ -29,7 +29,7 @@ class _Column(NamedTuple):
 
 
 def _columns_of(rows: ExplainedRows) -> list[_Column]:
-    data, target, shares = rows.data, rows.target, rows.probabilities
+    data, target, shares, ends = rows.data, rows.target, rows.probabilities, rows.deciders
 
     def text_in(variable: Variable, row: int) -> str:
         return str(data[row][variable])
@@ -38,11 +38,12 @@ def _columns_of(rows: ExplainedRows) -> list[_Column]:
         return data.get_column(variable).astype(float if variable.is_primitive() else str)
 
     sure = [] if shares is None else [_Column("Probability", True, lambda row: f"{shares[row]:.1%}", lambda: shares)]
+    decided = [] if ends is None else [_Column(rows.decider_name, True, lambda row: str(ends[row]), lambda: ends)]
     return [
         _Column("Row", True, lambda row: str(row + 1), lambda: np.arange(len(data))),
         _Column("Prediction", target.is_number, lambda row: target.answer(rows.labels[row]), lambda: rows.labels),
         *sure,
-        _Column(rows.decider_name, True, lambda row: str(rows.deciders[row]), lambda: rows.deciders),
+        *decided,
         *(
             _Column(each.name, each.is_continuous, partial(text_in, each), partial(keys_in, each))
             for each in (*data.domain.class_vars, *data.domain.metas, *data.domain.attributes)

@@ -22,12 +22,18 @@ _MARKS = {
 def story_html(shown: OneRow, label: int, ruled: str = "#eeeeee") -> str:
     """`label` is the column of the outputs that is given for each leaf or rule, and `ruled` the colour behind those."""
     rows, path = shown.rows, shown.steps
-    target = rows.target
-    last = "Prediction" if target.is_number else f"P({shortened(one_line(target.classes[label]), _LONGEST_VALUE)})"
+    target = rows.outputs
+    if target.classes:
+        last = ("Points for {}" if rows.is_scored else "P({})").format(
+            shortened(one_line(target.classes[label]), _LONGEST_VALUE)
+        )
+    else:
+        unit = target.unit_of_points[0]
+        last = ("Points" + f" in {unit}s" * bool(unit)) if rows.is_scored else "Prediction"
     if (hidden := len(path) - FIRST_STEPS - LAST_STEPS) > 1:
         gap = Step(steps.PASSED, f"… {counted(hidden, 'step')} left out …")
         path = [*path[:FIRST_STEPS], gap, *path[-LAST_STEPS:]]
-    first = "Rules tried" if rows.decider_name == "Rule" else "Path"
+    first = {"Rule": "Rules tried", "Total": "Lines taken"}.get(rows.decider_name, "Path")
     head = _cells("th", first, "This row", "Cases", as_html(last))
     lines = "".join(_line(step, target, label, ruled) for step in path)
     reason = as_html(shortened(rows.reasons[shown.row], _LONGEST_REASON))
@@ -40,10 +46,10 @@ def _line(step: Step, target: Target, label: int, ruled: str) -> str:
     tag = {steps.DECIDES: "b", steps.DIVIDES: "i"}.get(step.kind, "span")
     indent = 16 * min(step.level, _DEEPEST)
     text = f'<div style="margin-left: {indent}px">{_MARKS.get(step.kind, "")}<{tag}>{text}</{tag}></div>'
-    if step.cases is None or step.probabilities is None:
-        return f"<tr>{_cells('td', text, value, '', '')}</tr>"
-    cells = _cells("td", text, value, amount(step.cases), target.output_text(step.probabilities[label]))
-    return f'<tr bgcolor="{ruled}">{cells}</tr>'
+    figure = step.points[label] if step.points else ""
+    figure = figure if step.probabilities is None else target.output_text(step.probabilities[label])
+    cells = _cells("td", text, value, "" if step.cases is None else amount(step.cases), figure)
+    return f'<tr bgcolor="{ruled}">{cells}</tr>' if step.kind == steps.DECIDES else f"<tr>{cells}</tr>"
 
 
 def _cells(tag: str, *texts: str) -> str:
