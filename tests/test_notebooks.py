@@ -7,7 +7,15 @@ import pytest
 from Orange.data import DiscreteVariable, Domain, Table
 from Orange.preprocess import Discretize
 
-from orangecontrib.c45 import C45Learner, C45RulesLearner, CompactTreeLearner, compare, size_curve, sweep_confidence
+from orangecontrib.c45 import (
+    C45Learner,
+    C45RulesLearner,
+    CompactTreeLearner,
+    ScorecardLearner,
+    compare,
+    size_curve,
+    sweep_confidence,
+)
 
 NAME = r"<i>from $5 to $9 & \(x\)"
 
@@ -18,6 +26,7 @@ NAME = r"<i>from $5 to $9 & \(x\)"
         C45Learner(confidence=0.1),
         C45Learner("rep", min_cases=5, preprocessors=[Discretize()]),
         CompactTreeLearner(4),
+        ScorecardLearner(4),
         C45RulesLearner(random_state=3),
     ],
     ids=repr,

@@ -8,7 +8,15 @@ from Orange.classification import NaiveBayesLearner
 from Orange.preprocess import Discretize
 from sql_tables import HEART, repeated, sql_tables
 
-from orangecontrib.c45 import C45Learner, C45RulesLearner, CompactTreeLearner, compare, size_curve, sweep_confidence
+from orangecontrib.c45 import (
+    C45Learner,
+    C45RulesLearner,
+    CompactTreeLearner,
+    ScorecardLearner,
+    compare,
+    size_curve,
+    sweep_confidence,
+)
 from orangecontrib.c45.data import downloading
 
 pytestmark = pytest.mark.filterwarnings("error::orangecontrib.c45.DataWarning")
@@ -23,7 +31,13 @@ def sql():
 
 @pytest.mark.parametrize(
     "learner",
-    [C45Learner(), C45Learner(preprocessors=Discretize()), CompactTreeLearner(4), C45RulesLearner()],
+    [
+        C45Learner(),
+        C45Learner(preprocessors=Discretize()),
+        CompactTreeLearner(4),
+        C45RulesLearner(),
+        ScorecardLearner(4),
+    ],
     ids=repr,
 )
 def test_fitting_predicting_and_explaining(sql, learner):

@@ -11,7 +11,7 @@ from random_tables import table_of
 from sklearn.base import clone
 from sklearn.model_selection import StratifiedKFold
 
-from orangecontrib.c45 import C45Learner, C45RulesLearner, C45RulesModel, CompactTreeLearner, compare
+from orangecontrib.c45 import C45Learner, C45RulesLearner, C45RulesModel, CompactTreeLearner, ScorecardLearner, compare
 from orangecontrib.c45.learners.c45.methods import METHODS
 from orangecontrib.c45.models.estimator import estimator_of
 
@@ -185,7 +185,9 @@ def test_min_cases_counts_real_loans_under_costs(shared, learner):
 
 
 @pytest.mark.parametrize("weights", ["balanced", {"1": 2}])
-@pytest.mark.parametrize("learner", [partial(C45Learner, "cost"), CompactTreeLearner, C45RulesLearner])
+@pytest.mark.parametrize(
+    "learner", [partial(C45Learner, "cost"), CompactTreeLearner, C45RulesLearner, ScorecardLearner]
+)
 def test_class_weights_with_costs_are_refused_where_both_would_act(learner, weights):
     pair = {"class_weight": weights, "costs": {"1": {"0": 5}}}
     estimator = clone(learner()).set_params(**pair)

@@ -6,7 +6,7 @@ import scipy.sparse
 from Orange.data import Table
 from random_tables import assert_same_models, table_of
 
-from orangecontrib.c45 import C45Classifier, C45Learner, C45RulesLearner, CompactTreeLearner
+from orangecontrib.c45 import C45Classifier, C45Learner, C45RulesLearner, CompactTreeLearner, ScorecardLearner
 from orangecontrib.c45.core.sparse import Sparse, dense, stacked
 from orangecontrib.c45.data import encoding, groups
 
@@ -68,7 +68,9 @@ def test_c45_grows_and_prunes_the_same_tree(seed, splits):
     assert_same_models(*assert_same_fit(learner, *both_forms(seed)))
 
 
-@pytest.mark.parametrize("learner", [CompactTreeLearner(), C45RulesLearner()], ids=["compact", "rules"])
+@pytest.mark.parametrize(
+    "learner", [CompactTreeLearner(), C45RulesLearner(), ScorecardLearner()], ids=["compact", "rules", "card"]
+)
 @pytest.mark.parametrize(
     ("seed", "rows", "width"), [(1, 150, 12), (2, 150, 12), (3, 3200, 9), (4, 300, 290), (6, 90, 400)]
 )
@@ -78,7 +80,9 @@ def test_the_searches_find_the_same_model(learner, seed, rows, width):
 
 
 @pytest.mark.quick
-@pytest.mark.parametrize("learner", [CompactTreeLearner(3, smoothing=None), C45RulesLearner(max_rules=2)])
+@pytest.mark.parametrize(
+    "learner", [CompactTreeLearner(3, smoothing=None), C45RulesLearner(max_rules=2), ScorecardLearner(2)]
+)
 def test_the_searches_agree_on_a_tiny_wide_table(learner):
     assert_same_fit(learner, *both_forms(3, 24, 260))
 

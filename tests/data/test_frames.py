@@ -10,11 +10,13 @@ import pyarrow as pa
 import pytest
 from exports.export_runners import in_python
 
-from orangecontrib.c45 import C45Classifier, C45RulesClassifier, CompactTreeClassifier
+from orangecontrib.c45 import C45Classifier, C45RulesClassifier, CompactTreeClassifier, ScorecardClassifier
 
 pytestmark = pytest.mark.filterwarnings("error::orangecontrib.c45.DataWarning")
 
-ESTIMATORS = pytest.mark.parametrize("kind", [C45Classifier, CompactTreeClassifier, C45RulesClassifier])
+ESTIMATORS = pytest.mark.parametrize(
+    "kind", [C45Classifier, CompactTreeClassifier, C45RulesClassifier, ScorecardClassifier]
+)
 STEPS = np.arange(120) % 40
 DAYS = pd.Timestamp("2024-01-01") + pd.to_timedelta(STEPS, "D")
 #: In each, the first half of the steps is told from the second.

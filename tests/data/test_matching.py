@@ -22,6 +22,7 @@ from orangecontrib.c45 import (
     C45RulesLearner,
     CompactTreeLearner,
     DataWarning,
+    ScorecardLearner,
     compare,
     from_json,
 )
@@ -31,7 +32,9 @@ from orangecontrib.c45.models.estimator import estimator_of
 pytestmark = pytest.mark.filterwarnings("error::orangecontrib.c45.DataWarning")
 
 HEART = Table("heart_disease")
-LEARNERS = pytest.mark.parametrize("learner", [C45Learner(), CompactTreeLearner(6), C45RulesLearner()], ids=str)
+LEARNERS = pytest.mark.parametrize(
+    "learner", [C45Learner(), CompactTreeLearner(6), C45RulesLearner(), ScorecardLearner(6)], ids=str
+)
 KIND = DiscreteVariable("kind", ["coupe", "saloon"])
 
 

@@ -167,7 +167,7 @@ class Database:
 
     def predictions(self, model, **how):
         query = model.to_sql(keep="row number", **{"dialect": self.dialect} | how)
-        return [prediction for _, prediction in self.rows(query)]
+        return [prediction for *_, prediction in self.rows(query)]
 
     def engine(self):
         """A server's engine for SQLAlchemy."""

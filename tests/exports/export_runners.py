@@ -1,11 +1,13 @@
 """Runs exports where they are meant to run, and makes the tables that the tests of exports share."""
 
+import json
 import sqlite3
 from contextlib import closing
 
 import duckdb
 import numpy as np
 import pandas as pd
+from hypothesis import strategies as st
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 
 ODD_NAMES = ["p,1", "<5", "R&D", "it's", 'a"b', "=1+1", "back\\slash\\", "line\nbreak", "größe", "温度"]
@@ -31,6 +33,8 @@ def rows_of(data):
 
 def answers_of(model, data):
     """The model's answers, for a table in its own domain."""
+    if model.domain.has_continuous_class:
+        return model(data.X).tolist()
     return [model.domain.class_var.values[int(label)] for label in model(data.X)]
 
 
@@ -92,3 +96,23 @@ def odd_table():
 def deep_table(rows):
     """Classes that alternate in runs along one number."""
     return one_column(np.arange(rows), np.arange(rows) // 30 % 2)
+
+
+JUNK = st.sampled_from([None, True, "", "inf", "x", [], {}, [[]], 0.5, 1e308, -1e308, 2**31, 2**70]) | st.integers(
+    -2, 14
+)
+
+
+def damaged(data, texts, favoured):
+    """One of the JSON models, with one part changed or gone. `data` is that of Hypothesis."""
+    document = json.loads(data.draw(st.sampled_from(texts)))
+    del document["checksum"]  # It would catch everything, and anyone can compute it anew.
+    holder, key = document, data.draw(st.sampled_from([*document, *favoured]))
+    while isinstance(holder[key], dict | list) and holder[key] and data.draw(st.integers(0, 5)):
+        holder = holder[key]
+        key = data.draw(st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder))))
+    if data.draw(st.integers(0, 4)):
+        holder[key] = data.draw(JUNK)
+    else:
+        del holder[key]
+    return document

@@ -5,7 +5,7 @@ import pytest
 from exports.databases import DIALECTS, EMBEDDED, SERVERS
 from exports.export_runners import answers_of, deep_table, knocked_out, odd_table, one_column, rows_of
 from Orange.data import DiscreteVariable, Table, TimeVariable
-from random_tables import random_table
+from random_tables import numeric_table, random_table
 
 from orangecontrib.c45 import C45Learner, C45Model, C45RulesLearner, CompactTreeLearner
 
@@ -32,6 +32,11 @@ def three_models(name, data):
     return _MODELS[name]
 
 
+def predictions(database, model, **how):
+    """PostgreSQL gives a number as a Decimal."""
+    return list(map(float if model.domain.has_continuous_class else str, database.predictions(model, **how)))
+
+
 def assert_agree(databases, models, data):
     types = {each.name: "TEXT" if each.is_discrete else "DOUBLE PRECISION" for each in data.domain.attributes}
     for database in databases:
@@ -39,10 +44,10 @@ def assert_agree(databases, models, data):
         for model in models:
             expected = np.array(answers_of(model, data), object)
             judged = ~np.isnan(data.X).any(axis=1) if isinstance(model, C45Model) else np.ones(len(data), bool)
-            plain = np.array(database.predictions(model, plain=True), object)
+            plain = np.array(predictions(database, model, plain=True), object)
             assert plain[judged].tolist() == expected[judged].tolist(), (database.dialect, model)
             if database.dialect in SERVERS:  # The others' exact queries have tests of their own.
-                assert database.predictions(model) == expected.tolist(), (database.dialect, model)
+                assert predictions(database, model) == expected.tolist(), (database.dialect, model)
 
 
 def with_holes(data):
@@ -68,6 +73,12 @@ def test_each_kind_of_test_with_costs_and_long_decimals(databases, splits):
     data = random_table(4, rows=300)
     models = [C45Learner(splits=splits, pruning="none"), C45Learner("cost", splits=splits, costs={"c1": {"c0": 4}})]
     assert_agree(databases, [learner(data) for learner in models], with_holes(data))
+
+
+def test_a_tree_for_a_number(databases):
+    model = CompactTreeLearner(12)(data := numeric_table(2))
+    assert model.leaf_count() > 4
+    assert_agree(databases, [model, model.with_leaves(1)], with_holes(data))
 
 
 def test_a_plain_query_takes_the_heaviest_branch_and_says_so(databases):

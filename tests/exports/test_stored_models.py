@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from export_runners import answers_of, deep_table, in_python, knocked_out, odd_table, one_column, rows_of
+from export_runners import answers_of, damaged, deep_table, in_python, knocked_out, odd_table, one_column, rows_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from Orange.data import Table, TimeVariable
@@ -162,25 +162,11 @@ def test_a_model_past_the_limit_is_refused(monkeypatch):
         C45Model.from_json(STORED).to_json()
 
 
-JUNK = st.sampled_from([None, True, "", "inf", "x", [], {}, [[]], 0.5, 1e308, -1e308, 2**31, 2**70]) | st.integers(
-    -2, 14
-)
-
-
 @pytest.mark.filterwarnings("ignore::orangecontrib.c45.DataWarning")
 @settings(max_examples=300)
 @given(st.data())
 def test_any_damage_is_refused_or_leaves_a_working_model(heart, data):
-    document = json.loads(data.draw(st.sampled_from([STORED, LATEST])))
-    del document["checksum"]  # It would catch everything, and anyone can compute it anew.
-    holder, key = document, data.draw(st.sampled_from([*document, "tree", "tree", "grown"]))
-    while isinstance(holder[key], dict | list) and holder[key] and data.draw(st.integers(0, 5)):
-        holder = holder[key]
-        key = data.draw(st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder))))
-    if data.draw(st.integers(0, 4)):
-        holder[key] = data.draw(JUNK)
-    else:
-        del holder[key]
+    document = damaged(data, [STORED, LATEST], ["tree", "tree", "grown"])
     try:
         model = C45Model.from_json(json.dumps(document))
     except ValueError as error:

@@ -9,7 +9,7 @@ from exports.databases import DIALECTS, EMBEDDED, ERRORS, SERVERS
 from exports.export_runners import answers_of, one_column
 from Orange.data import ContinuousVariable, DiscreteVariable, TimeVariable
 
-from orangecontrib.c45 import C45Learner, C45RulesLearner, CompactTreeLearner
+from orangecontrib.c45 import C45Learner, C45RulesLearner, CompactTreeLearner, ScorecardLearner
 
 MYSQLS, ALL = ["mariadb", "mysql"], DIALECTS
 NUMBER, DURATION = ContinuousVariable("x"), ContinuousVariable("span")
@@ -28,7 +28,13 @@ def models_of(column, names, low, high):
     column, models = column or DiscreteVariable("x", names), []
     for sizes in ([12, 8], [8, 12]):
         data = one_column(np.repeat([low, high], sizes), np.repeat([0, 1], sizes), column)
-        for learner in (C45Learner(), C45Learner(splits="binary"), CompactTreeLearner(2), C45RulesLearner()):
+        for learner in (
+            C45Learner(),
+            C45Learner(splits="binary"),
+            CompactTreeLearner(2),
+            C45RulesLearner(),
+            ScorecardLearner(1),
+        ):
             models.append(model := learner(data))
             assert answers_of(model, one_column([low, high], [0, 1], column)) == ["a", "b"]
     return models

@@ -13,11 +13,11 @@ from Orange.preprocess import Continuize, Discretize, Impute, Normalize, Remove,
 from Orange.preprocess.transformation import Normalizer
 from Orange.projection import PCA
 
-from orangecontrib.c45 import C45Learner, C45RulesLearner, CompactTreeLearner, from_json
+from orangecontrib.c45 import C45Learner, C45RulesLearner, CompactTreeLearner, ScorecardLearner, from_json
 from orangecontrib.c45.explain.inspection import inspect
 from orangecontrib.c45.models.estimator import estimator_of
 
-LEARNERS = pytest.mark.parametrize("learner", [C45Learner, CompactTreeLearner, C45RulesLearner])
+LEARNERS = pytest.mark.parametrize("learner", [C45Learner, CompactTreeLearner, C45RulesLearner, ScorecardLearner])
 IRIS, HEART = Table("iris"), Table("heart_disease")
 MARK = 123456.789
 SECRETS = [b"example.org", b"Customer", b"Quay", b"123456.789", np.float64(MARK).tobytes()]

@@ -12,17 +12,17 @@ from Orange.data import Table
 from Orange.modelling import SklTreeLearner
 from study_helpers import untimed
 
-from orangecontrib.c45 import C45Learner, compare, size_curve, sweep_confidence
+from orangecontrib.c45 import C45Learner, ScorecardLearner, compare, size_curve, sweep_confidence
 from orangecontrib.c45.study import parallel
 from orangecontrib.c45.study.measures import timed
 
 
 def mixed_study(**keywords):
-    # The last three have no seed of their own.
+    # The last four have no seed of their own.
     learners = [C45Learner(), C45Learner("mep"), TreeLearner(max_depth=2), C45Learner("rep", random_state=None)]
-    learners += [SklTreeLearner(), RandomForestLearner(n_estimators=2)]
+    learners += [SklTreeLearner(), RandomForestLearner(n_estimators=2), ScorecardLearner(3, random_state=None)]
     result = compare(Table("heart_disease"), learners, folds=3, repeats=2, **keywords)
-    assert len(result.runs) == 36
+    assert len(result.runs) == 42
     return untimed(result)
 
 

@@ -16,6 +16,7 @@ from orangecontrib.c45 import (
     C45RulesLearner,
     CompactTreeClassifier,
     CompactTreeLearner,
+    ScorecardLearner,
     compare,
     size_curve,
     sweep_confidence,
@@ -34,6 +35,7 @@ LEARNERS = pytest.mark.parametrize(
         (C45Learner, {"pruning": "rep"}),
         (CompactTreeLearner, {}),
         (C45RulesLearner, {}),
+        (ScorecardLearner, {}),
     ],
 )
 
@@ -79,7 +81,7 @@ def test_a_learner_an_estimator_and_any_order_of_people_agree(learner, options):
     model = learner(groups="person", **options)(VISITS)
     X, y = pd.DataFrame(VISITS.X).add_prefix("x"), pd.Series(np.array(["no", "yes"])[VISITS.Y.astype(int)], name="ill")
     estimator = estimator_of(learner())(**options).fit(X, y, groups=VISITS.metas[:, 0])
-    assert estimator.to_rules() == model.to_rules() == learner(groups="person", **options)(VISITS[::-1]).to_rules()
+    assert estimator.to_text() == model.to_text() == learner(groups="person", **options)(VISITS[::-1]).to_text()
     assert b"P59" not in pickle.dumps(model) + pickle.dumps(estimator)
     assert learner(groups="person", preprocessors=Discretize(), **options)(VISITS).options.groups == "person"
 
@@ -94,7 +96,7 @@ def test_an_absent_column_and_too_few_groups_are_refused_by_name(learner, option
         learner(groups=VISITS.metas)
 
 
-@pytest.mark.parametrize("learner", [CompactTreeLearner, C45RulesLearner])
+@pytest.mark.parametrize("learner", [CompactTreeLearner, C45RulesLearner, ScorecardLearner])
 def test_a_search_no_longer_memorises_people(learner):
     assert len(learner(groups="person")(VISITS).to_frame()) < len(learner()(VISITS).to_frame()) / 2
 

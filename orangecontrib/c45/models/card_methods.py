@@ -12,12 +12,13 @@ from ..core.runtime.progress import ignore
 from ..exports import frame, scores, text
 from ..nodes.card_shapley import card_shapley
 from .explaining import Explanations
+from .exporting import CardExports
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-class CardMethods(Explanations):
+class CardMethods(Explanations, CardExports):
     @property
     def base_points(self) -> Any:
         """The points that every row starts with: one number or, past two classes, one for each class."""

@@ -53,7 +53,7 @@ def all_outputs(ui, widget):
 def test_bad_data_is_refused_by_cause(ui, make):
     widget = make(IRIS)
     for data, cause in [
-        (Table("housing"), "'MEDV' is numeric. Use Compact Tree with Test and Score."),
+        (Table("housing"), "'MEDV' is numeric. Connect learners for numbers"),
         (IRIS.transform(Domain(IRIS.domain.attributes)), "no target"),
         (IRIS[:0], "no rows"),
         (table([X], range(4), [np.nan] * 4), "no labelled rows"),

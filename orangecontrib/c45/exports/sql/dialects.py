@@ -51,6 +51,10 @@ class Dialect:
         # A long decimal would be rounded twice on its way to a float.
         return repr(value).removesuffix(".0") if len(repr(value)) <= 16 else double(value)
 
+    def as_float(self, value: float) -> str:
+        """A constant that makes a float of whatever is computed with it."""
+        return double(value)
+
     def compared(self, reading: str, source: Input, operator: str, threshold: float) -> str:
         text = f"{reading} {operator} {self.number(threshold)}"
         if source.variable.is_time:
@@ -171,6 +175,9 @@ class _Postgres(Dialect):
 
     def folded(self, name: str) -> str:
         return name.encode(errors="replace")[:63].decode(errors="ignore")
+
+    def as_float(self, value: float) -> str:
+        return f"CAST({double(value)} AS float8)"
 
     def error(self, message: str, column: str) -> str:
         return f"CAST({self.literal(message)} || {self.as_text(column)} AS integer)"

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...common.limits import refuse_past
-from ...common.wording import one_line
 from ...core.tolerances import RELATIVE
 from ...core.trees.card import DOUBLING
 from ...nodes.scorecards import Block, Line, NamedCard
 from ..routes import card_entries, choices, real_costs
-from ..scores import cut_off
+from ..scores import cut_off, quoted
 from .plain import MAX_ENTRIES, Source, layered, read_table, select, spare_prefix, tests_of
 from .request import Request
 from .values import comment, double
@@ -53,8 +52,11 @@ class _Sum:
 
     def lines(self) -> Iterator[str]:
         card = self._card
-        whose = "" if card.target.is_number else f" for {one_line(card.classes[card.scored[self._column]])}"
-        yield f"{self._number(card.base)}  {comment(f'The base, in points{whose}')}"
+        if card.target.is_number:
+            yield f"{self._request.dialect.as_float(float(card.base[0]))}  -- The base"
+        else:
+            whose = quoted(card.classes[card.scored[self._column]])
+            yield f"{self._number(card.base)}  {comment(f'The base of the points for {whose}')}"
         for block in card.blocks:
             if block.points[:, self._column].any():
                 first, *rest = self._case(block, None)
@@ -107,7 +109,7 @@ def _with_costs(card: NamedCard, request: Request, source: Source, scores: list[
     odds, costs = (
         [spare_prefix(request) + each.replace("score", word) for each in scores] for word in ("odds", "cost")
     )
-    two = "2e0" if request.dialect.name != "postgres" else "CAST(2 AS float8)"  # There 2e0 is a slow decimal.
+    two = request.dialect.as_float(2.0)
     powers = {name: f"power({two}, {score} / {DOUBLING}e0)" for name, score in zip(odds, scores, strict=True)}
     sums = {
         name: " + ".join(f"{double(cost)} * {each}" for cost, each in zip(column, odds, strict=True) if cost) or "0"

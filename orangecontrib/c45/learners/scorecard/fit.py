@@ -94,6 +94,8 @@ def from_state(state: Mapping[str, Any], domain: Domain) -> ScorecardFit:
     bounds = Range(*_numbers(state["range"], "range", (2,)).tolist()) if domain.has_continuous_class else None
     if bounds and not 0 <= bounds.span < np.inf:
         raise ValueError("the range of its target is wrong.")
+    if state["tests"] not in counts or state["chosen"] not in (*counts, None):
+        raise ValueError("none of its cards has the size in use, or the chosen one.")
     places = counts.index(state["tests"]), None if state["chosen"] is None else counts.index(state["chosen"])
     return ScorecardFit(ScorecardOptions(**dict(state["options"])), cards, *places, measures, sizes, stakes, bounds)
 

@@ -48,7 +48,8 @@ class ParetoPlot(Plot):
         sizes = [point.nodes for point in trees] or [1.0]
         is_wide = max(sizes) > 5 * min(sizes)
         size_axis = Axis("bottom", "Nodes (log scale)" if is_wide else "Nodes", count, is_wide)
-        panel = Panel(size_axis, Axis("left", self.measure.title, self.measure.tick))
+        least = -math.inf if self.measure.key == "r2" else 0
+        panel = Panel(size_axis, Axis("left", self.measure.title, self.measure.tick, least=least))
         sheet.addItem(panel)
         across = padded(size_axis.position(sizes), 0.12, 0.5)
         up = padded((point.score for point in self.points), 0.12, 0.0004)
