@@ -9,6 +9,7 @@ import pytest
 from AnyQt.QtCore import Qt
 from AnyQt.QtGui import QImage
 from awkward_tables import ODD_NAMES, alternating, odd_names, table, with_empty_branch
+from made_cards import made_card
 from made_rules import rule_list
 from Orange.classification import TreeLearner
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
@@ -225,3 +226,24 @@ def test_a_stored_row_past_the_end_gives_way_to_the_first(opened, models):
     widget = opened(OWExplainRows, {"row": 200, "target": "absent"}, model=models["tree"], data=HEART[:5])
     wait_until(lambda: widget.shown)
     assert (widget.shown.row, widget.targets.currentIndex()) == (0, 0)
+
+
+@pytest.mark.parametrize("kind", ["costs", "two of four", "three of four", "number", "date"])
+def test_a_scorecard_is_explained_in_points(widget, explain, kind):
+    model, data = made_card(kind)
+    sent = explain(model, data.to_sparse() if kind == "costs" else data, 5)
+    totals = (model.base_points + model.points(data).sum(axis=1)).reshape(len(data), -1)
+    own = totals.max(axis=1)
+    assert sent.get_column("Reason").tolist() == model.explain(data).reason.tolist()
+    if data.domain.has_discrete_class:
+        assert sent.get_column("Total").tolist() == own.tolist()
+        assert "the points for class" in widget.chart.title
+        assert widget.story.toPlainText().split()[-1] == str(own[5])
+    else:
+        assert [each.name for each in sent.domain.metas] == ["Prediction", "Reason"]
+    assert widget.chart.bars[-1].end == pytest.approx(own[5]) and not widget.grab().isNull()
+    assert widget.targets.isHidden() == (kind != "three of four")
+    for column in range(widget.targets.count() - 1):
+        widget.targets.activated.emit(column + 1)
+        assert widget.chart.bars[-1].end == pytest.approx(totals[5, column])
+    widget.send_report()

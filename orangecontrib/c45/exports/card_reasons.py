@@ -86,11 +86,11 @@ def _largest(card: NamedCard, values: Matrix, ends: np.ndarray, weights: np.ndar
     unit, size = card.target.unit_of_points
     step = size * 10.0**card.card.exponent
     amount = cache(lambda steps: card.points_text(steps * step, signed=True) + f" {unit}s" * bool(unit))
-    subject = "Against the average case, its lead" if len(card.scored) > 1 else "Against that case, the row"
+    subject = f"Against the average, {'its lead' if len(card.scored) > 1 else 'the row'}"
     sentences, rounded = [], np.rint(moves / step)
     for row, order in enumerate(np.argsort(-np.abs(moves), axis=1, kind="stable")[:, :_MOST_BLOCKS].tolist()):
         parts = [
-            f"{amount(steps)} from {joined([caption(at, cells[at][row]) for at in lists[asked[row, block]]])}"
+            f"{amount(steps)} because {joined([caption(at, cells[at][row]) for at in lists[asked[row, block]]])}"
             for block in order
             if (steps := rounded[row, block])
         ]

@@ -30,10 +30,14 @@ def card_title(card: NamedCard) -> str:
 
 
 def how_to_add(card: NamedCard) -> str:
-    start = "Take one line of each block, and add its points to the base"
+    start = (
+        "Take one line of each block, and add its points to the base" if card.blocks else "Every row has just the base"
+    )
     if card.target.is_number:
         unit = card.target.unit_of_points[0]
         return f"{start}. " + f"A point is one {unit}. " * bool(unit) + "The total is the prediction."
+    if len(card.present) == 1:
+        return f"{start}."
     if len(card.scored) > 1:
         return f"{start}, for each class. {DOUBLING} points double its odds against any other."
     return f"{start}. {DOUBLING} points double the odds of {card.target.equation(card.scored[0])}."
@@ -58,7 +62,7 @@ def groups_of_rows(card: NamedCard) -> list[list[Row]]:
     names, key = headings(card)
     groups = [[Row("Base", 0, [card.total_text(each) for each in card.base.tolist()], is_base=True)]]
     for block in card.blocks:
-        groups.append(rows := [])
+        groups.append(rows := list[Row]())
         for line in block.lines:
             if not line.branch:
                 rows.append(Row(one_line(line.attribute.name), 2 * line.depth, names if key and not rows else []))

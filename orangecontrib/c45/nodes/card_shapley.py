@@ -20,9 +20,9 @@ def card_shapley(card: NamedCard, values: Matrix, progress: Callable[..., Any]) 
         progress(start / len(values))
         part = slice(start, start + _ROWS_AT_ONCE)
         rows = values[part]
-        for end in (end for block in card.blocks for end in block.ends if np.any(end.points)):
+        for end, points in (pair for block in card.blocks for pair in zip(block.ends, block.points, strict=True)):
             for column, shares in _shares_of(end, rows).items():
-                found[part, column] += np.outer(shares, end.points)
+                found[part, column] += np.outer(shares, points)
     progress(1.0)
     return card.average(), found
 

@@ -14,6 +14,7 @@ from .lettering import LINE, width_of, wrapped
 from .sheet import FAINT, GAP, INK, PALE, RULED, Page, rgb
 
 _WIDEST, _NARROWEST_PAGE, _INDENT, _BAR, _PADDING, _GUTTER = 250, 480, 11, 56, 3, 28
+_MOST_LINES = 8
 #: The shape of a slide.
 _WIDTH_TO_HEIGHT = 16 / 9
 _RAISES, _LOWERS = "#e08a1e", "#7a6bc9"
@@ -32,8 +33,10 @@ class _Set(NamedTuple):
 
 def draw_card(card: NamedCard, remark: str | None, max_lines: int) -> Figure:
     groups, cut_notes = _within(groups_of_rows(card), max_lines)
-    blocks = [[_Set(row, wrapped(row.text, _WIDEST, 3, not row.line)) for row in group] for group in groups]
-    page, key = Page(), headings(card)[1]
+    blocks = [[_Set(row, wrapped(row.text, _WIDEST, _MOST_LINES, not row.line)) for row in group] for group in groups]
+    if any(each.lines[-1].endswith(" …") for block in blocks for each in block):
+        cut_notes.append("A line that ends in … is too long to show. The card's text has all of it.")
+    page, key = Page(), [each.replace(" ", "\N{NO-BREAK SPACE}", 1) for each in headings(card)[1]]
     painter = _Painter(page, card, [each for block in blocks for each in block])
     columns = _in_columns(blocks, painter.width + _GUTTER)
     y = max(painter.draw(at * (painter.width + _GUTTER), column) for at, column in enumerate(columns)) + GAP
@@ -79,7 +82,7 @@ def _in_columns(blocks: list[list[_Set]], width: float) -> list[list[list[_Set]]
 
 
 class _Painter:
-    """One column of points has its bars beside it. Of several, each has them behind its figures."""
+    """One column of points has its bars beside it. Of several, each has them under its figures."""
 
     def __init__(self, page: Page, card: NamedCard, rows: list[_Set]) -> None:
         self._page, self._card, self._names = page, card, headings(card)[0]
