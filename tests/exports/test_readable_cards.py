@@ -142,8 +142,8 @@ def test_the_frame_and_the_table_have_the_lines_that_apply_names(kind):
 @pytest.mark.parametrize("kind", ["costs", "three of four", "nineteen", "date"])
 def test_the_html_has_each_line_and_names_stay_text(kind):
     model = made_card(kind)[0]
-    page = ElementTree.fromstring(model._repr_html_().replace("&emsp;", ""))
-    firsts = ["".join(row[0].itertext()) for row in page.find("table")]
+    page = ElementTree.fromstring(model._repr_html_())
+    firsts = ["".join(row[0].itertext()).strip() for row in page.find("table")]
     frame = model.to_frame()[1:]
     assert [text for text in firsts[2:] if text not in set(frame.attribute)] == frame.answer.tolist()
     assert "debt <b>$" in firsts and len(page.findall("table")) == 1 + (kind != "date")

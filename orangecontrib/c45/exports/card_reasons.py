@@ -38,7 +38,7 @@ def _starts(card: NamedCard, totals: np.ndarray, labels: np.ndarray) -> tuple[li
     """Each row's first sentences, and how its columns of points count. Past two classes only a lead matters."""
     text, weights = cache(card.total_text), np.ones_like(totals)
     if card.target.is_number:
-        name, average = one_line(card.target.name), text(card.average()[0])
+        name, average = one_line(card.target.name), card.target.answer(card.average()[0])
         return [f"Predicted {name} = {text(own)}, where the average case has {average}." for own in labels], weights
     labels, rows = labels.astype(np.intp), np.arange(len(labels))
     if len(card.scored) == 1:

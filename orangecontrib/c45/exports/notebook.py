@@ -92,7 +92,7 @@ def _one_paragraph(text: str) -> str:
 
 
 def _card_row(row: Row, n_columns: int) -> str:
-    text = "&emsp;" * row.level + (html_text(row.text) if row.line else f"<b>{html_text(row.text)}</b>")
+    text = "&#160;" * 4 * row.level + (html_text(row.text) if row.line else f"<b>{html_text(row.text)}</b>")
     cells = row.cells or [""] * n_columns
     return _table_row(text, cells) if row.level else _table_row(text, cells, looks=_RULED)
 
