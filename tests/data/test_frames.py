@@ -101,5 +101,5 @@ def test_times_of_day_and_periods_have_their_order(kind, cells, shown):
     X, y = pd.DataFrame({"when": cells}), np.arange(60) > 30
     estimator = kind().fit(X[::2], y[::2])
     assert estimator.predict(X).tolist() == y.tolist()
-    assert pd.Series([estimator.to_rules()]).str.contains(f"when [<>]=? {shown}").all()
+    assert pd.Series([estimator.to_text()]).str.contains(f"(?:when [<>]=?|up to) {shown}").all()
     assert in_python(estimator.to_python(), X.to_dict("records")) == y.tolist()

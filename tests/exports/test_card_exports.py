@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 from exports.databases import DIALECTS, EMBEDDED
 from exports.export_runners import answers_of, damaged, in_sqlite, knocked_out, module_of, odd_table, rows_of
+from exports.tied_cards import ASKED, KINDS, made_up, totals_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from made_up_cards import ASKED, KINDS, made_up, totals_of
 from Orange.data import ContinuousVariable, Domain, Table, TimeVariable
 from random_tables import with_number
 

@@ -51,14 +51,16 @@ def test_predictions_and_rank(opened, output, data, model):
 
 
 def test_parameter_fitter(opened, data):
-    fitter = opened(OWParameterFitter, {"auto_commit": False}, data=data, learner=ScorecardLearner())
+    data = data[::4]
+    fitter = opened(OWParameterFitter, {"auto_commit": False}, data=data, learner=ScorecardLearner(1))
     with_one_test, with_five = training_scores(fitter, 0, "1, 5")
     assert with_one_test < with_five
 
 
-def test_adaboost(ui, output, data):
+@pytest.mark.parametrize("learner", [ScorecardLearner(2), CompactTreeLearner(3, smoothing=None)], ids=type)
+def test_adaboost(ui, output, data, learner):
     widget = ui.create_widget(OWAdaBoost, stored_settings={"n_estimators": 4})
-    ui.send_signals([(widget.Inputs.learner, ScorecardLearner(2)), (widget.Inputs.data, data)], widget=widget)
+    ui.send_signals([(widget.Inputs.learner, learner), (widget.Inputs.data, data)], widget=widget)
     boosted = output(widget, "model")
     assert not widget.Error.active and np.corrcoef(boosted(data), data.Y)[0, 1] > 0.5
     assert len({each.to_text() for each in boosted.skl_model.estimators_}) > 1
@@ -101,6 +103,7 @@ def test_tree_export(ui, opened, output, model):
     assert "has no rules" in messages(finish(widget).Error) and not widget.text
 
 
+@pytest.mark.filterwarnings("ignore:The card is empty")
 def test_a_studys_nodes_less_its_leaves_are_the_tests(data):
     learners = {str(tests): ScorecardLearner(tests) for tests in (0, 1, 3)}
     runs = compare(data, learners, folds=2, repeats=1).runs

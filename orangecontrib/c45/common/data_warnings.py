@@ -45,5 +45,10 @@ def callers() -> list[str]:
     return [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(inspect.currentframe())][1:]
 
 
+def is_called_by(kind: type) -> bool:
+    """Whether a method of such an object has led here."""
+    return any(isinstance(frame.f_locals.get("self"), kind) for frame, _ in traceback.walk_stack(None))
+
+
 def _callers_level() -> int:
     return sum(1 for _ in takewhile(lambda module: module.startswith(_LIBRARIES), callers()))

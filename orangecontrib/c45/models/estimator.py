@@ -158,6 +158,7 @@ class BaseRegressor(RegressorMixin, _Estimator):
         return self._fitted.predict(self._values(X))
 
 
-def estimator_of(learner: Any) -> Any:
-    """The classifier that offers an Orange learner to scikit-learn."""
-    return next(kind for kind in BaseClassifier.__subclasses__() if isinstance(learner, kind.LEARNER))
+def estimator_of(learner: Any, for_number: bool = False) -> Any:
+    """The classifier or the regressor that offers an Orange learner to scikit-learn."""
+    kinds: list[Any] = (BaseRegressor if for_number else BaseClassifier).__subclasses__()
+    return next(kind for kind in kinds if isinstance(learner, kind.LEARNER))

@@ -8,9 +8,10 @@ from Orange.classification import Learner
 from Orange.data import DiscreteVariable, Domain, Instance, Table, Variable
 from Orange.preprocess.score import LearnerScorer
 from Orange.util import dummy_callback
+from sklearn.base import RegressorMixin
 
 from ..common.checks import thread_count
-from ..common.data_warnings import warn
+from ..common.data_warnings import is_called_by, warn
 from ..common.option_table import OptionTable
 from ..core.runtime.progress import Progress
 from ..data.diagnoses import misread_numbers
@@ -101,7 +102,10 @@ class BaseLearner(Learner, LearnerScorer):
                 f"{self.name} cannot take its own preprocessors, groups or pruning data into AdaBoost. "
                 "Remove them, and give any preprocessor to AdaBoost."
             )
-        return estimator_of(self)(**options, n_jobs=self.n_jobs)
+        kind = estimator_of(self, self.TAKES_NUMBERS and is_called_by(RegressorMixin))
+        if "scoring" in kind._LACKS:
+            self.options.refuse_for_number("y")
+        return kind(**{name: options[name] for name in options if name not in kind._LACKS}, n_jobs=self.n_jobs)
 
     def fit(self, X: Any, Y: Any = None, W: Any = None, sample_weight: Any = None) -> NoReturn:
         raise TypeError(f"Call the learner on a table, or use {estimator_of(self).__name__} for arrays.")

@@ -143,7 +143,7 @@ def _read_question(stored: Mapping[str, Any], n_values: np.ndarray, width: int, 
     unknown = int(positions(stored["unknown"], len(answers), "an unknown value has no answer"))
     if n_values[column] == CONTINUOUS:
         cuts = _numbers(stored["cuts"], "cuts")
-        if (np.diff(cuts) <= 0).any() or len(answers) != max(len(cuts), unknown) + 1 or unknown > len(cuts) + 1:
+        if (cuts[1:] <= cuts[:-1]).any() or len(answers) != max(len(cuts), unknown) + 1 or unknown > len(cuts) + 1:
             raise ValueError("a question's bands do not match its answers.")
         return Question(column, cuts, np.empty(0, np.intp), unknown, answers)
     given = positions(_numbers(stored["categories"], "categories") + 1, len(answers) + 1, "a category has no answer")

@@ -1,4 +1,4 @@
-"""Scorecards of any shape, made without a search, on the columns of `random_table`."""
+"""Scorecards on the columns of any table, with points and stakes that put many rows on a tie."""
 
 import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain
