@@ -64,7 +64,7 @@ def assert_right(database, models, kind, values, forms=(False, True)):
     """The values stand for the models' low and high one, and any further ones for unknown."""
     for model, query in queries(database, models, kind, [*values, "NULL"], forms):
         (unknown,) = answers_of(model, one_column([np.nan], [0], model.domain[0]))
-        assert [answer for _, answer in database.rows(query)] == ["a", "b", *[unknown] * (len(values) - 1)], query
+        assert [answer for *_, answer in database.rows(query)] == ["a", "b", *[unknown] * (len(values) - 1)], query
 
 
 def assert_fails(database, models, kind, value, need, forms=(False, True)):
@@ -264,4 +264,4 @@ def test_the_answers_can_be_stored(opened, dialect):
     ]:
         for _, query in queries(database, models[::3], kind, values):
             database.run("DROP TABLE IF EXISTS scored", f"CREATE TABLE scored AS {query}")
-            assert database.rows("SELECT * FROM scored") == [(0, "a"), (1, "b")]
+            assert [(row[0], row[-1]) for row in database.rows("SELECT * FROM scored")] == [(0, "a"), (1, "b")]

@@ -43,7 +43,7 @@ def copied_groups(sample: Sample) -> np.ndarray | None:
     copies = sample.weights if sample.has_counts() else np.ones(len(sample))
     has_twin = np.bincount(owners, copies)[owners] > 1
     shares = np.bincount(sample.labels, copies * has_twin) / np.bincount(sample.labels, copies).clip(1)
-    for label in np.flatnonzero((shares > _UNEXPLAINED) & (np.bincount(sample.labels) >= _FEWEST_CASES)):
+    for label in np.flatnonzero((shares > _UNEXPLAINED) & (np.bincount(sample.labels, copies) >= _FEWEST_CASES)):
         own = sample.labels == label
         if shares[label] - _share_explained(sample.values, sample.rows[own], columns, copies[own]) > _UNEXPLAINED:
             groups = np.zeros(len(sample.values), np.int64)

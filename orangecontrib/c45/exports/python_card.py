@@ -109,9 +109,8 @@ def _question(card: NamedCard, block: Block, above: Line | None, inputs: dict[in
     def answer(start: str, line: Line, end: str) -> Iterator[str]:
         if line.points is None:
             yield f"{start.rstrip()}  # {line.text}"
-            yield from (
-                " " * (4 if start[0] == "]" else 8) + each for each in _question(card, block, line, inputs, end)
-            )
+            indent = "    " * (1 if line is last else 2)
+            yield from (indent + each for each in _question(card, block, line, inputs, end))
         else:
             yield f"{start}{_points(card, line.points)}{end}  # {line.text}"
 
