@@ -52,7 +52,8 @@ def _clause(line: Line) -> Clause:
     question = line.question
     if line.attribute.is_discrete:
         return Clause(line.attribute, among=frozenset(np.flatnonzero(question.of_category == line.branch).tolist()))
-    return Clause(line.attribute, *[None, *question.cuts.tolist(), None][line.branch : line.branch + 2])
+    ends = [None, *question.cuts.tolist(), None]
+    return Clause(line.attribute, ends[line.branch], ends[line.branch + 1])
 
 
 def card_entries(card: NamedCard) -> int:
