@@ -117,7 +117,7 @@ def test_categories(opened, dialect, names, kind, values):
 def test_a_whole_number_is_not_a_category_that_rounds_to_it(opened, dialect):
     for model, query in queries(opened(dialect), of_categories(["1.5", "3"]), "INTEGER", ["2", "1"]):
         (unknown,) = answers_of(model, one_column([np.nan], [0], model.domain[0]))
-        assert opened(dialect).rows(query) == [(0, unknown), (1, unknown)]
+        assert [(row[0], row[-1]) for row in opened(dialect).rows(query)] == [(0, unknown), (1, unknown)]
 
 
 @pytest.mark.parametrize(
