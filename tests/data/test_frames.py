@@ -10,11 +10,13 @@ import pyarrow as pa
 import pytest
 from exports.export_runners import in_python
 
-from orangecontrib.c45 import C45Classifier, C45RulesClassifier, CompactTreeClassifier
+from orangecontrib.c45 import C45Classifier, C45RulesClassifier, CompactTreeClassifier, ScorecardClassifier
 
 pytestmark = pytest.mark.filterwarnings("error::orangecontrib.c45.DataWarning")
 
-ESTIMATORS = pytest.mark.parametrize("kind", [C45Classifier, CompactTreeClassifier, C45RulesClassifier])
+ESTIMATORS = pytest.mark.parametrize(
+    "kind", [C45Classifier, CompactTreeClassifier, C45RulesClassifier, ScorecardClassifier]
+)
 STEPS = np.arange(120) % 40
 DAYS = pd.Timestamp("2024-01-01") + pd.to_timedelta(STEPS, "D")
 #: In each, the first half of the steps is told from the second.
@@ -99,5 +101,5 @@ def test_times_of_day_and_periods_have_their_order(kind, cells, shown):
     X, y = pd.DataFrame({"when": cells}), np.arange(60) > 30
     estimator = kind().fit(X[::2], y[::2])
     assert estimator.predict(X).tolist() == y.tolist()
-    assert pd.Series([estimator.to_rules()]).str.contains(f"when [<>]=? {shown}").all()
+    assert pd.Series([estimator.to_text()]).str.contains(f"(?:when [<>]=?|up to) {shown}").all()
     assert in_python(estimator.to_python(), X.to_dict("records")) == y.tolist()

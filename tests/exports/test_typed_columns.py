@@ -9,7 +9,7 @@ from exports.databases import DIALECTS, EMBEDDED, ERRORS, SERVERS
 from exports.export_runners import answers_of, one_column
 from Orange.data import ContinuousVariable, DiscreteVariable, TimeVariable
 
-from orangecontrib.c45 import C45Learner, C45RulesLearner, CompactTreeLearner
+from orangecontrib.c45 import C45Learner, C45RulesLearner, CompactTreeLearner, ScorecardLearner
 
 MYSQLS, ALL = ["mariadb", "mysql"], DIALECTS
 NUMBER, DURATION = ContinuousVariable("x"), ContinuousVariable("span")
@@ -28,7 +28,13 @@ def models_of(column, names, low, high):
     column, models = column or DiscreteVariable("x", names), []
     for sizes in ([12, 8], [8, 12]):
         data = one_column(np.repeat([low, high], sizes), np.repeat([0, 1], sizes), column)
-        for learner in (C45Learner(), C45Learner(splits="binary"), CompactTreeLearner(2), C45RulesLearner()):
+        for learner in (
+            C45Learner(),
+            C45Learner(splits="binary"),
+            CompactTreeLearner(2),
+            C45RulesLearner(),
+            ScorecardLearner(1),
+        ):
             models.append(model := learner(data))
             assert answers_of(model, one_column([low, high], [0, 1], column)) == ["a", "b"]
     return models
@@ -58,7 +64,7 @@ def assert_right(database, models, kind, values, forms=(False, True)):
     """The values stand for the models' low and high one, and any further ones for unknown."""
     for model, query in queries(database, models, kind, [*values, "NULL"], forms):
         (unknown,) = answers_of(model, one_column([np.nan], [0], model.domain[0]))
-        assert [answer for _, answer in database.rows(query)] == ["a", "b", *[unknown] * (len(values) - 1)], query
+        assert [answer for *_, answer in database.rows(query)] == ["a", "b", *[unknown] * (len(values) - 1)], query
 
 
 def assert_fails(database, models, kind, value, need, forms=(False, True)):
@@ -111,7 +117,7 @@ def test_categories(opened, dialect, names, kind, values):
 def test_a_whole_number_is_not_a_category_that_rounds_to_it(opened, dialect):
     for model, query in queries(opened(dialect), of_categories(["1.5", "3"]), "INTEGER", ["2", "1"]):
         (unknown,) = answers_of(model, one_column([np.nan], [0], model.domain[0]))
-        assert opened(dialect).rows(query) == [(0, unknown), (1, unknown)]
+        assert [(row[0], row[-1]) for row in opened(dialect).rows(query)] == [(0, unknown), (1, unknown)]
 
 
 @pytest.mark.parametrize(
@@ -258,4 +264,4 @@ def test_the_answers_can_be_stored(opened, dialect):
     ]:
         for _, query in queries(database, models[::3], kind, values):
             database.run("DROP TABLE IF EXISTS scored", f"CREATE TABLE scored AS {query}")
-            assert database.rows("SELECT * FROM scored") == [(0, "a"), (1, "b")]
+            assert [(row[0], row[-1]) for row in database.rows("SELECT * FROM scored")] == [(0, "a"), (1, "b")]
