@@ -57,7 +57,7 @@ def test_the_curve_the_tree_and_the_reasons(opened, output, name):
         measures.setCurrentIndex(at)
         widget.grab()
         assert f"Validated {measures.currentText()}" in widget.outcome.text()
-    drawing = widget.panes.tree.view.drawing
+    drawing = widget.panes.pane.view.drawing
     said = [report_of(widget), widget.outcome.toolTip(), *(drawing.tooltip(each, False) for each in drawing.places)]
     assert not any(word in text.lower() for text in said for word in ("probab", "class weight", "c4.5", "aims at"))
     assert all(drawing.cards.of(leaf).title == target.answer(leaf.label) for leaf in drawing.tree.leaves)

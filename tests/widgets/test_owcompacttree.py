@@ -30,7 +30,7 @@ X = ContinuousVariable("x")
 class Rig:
     def __init__(self, ui, data=None, **settings):
         self.ui, self.widget = ui, ui.create_widget(OWCompactTree, stored_settings=settings or None)
-        self.curve, self.tree = self.widget.panes.curve, self.widget.panes.tree
+        self.curve, self.tree = self.widget.panes.curve, self.widget.panes.pane
         self.leaves = self.widget.fields["max_leaves"]
         self.widget.resize(1400, 700)
         self.widget.show()
@@ -68,14 +68,14 @@ class Rig:
 
 @pytest.fixture(scope="module")
 def found():
-    return frontier.Frontier.of(CompactTreeLearner(), HEART, lambda *_: None)
+    return frontier.TreeFrontier.of(CompactTreeLearner(), HEART, lambda *_: None)
 
 
 @pytest.fixture
 def searches(monkeypatch, found):
     """Every search gives the one result for the heart data, and is listed here."""
     made = []
-    monkeypatch.setattr(frontier.Frontier, "of", lambda learner, *_: made.append(learner) or found)
+    monkeypatch.setattr(frontier.TreeFrontier, "of", lambda learner, *_: made.append(learner) or found)
     return made
 
 
@@ -217,7 +217,7 @@ def test_cancelling_and_picking_during_a_search(ui, monkeypatch, found):
             progress(0.5)
         return found
 
-    monkeypatch.setattr(frontier.Frontier, "of", held)
+    monkeypatch.setattr(frontier.TreeFrontier, "of", held)
     rig = Rig(ui)
     ui.send_signal(rig.widget.Inputs.data, HEART, widget=rig.widget)
     wait_until(lambda: rig.widget.progressBarValue == 50)

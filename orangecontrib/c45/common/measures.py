@@ -94,3 +94,4 @@ MEASURES: dict[str, Callable[[Trial], float]] = {
     "cost": mean_cost,
 }
 TITLES = {"error": "Error", "balanced_error": "Balanced error", "auc": "AUC", "log_loss": "Log loss", "cost": "Cost"}
+NUMBER_TITLES = {"rmse": "RMSE", "r2": "R²"}

@@ -15,13 +15,11 @@ class CostsField(QPushButton):
 
     changed = Signal()
 
-    def __init__(self, decider: str) -> None:
+    def __init__(self, decider: str, effect: str = "The search lowers these costs") -> None:
         super().__init__(autoDefault=False)
         self._classes: Sequence[str] | None = None
         self._accepted = CostEditor()
-        self.dialog = CostsDialog(
-            self, f"The search lowers these costs, and each {decider} predicts its cheapest class."
-        )
+        self.dialog = CostsDialog(self, f"{effect}, and each {decider} predicts its cheapest class.")
         self.dialog.accepted.connect(self._on_accepted)
         self.clicked.connect(lambda: self.dialog.edit(self._accepted.costs(), self._classes))
 

@@ -92,7 +92,7 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
 
     def outcome_details(self) -> Items:
         assert self.model
-        strength = self.model.smoothing if self.model.options.smoothing == AUTO else None
+        strength = self.model.smoothing if getattr(self.model.options, "smoothing", None) == AUTO else None
         return {"Strength of shrinking chosen": None if strength is None else value_text("smoothing", strength)}
 
     def reported(self, name: str, value: Any) -> Any:

@@ -1,4 +1,4 @@
-"""The field for the number of leaves."""
+"""The field for a model's size."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -7,14 +7,13 @@ from typing import Any
 from AnyQt.QtCore import QSignalBlocker, Qt, Signal
 from AnyQt.QtWidgets import QCheckBox, QHBoxLayout, QSpinBox, QWidget
 
-from ...common.option_table import AUTO, WholeNumbers
-from ...learners.compact.options import CompactOptions
+from ...common.option_table import AUTO, Option, WholeNumbers
 
-_FIRST_LEAVES = 8
+_FIRST_SIZE = 8
 
 
 class _SizeBox(QSpinBox):
-    """Its arrows skip the sizes that have no tree of their own."""
+    """Its arrows skip the sizes that have no model of their own."""
 
     sizes: Sequence[int] = ()
 
@@ -27,18 +26,18 @@ class _SizeBox(QSpinBox):
         self.setValue(self.sizes[min(max(start + steps, 0), len(self.sizes) - 1)])
 
 
-class LeavesField(QWidget):
+class SizeField(QWidget):
     """Under Auto the box shows the size that was chosen. Editing it switches Auto off."""
 
     changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, option: Option) -> None:
         super().__init__()
-        allowed = CompactOptions.declared()["max_leaves"].check
+        allowed = option.check
         assert isinstance(allowed, WholeNumbers)
         self.box = _SizeBox(keyboardTracking=False, alignment=Qt.AlignRight)
         self.box.setRange(allowed.least, int(allowed.most))
-        self.box.setValue(_FIRST_LEAVES)
+        self.box.setValue(_FIRST_SIZE)
         self.box.valueChanged.connect(self._on_number)
         self.auto = QCheckBox("Auto")
         self.auto.toggled.connect(self.changed)
@@ -59,7 +58,7 @@ class LeavesField(QWidget):
     def show_sizes(self, sizes: Sequence[int], chosen: int | None) -> None:
         self.box.sizes = sizes
         self.box.setEnabled(chosen is not None or not self.auto.isChecked())
-        if chosen and self.auto.isChecked():
+        if chosen is not None and self.auto.isChecked():
             with QSignalBlocker(self.box):
                 self.box.setValue(chosen)
 

@@ -1,53 +1,24 @@
-"""The curve and the tree side by side, and the picture of both that is saved."""
+"""The curve and a model side by side, and the picture of both that is saved."""
+
+from typing import Any
 
 from AnyQt.QtCore import QRectF, QSignalBlocker, QSizeF, Qt, Signal
 from AnyQt.QtGui import QPainter
 from AnyQt.QtWidgets import QComboBox, QFrame, QGraphicsScene, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
-from ...common.wording import leaves_text
-from ...learners.compact.model import CompactTreeModel
-from ..shared.painting import STRIP, Picture, Strip
-from ..trees.drawing import Drawing
-from ..trees.panel import TreePanel
+from ..shared.painting import STRIP, Look, Picture, Strip
 from .curve import Curve
 from .frontier import TITLES, Frontier
 
 
-class TreePane(TreePanel):
-    def __init__(self) -> None:
-        super().__init__(["Tree"])
-        self.model: CompactTreeModel | None = None
-        (self.view,) = self.views
-        self._selected: int | None = None
-        self.view.chosen.connect(self._select)
-
-    def present(self, model: CompactTreeModel | None, notice: str) -> None:
-        """The notice stands in for a model."""
-        self.view.notice = notice
-        if model is not self.model or model is None:
-            self.model, self._selected = model, None
-            self.clear()
-            self.redraw()
-            self.rescale()
-
-    def _select(self, number: int | None) -> None:
-        self._selected = number
-        self.redraw()
-
-    def redraw(self) -> None:
-        if model := self.model:
-            self.titles = [(f"The tree of {leaves_text(model.leaf_count())}", f"depth {model.depth():,}")]
-            drawing = Drawing(model.named_tree, self.look)
-            drawing.selected = self._selected
-            self.view.present(drawing, list(filter(None, [drawing.node(self._selected)])), {}, False)
-
-
 class Panes(QSplitter):
+    """The pane of the model has `model`, `present`, `whole_size` and `paint_whole`."""
+
     measure_chosen = Signal(str)
 
-    def __init__(self) -> None:
+    def __init__(self, pane: Any, counts: str) -> None:
         super().__init__(Qt.Horizontal, childrenCollapsible=False, frameShape=QFrame.StyledPanel, handleWidth=2)
-        self.curve, self.tree, self._picture = Curve(), TreePane(), Picture(self)
+        self.curve, self.pane, self._picture = Curve(counts), pane, Picture(self)
         self.measures = QComboBox(toolTip="The measure to plot.", sizeAdjustPolicy=QComboBox.AdjustToContents)
         self.measures.currentIndexChanged.connect(lambda: self.measure_chosen.emit(self.measures.currentData()))
         row, column = QHBoxLayout(heading := Strip(self._paint_heading)), QVBoxLayout(left := QWidget(), spacing=1)
@@ -58,7 +29,7 @@ class Panes(QSplitter):
         column.addWidget(heading)
         column.addWidget(self.curve)
         self.addWidget(left)
-        self.addWidget(self.tree)
+        self.addWidget(self.pane)
         self.setSizes([3700, 6300])  # Qt shares the width out in these proportions.
 
     def present_curve(self, frontier: Frontier | None, measure: str, place: int) -> None:
@@ -74,18 +45,20 @@ class Panes(QSplitter):
 
     def _paint_heading(self, painter: QPainter, box: QRectF) -> None:
         title = f"{TITLES[self.curve.measure]} by size"
-        self.tree.look.paint_heading(painter, box, title, "", self.curve.frontier is not None)
+        Look(self).paint_heading(painter, box, title, "", self.curve.frontier is not None)
 
     @property
     def picture(self) -> QGraphicsScene | None:
-        if self.tree.model is None:
-            return None
-        plot, tree = QRectF(self.curve.viewport().rect()), self.tree.whole_size()
+        return self.drawn(with_model=True) if self.pane.model else None
+
+    def drawn(self, with_model: bool) -> QGraphicsScene:
+        plot, beside = QRectF(self.curve.viewport().rect()), self.pane.whole_size() if with_model else QSizeF(0, 0)
 
         def paint(painter: QPainter, whole: QRectF) -> None:
             self._paint_heading(painter, QRectF(0, 0, plot.width(), STRIP))
             self.curve.render(painter, plot.translated(0, STRIP))
-            self.tree.paint_whole(painter, whole.adjusted(plot.width(), 0, 0, 0))
+            if with_model:
+                self.pane.paint_whole(painter, whole.adjusted(plot.width(), 0, 0, 0))
 
-        size = QSizeF(plot.width() + tree.width(), max(plot.height() + STRIP, tree.height()))
-        return self._picture.show(size, paint, self.tree.look.paper)
+        size = QSizeF(plot.width() + beside.width(), max(plot.height() + STRIP, beside.height()))
+        return self._picture.show(size, paint, Look(self).paper)

@@ -1,4 +1,4 @@
-"""A measure against the number of leaves, where the mouse and the keys pick a size."""
+"""A measure against a model's size, where the mouse and the keys pick a size."""
 
 import math
 from typing import Any
@@ -22,18 +22,25 @@ _FURTHEST = 2
 _MOST_DOTS = 40
 
 
+def _axis_of_sizes(frontier: Frontier) -> Axis:
+    title = frontier.COUNTS[1].title()
+    if frontier.IS_LOG:
+        return Axis("bottom", f"{title} (log scale)", count, log=True)
+    return Axis("bottom", title, lambda size: "" if size % 1 else count(size))
+
+
 class Curve(Plot):
-    #: A number of leaves, and whether the mouse is still dragging.
+    #: A size, and whether the mouse is still dragging.
     picked = Signal(int, bool)
     released = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, counts: str) -> None:
         self.frontier: Frontier | None = None
         self.measure, self.place = "error", 0
         super().__init__()
         self.setMinimumSize(320, 220)
         self.setFocusPolicy(Qt.StrongFocus)
-        self.setAccessibleName("The curve. The arrow keys change the number of leaves.")
+        self.setAccessibleName(f"The curve. The arrow keys change the number of {counts}.")
 
     def present(self, frontier: Frontier | None, measure: str, place: int) -> None:
         is_new = (frontier, measure) != (self.frontier, self.measure)
@@ -50,8 +57,8 @@ class Curve(Plot):
         look, measure = Look(self), self.measure
         (unit, size), least = frontier.unit(measure), -math.inf if measure == "r2" else 0
         up = Axis("left", f"{unit.title()}s" if unit else "", lambda value: tick_text(measure, value), least=least)
-        self.panel = panel = Panel(Axis("bottom", "Leaves (log scale)", count, log=True), up)
-        x, errors = np.log10(frontier.sizes), np.divide(frontier.standard_errors(measure), size)
+        self.panel = panel = Panel(_axis_of_sizes(frontier), up)
+        x, errors = panel.across.position(frontier.sizes), np.divide(frontier.standard_errors(measure), size)
         validated = np.divide(frontier.validated(measure), size)
         training = np.divide(frontier.on_training(measure), size)
         known, shade, entries = ~np.isnan(validated), QColor(*look.selected.getRgb()[:3], 44), []
@@ -66,7 +73,7 @@ class Curve(Plot):
         scores = [each for each in (*low, *high, *self._scores, *training, frontier.c45_score(measure)) if each == each]
         usual = (training[0] or 1) if measure == "rmse" else 1  # A target may be on any scale.
         bottom, top = padded(scores, 0.07, 0.01 * max([usual, *scores]))
-        across = padded([0, math.log10(2), x[-1], *(mark.x for mark in self.marks)], 0.05, 0)
+        across = padded([0, float(panel.across.position(2)), x[-1], *(mark.x for mark in self.marks)], 0.05, 0)
         panel.show_ranges(across, (max(bottom, least), top + 0.08 * (top - bottom)))
         self._handle = panel.addLine(x=0, pen=pg.mkPen(look.selected, width=1.4))
         self._dot = panel.plot([], [], symbol="o", symbolSize=13, symbolBrush=look.selected, symbolPen=look.paper)
@@ -88,7 +95,7 @@ class Curve(Plot):
         if not math.isnan(own := self._scores[chosen]):
             ring = pg.mkPen(look.green, width=2.2)
             panel.plot([x[chosen]], [own], symbol="o", symbolSize=19, symbolPen=ring, symbolBrush=None)
-            names.append(((x[chosen], own), f"Auto: {leaves_text(frontier.sizes[chosen])}", look.green))
+            names.append(((x[chosen], own), f"Auto: {frontier.size_text(frontier.sizes[chosen])}", look.green))
         if frontier.c45 and not math.isnan(score):
             leaves, furthest = frontier.c45.leaves, _FURTHEST * max(frontier.sizes[-1], 2)
             spot, symbol = math.log10(min(leaves, furthest)), "d" if leaves <= furthest else "t2"
@@ -102,26 +109,26 @@ class Curve(Plot):
         self.name_points(panel, names, list(zip(x[known], self._scores[known], strict=True)))
 
     def _move_handle(self, frontier: Frontier) -> None:
-        leaves, score = frontier.sizes[self.place], frontier.validated(self.measure)[self.place]
-        x, ((left, right), (_, top)) = math.log10(leaves), self.panel.vb.viewRange()
+        size, score = frontier.sizes[self.place], frontier.validated(self.measure)[self.place]
+        x, ((left, right), (_, top)) = float(self.panel.across.position(size)), self.panel.vb.viewRange()
         self._handle.setValue(x)
         self._dot.setData(*([], []) if math.isnan(self._scores[self.place]) else ([x], [self._scores[self.place]]))
         figure = "" if math.isnan(score) else f" · {frontier.text(self.measure, score)}"
-        self.tag.setText(f"‹ {leaves_text(leaves)}{figure} ›")
+        self.tag.setText(f"‹ {frontier.size_text(size)}{figure} ›")
         self.tag.setAnchor(((x - left) / (right - left), 0))
         self.tag.setPos(x, top)
 
     def place_at(self, position: QPoint) -> int:
         assert self.frontier
         x = self.panel.vb.mapSceneToView(self.mapToScene(position)).x()
-        return int(np.abs(np.log10(self.frontier.sizes) - x).argmin())
+        return int(np.abs(self.panel.across.position(self.frontier.sizes) - x).argmin())
 
     def tooltip_at(self, position: QPoint) -> str:
         if not self.frontier:
             return ""
         place = self.place_at(position)
-        items = [("Leaves", f"{self.frontier.sizes[place]:,}"), *self.frontier.scores(place, self.measure)]
-        return super().tooltip_at(position) or items_html(items)
+        size = self.frontier.COUNTS[1].title(), f"{self.frontier.sizes[place]:,}"
+        return super().tooltip_at(position) or items_html([size, *self.frontier.scores(place, self.measure)])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.frontier and event.button() == Qt.LeftButton:

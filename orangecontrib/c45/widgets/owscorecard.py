@@ -1,0 +1,111 @@
+"""The Scorecard widget."""
+
+from functools import partial
+
+import numpy as np
+from Orange.data import Table
+from Orange.widgets.settings import Setting
+from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME, create_annotated_table
+from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
+from Orange.widgets.widget import Output
+
+from ..common import data_warnings
+from ..common.option_table import AUTO
+from ..data.class_weights import ClassWeight
+from ..exports.notebook import card_html
+from ..learners.scorecard.learner import ScorecardLearner
+from ..learners.scorecard.model import ScorecardModel
+from ..learners.scorecard.options import CHOOSING, CLASSES, SIZE, ScorecardOptions
+from ..precompile import parts
+from .controls.cost_editor import NamedCosts
+from .controls.costs_field import CostsField
+from .scorecard.frontier import CardFrontier
+from .scorecard.pane import CardPane
+from .shared.text import html_items
+from .sizes.field import SizeField
+from .sizes.widget import FrontierWidget
+
+__all__ = ["OWScorecard"]
+
+
+class OWScorecard(FrontierWidget):
+    name = "Scorecard"
+    description = "Search for a card of points that can be added up by hand, and choose its size on a curve."
+    icon = "icons/Scorecard.svg"
+    priority = 18
+    keywords = "scorecard, score card, points, risk score, credit scoring, scoring sheet, additive, interpretable"
+
+    COMPILED = parts.FOR_SCORECARDS
+    LEARNER, GROUPS, NOUN = ScorecardLearner, (SIZE, CLASSES, CHOOSING), "card"
+    FRONTIER, PANE, PICTURES_MODEL = CardFrontier, CardPane, False
+    FIELDS = FrontierWidget.FIELDS | {
+        "max_tests": partial(SizeField, ScorecardOptions.declared()["max_tests"]),
+        "costs": partial(CostsField, "total", "These costs move the cut-off"),
+    }
+
+    class Outputs(OWBaseLearner.Outputs):
+        # Explicit, so that a new link to Test and Score or Predictions carries no table.
+        card = Output("Card", Table, explicit=True)
+        selected_data = Output("Selected Data", Table, explicit=True)
+        annotated_data = Output(ANNOTATED_DATA_SIGNAL_NAME, Table, explicit=True)
+
+    settings_version = 1
+    max_tests: int | str = Setting(AUTO, schema_only=True)
+    max_depth: int = Setting(ScorecardOptions.max_depth)
+    min_cases: int = Setting(ScorecardOptions.min_cases)
+    class_weight: ClassWeight | None = Setting(None)
+    costs: NamedCosts | None = Setting(None, schema_only=True)
+    scoring: str = Setting(ScorecardOptions.scoring)
+    random_state: int = Setting(ScorecardOptions.random_state)
+    #: The keys of the ticked lines, and that of the selected one.
+    ticked: list[tuple[object, ...]] = Setting([], schema_only=True)
+    selected: tuple[object, ...] | None = Setting(None, schema_only=True)
+
+    learner: ScorecardLearner | None
+    model: ScorecardModel | None
+
+    def add_main_layout(self) -> None:
+        super().add_main_layout()
+        self.pane: CardPane = self.panes.pane
+        self.pane.ticked, self.pane.selected = self.ticked, self.selected
+        self.pane.changed.connect(self._on_answer)
+
+    def _on_answer(self) -> None:
+        before, self.ticked, self.selected = self.selected, self.pane.ticked, self.pane.selected
+        if self.selected != before:
+            self._send_rows()
+
+    def apply(self) -> None:
+        super().apply()
+        if self.model:  # It was picked on the curve, with no new search.
+            self._send_tables()
+
+    def _finish(self) -> None:
+        super()._finish()
+        self._send_tables()
+
+    def _send_tables(self) -> None:
+        self.Outputs.card.send(self.model.to_table() if self.model else None)
+        self._send_rows()
+
+    def _send_rows(self) -> None:
+        rows, tally = np.empty(0, int), self.pane.tally
+        if self.model and tally and tally.selected:
+            with data_warnings.collected():  # The fit has told of this table already.
+                rows = tally.selected_rows(self.model._explained_values(self.data))
+        self.Outputs.selected_data.send(self.data[rows] if self.data and len(rows) else None)
+        self.Outputs.annotated_data.send(create_annotated_table(self.data, rows) if self.model else None)
+
+    def size_text(self) -> str:
+        assert self.model
+        return self.model._term.size_text()
+
+    def report_model(self) -> None:
+        super().report_model()
+        if not (tally := self.pane.tally):
+            return
+        self.report_raw(card_html(tally.card, None))
+        if tally.answers:
+            answers = [("Answer", line.condition) for line in filter(None, map(tally.answers.get, tally.card.blocks))]
+            self.report_items("Ticked answers", html_items([*answers, ("Score", tally.verdict())]))
+            self.report_caption(tally.progress())

@@ -1,0 +1,221 @@
+"""A widget that searches once for the best model of each size, and lets its user choose among them."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from AnyQt.QtCore import QSize, Qt, QTimer
+from AnyQt.QtWidgets import QFormLayout, QSizePolicy
+from Orange.data import Table
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Msg
+
+from ...common.option_table import AUTO
+from ..controls.search_widget import SearchWidget
+from ..shared.saving import SAFE_GRAPH_WRITERS
+from ..shared.text import Items, report_picture
+from .frontier import Frontier, aim_of, noun
+from .panes import Panes
+
+#: A drag sends its size on after resting for so many milliseconds. Tree Viewer, for one, would make it stutter.
+_REST = 150
+_FOR_CLASSES = ("class_weight", "costs", "scoring")
+
+
+class FrontierWidget(SearchWidget, openclass=True):  # type: ignore[call-arg]
+    """A subclass adds a `SizeField` to `FIELDS`."""
+
+    FRONTIER: type[Frontier]
+    #: Makes what shows the model, beside the curve.
+    PANE: Any
+    #: The groups of the options: for the size, for classes, and for Auto.
+    GROUPS: tuple[str, str, str]
+    #: Whether the report's picture has the model as well as the curve.
+    PICTURES_MODEL = True
+
+    graph_name = "panes.picture"
+    graph_writers = SAFE_GRAPH_WRITERS
+
+    OUTCOME_ROOM, REMARK_ROOM = (6, 46), (9, 46)
+
+    class Information(SearchWidget.Information):
+        past_the_end = Msg(
+            "The curve ends at {}.\nWith your limit of {:,}, the search may go on to {}s that are not validated."
+        )
+
+    #: The measure to plot, or "" for the one that the options aim at.
+    measure: str = Setting("", schema_only=True)
+
+    def __init__(self) -> None:
+        #: The learner of the curve. It has the options that were last applied, and always chooses its own size.
+        self.searcher: Any = None
+        self.frontier: Frontier | None = None
+        super().__init__()
+        self.resize(self.sizeHint().boundedTo(self.screen().availableSize() * 0.92))
+
+    def sizeHint(self) -> QSize:
+        return QSize(1400, 700)
+
+    def add_main_layout(self) -> None:
+        self.boxes = {group: self.add_options(group) for group in self.GROUPS}
+        self.add_outcome(gui.widgetBox(self.controlArea, self.NOUN.capitalize(), orientation=QFormLayout()))
+        self.outcome.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Preferred)  # The curve must not move under a drag.
+        gui.rubber(self.controlArea)
+        self._resting = QTimer(self, singleShot=True, interval=_REST, timeout=self._send_pick)
+        self.panes = Panes(self.PANE(), self.FRONTIER.COUNTS[1])
+        self.panes.curve.picked.connect(self.pick)
+        self.panes.curve.released.connect(self._on_release)
+        self.panes.measure_chosen.connect(self._set_measure)
+        self.mainArea.layout().addWidget(self.panes)
+        self.panes.curve.setFocus(Qt.OtherFocusReason)
+
+    def set_data(self, data: Table | None) -> None:
+        super().set_data(data)
+        if self._resting.isActive():
+            self.learner = None
+
+    @property
+    def limit(self) -> int | str:
+        return getattr(self, self.FRONTIER.LIMIT)
+
+    @property
+    def _has_number(self) -> bool:
+        return self.data is not None and self.data.domain.has_continuous_class
+
+    def suit_target(self) -> None:
+        self.hide_options(_FOR_CLASSES if self._has_number else ())
+        self.boxes[self.GROUPS[1]].setVisible(not self._has_number)
+
+    def chosen_options(self) -> dict[str, Any]:
+        return super().chosen_options() | {self.FRONTIER.LIMIT: AUTO}
+
+    def update_learner(self) -> None:
+        self._resting.stop()
+        self.searcher = self.adopted(self.LEARNER(**self.chosen_options(), preprocessors=self.preprocessors))
+        super().update_learner()
+
+    def create_learner(self) -> Any:
+        params: dict[str, Any] = self.searcher.params | {self.FRONTIER.LIMIT: self.limit}
+        if self.LEARNER(**params).options.unused():  # Once the size is given, scoring may have nothing to choose.
+            del params["scoring"]
+        return self.LEARNER(**params)
+
+    def update_model(self) -> None:
+        self.frontier = None
+        super().update_model()
+
+    def fitter(self) -> Callable[..., Frontier]:
+        search, learner, known = partial(self.FRONTIER.of, self.searcher), self.create_learner(), self.frontier
+        return lambda data, progress: (known or search(data, progress)).reaching(learner, data, progress)
+
+    def model_from(self, result: Frontier) -> Any:
+        self.frontier = result
+        return result.model_for(self.limit) or result.within(int(self.limit))
+
+    def on_done(self, result: tuple[Frontier, list[str]]) -> None:
+        if result[0].model_for(self.limit):
+            super().on_done(result)
+        else:  # The limit was raised meanwhile.
+            self.frontier = result[0]
+            super().update_model()
+
+    def _set_option(self, name: str, value: Any) -> None:
+        if name == self.FRONTIER.LIMIT:
+            self.pick(value)
+            return
+        if name in _FOR_CLASSES:
+            self.measure = ""
+        super()._set_option(name, value)
+
+    def _set_measure(self, measure: str) -> None:
+        self.measure = measure
+        self._show_outcome()
+
+    def pick(self, limit: int | str, is_dragging: bool = False) -> None:
+        """Takes another model of the curve. Only a size past its end needs a new search."""
+        if limit == self.limit:
+            return
+        setattr(self, self.FRONTIER.LIMIT, limit)
+        self.fields[self.FRONTIER.LIMIT].set_value(limit)
+        self.learner = self.adopted(self.create_learner())
+        if self.frontier and not self.frontier.model_for(limit):
+            super().update_model()
+        elif self.frontier and self.task is None:
+            self.model = self.model_from(self.frontier)
+        if self.task is None:
+            self._show_outcome()
+        else:
+            self._present()
+        if is_dragging:
+            self._resting.start()
+        else:
+            self._send_pick()
+
+    def _on_release(self) -> None:
+        if self._resting.isActive():
+            self._send_pick()
+
+    def _send_pick(self) -> None:
+        self._resting.stop()
+        self.Warning.outdated_learner(shown=not self.auto_apply)
+        self.learner_name_changed()  # Orange's one public way to send both outputs, on Apply, without a new fit.
+
+    @property
+    def plotted(self) -> str:
+        if not self.frontier:
+            return "rmse" if self._has_number else "error"
+        wanted = (self.measure, aim_of(self.frontier.model.options), *self.frontier.measures)
+        return next(name for name in wanted if name in self.frontier.measures)
+
+    def _show_state(self, text: str) -> None:
+        super()._show_state(text)
+        self._present()
+
+    def _present(self) -> None:
+        frontier, limit = self.frontier, self.limit
+        sizes = frontier.sizes if frontier else []
+        self.fields[self.FRONTIER.LIMIT].show_sizes(sizes, sizes[frontier.chosen] if frontier else None)
+        self.panes.present_curve(frontier, self.plotted, frontier.place_of(limit) if frontier else 0)
+        welcome = f"Connect data to see the best {self.NOUN} of each size.\nThen drag along the curve to choose one."
+        self.panes.pane.present(self.model, self.notice(welcome))
+        self.Information.past_the_end.clear()
+        if frontier and isinstance(limit, int) and limit > sizes[-1]:
+            self.Information.past_the_end(frontier.size_text(sizes[-1]), limit, self.NOUN)
+
+    def size_text(self) -> str:
+        """Of `self.model`."""
+        raise NotImplementedError
+
+    def outcome_items(self) -> Items:
+        assert self.model and self.frontier
+        frontier, plotted = self.frontier, self.plotted
+        scores = frontier.scores(frontier.place_of(self.limit), plotted)
+        auto = frontier.text(plotted, frontier.validated(plotted)[frontier.chosen])
+        return [
+            ("Size", self.size_text()),
+            *scores * (frontier.size_of(self.model) in frontier.sizes),
+            ("Auto chose", f"{frontier.size_text(frontier.sizes[frontier.chosen])}, {auto}"),
+        ]
+
+    def outcome_details(self) -> Items:
+        beside = "Beside Auto and C4.5" if self.frontier and self.frontier.c45 else "Beside Auto"
+        return {beside: f"the validated {noun(self.plotted)}", **dict(super().outcome_details())}
+
+    def said_by_remark(self) -> list[str | None]:
+        assert self.frontier
+        return [self.frontier.model._remark()]
+
+    def reported(self, name: str, value: Any) -> Any:
+        if name == "scoring" and self.searcher:
+            value = self.searcher.options.scoring
+        return super().reported(name, value)
+
+    def report_model(self) -> None:
+        super().report_model()
+        if self.model:
+            report_picture(self, self.panes.drawn(self.PICTURES_MODEL))
+
+    def onDeleteWidget(self) -> None:
+        self._resting.stop()
+        super().onDeleteWidget()
