@@ -5,6 +5,7 @@ from pathlib import Path
 from AnyQt.QtCore import QRectF, Qt
 from AnyQt.QtGui import QImage, QPainter
 from AnyQt.QtTest import QTest
+from Orange.data import DiscreteVariable, Domain, Table
 from Orange.widgets.utils import state_summary  # noqa: F401  # fills the widgets' status bars
 from orangecanvas import styles
 from orangecanvas.document.schemeedit import SchemeEditWidget
@@ -47,6 +48,16 @@ def save_canvas(flow, name, folder="images"):
     painter.end()
     editor.hide()
     _save(image, DOC / folder / f"{name}.png")
+
+
+def name_heart_classes(flow):
+    """The file calls its classes 0 and 1, which would tell a reader of the picture nothing."""
+    for link in flow.scheme.find_links(sink_node=flow.node("Test and Score")):
+        flow.scheme.remove_link(link)
+    heart = Table("heart_disease")
+    named = Domain(heart.domain.attributes, DiscreteVariable("heart disease", ("healthy", "ill")))
+    flow["File"].Outputs.data.send(Table.from_numpy(named, heart.X, heart.Y))
+    flow.run()
 
 
 def _save(picture, path):

@@ -137,7 +137,9 @@ def test_a_study_hands_its_groups_to_our_learners():
     assert runs["plain"] == runs["told"] and learners["plain"].groups is None
 
 
-@pytest.mark.parametrize("name", ["C4.5", "Compact Tree", "C4.5 Rules", "Compare Pruning", "Pruning Curves"])
+@pytest.mark.parametrize(
+    "name", ["C4.5", "Compact Tree", "C4.5 Rules", "Scorecard", "Compare Pruning", "Pruning Curves"]
+)
 def test_a_widget_offers_the_columns_and_keeps_one_that_is_absent(name):
     with Workflow() as flow:
         widget = flow.add(name, **({"repeats": 1} if name == "Compare Pruning" else {}))

@@ -12,6 +12,7 @@ from orangecontrib.c45.widgets.one_answer import why_one_answer
 from orangecontrib.c45.widgets.owc45 import OWC45
 from orangecontrib.c45.widgets.owc45rules import OWC45Rules
 from orangecontrib.c45.widgets.owcompacttree import OWCompactTree
+from orangecontrib.c45.widgets.owscorecard import OWScorecard
 
 pytestmark = pytest.mark.filterwarnings("ignore::orangecontrib.c45.DataWarning")
 
@@ -45,7 +46,7 @@ def test_a_c45_tree_says_so_in_the_inspector(ui):
     assert "All 2 leaves" in Bench(ui).send(model=model).details.text.text()
 
 
-@pytest.mark.parametrize("kind", [OWCompactTree, OWC45Rules])
+@pytest.mark.parametrize("kind", [OWCompactTree, OWC45Rules, OWScorecard])
 @pytest.mark.parametrize(
     ("settings", "aim"),
     [

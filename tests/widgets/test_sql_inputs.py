@@ -15,8 +15,9 @@ from orangecontrib.c45.widgets.owexplainrows import OWExplainRows
 from orangecontrib.c45.widgets.owpruningcurves import OWPruningCurves
 from orangecontrib.c45.widgets.owpruninginspector import OWPruningInspector
 from orangecontrib.c45.widgets.owpruningoptions import OWPruningOptions
+from orangecontrib.c45.widgets.owscorecard import OWScorecard
 
-OTHERS = (OWC45Rules, OWCompactTree, OWComparePruning, OWPruningCurves, OWPruningInspector, OWExplainRows)
+OTHERS = (OWScorecard, OWC45Rules, OWCompactTree, OWComparePruning, OWPruningCurves, OWPruningInspector, OWExplainRows)
 INPUTS = pytest.mark.parametrize(
     ("widget_class", "name"), [(OWC45, "data"), (OWC45, "pruning_data"), *((each, "data") for each in OTHERS)]
 )

@@ -1,7 +1,7 @@
 """The card that stands beside the curve, with the score of the ticked answers and the table of totals below it."""
 
 from AnyQt.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
-from AnyQt.QtGui import QPainter, QResizeEvent, QTextDocument
+from AnyQt.QtGui import QPainter, QPalette, QResizeEvent, QTextDocument
 from AnyQt.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy, QToolButton, QVBoxLayout
 
 from ...exports.card_rows import card_title, how_to_add
@@ -15,7 +15,7 @@ from .tally import Tally
 from .view import CardView
 
 #: In pixels.
-_MARGIN, _SCORE_HEADING, _SCORE, _PICTURE = 10, 100, 45, 700
+_MARGIN, _SCORE_HEADING, _SCORE, _PICTURE = 10, 80, 50, 720
 _LONGEST_NOTE = 300
 _NO_TESTS = "The card is empty, because of the limit on its tests. Choose a larger size on the curve."
 
@@ -30,7 +30,9 @@ class CardPane(QFrame):
         self.view = CardView()
         self.view.changed.connect(self._on_changed)
         self.footer = QLabel(wordWrap=True, textFormat=Qt.RichText, margin=_MARGIN, alignment=Qt.AlignTop)
-        self.footer.setSizePolicy(QSizePolicy(QSizePolicy.Ignored, QSizePolicy.Fixed))
+        self.footer.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Fixed)
+        self.footer.setBackgroundRole(QPalette.Base)
+        self.footer.setAutoFillBackground(True)
         self.clear_button = QToolButton(text="Clear", toolTip="Take back all answers (Delete)", clicked=self.view.clear)
         row = QHBoxLayout(heading := Strip(self._paint_heading))
         row.setContentsMargins(0, 0, 6, 0)
@@ -86,13 +88,12 @@ class CardPane(QFrame):
             for heading, *cells in rows:
                 lines += f"<tr><td>{as_html(heading.split()[0])}</td>"
                 for cell, is_cut in list(zip(cells, marks, strict=True))[start : start + most]:
-                    lines += (
-                        f"<td align='right' bgcolor='{cut_off if is_cut else look.paper.name()}'>{as_html(cell)}</td>"
-                    )
+                    fill = f"bgcolor='{cut_off}'" * is_cut
+                    lines += f"<td align='right' width='{_SCORE - 6}' {fill}>{as_html(cell)}</td>"
                 lines += "</tr>"
         looks = f"color:{look.ink.name()};margin:6px 0"
         return (
-            f"{html}<table cellspacing='1' cellpadding='2' style='{looks}'>{lines}</table>{note(table.attrs['note'])}"
+            f"{html}<table cellspacing='0' cellpadding='3' style='{looks}'>{lines}</table>{note(table.attrs['note'])}"
         )
 
     def resizeEvent(self, _: QResizeEvent) -> None:
@@ -101,7 +102,7 @@ class CardPane(QFrame):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if self.tally and event.type() in (QEvent.PaletteChange, QEvent.FontChange):
-            self.present(self.model, self.view.notice)
+            self._show_score()
 
     def _paint_heading(self, painter: QPainter, box: QRectF) -> None:
         look, title = Look(self), card_title(self.tally.card) if self.tally else "Scorecard"

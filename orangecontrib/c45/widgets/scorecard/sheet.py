@@ -10,7 +10,7 @@ from AnyQt.QtGui import QColor, QFontMetricsF, QPainter
 
 from ...exports.card_rows import Row, groups_of_rows, headings
 from ...nodes.scorecards import Line
-from ..shared.painting import Look, amount, blend, pen, percent, write
+from ..shared.painting import Look, amount, blend, pen, write
 from ..shared.text import shortened
 from .tally import Tally
 
@@ -29,9 +29,9 @@ class Sheet:
         card, self._metrics, bold = tally.card, QFontMetricsF(look.text), QFontMetricsF(look.title)
         self.rows = [row for group in groups_of_rows(card) for row in group]
         self._is_single, (self.names, key) = len(card.base) == 1, headings(card)
-        figures = [*map(card.total_text, np.concatenate(card.total_range)), "99.9%"]
+        figures = [*map(card.total_text, np.concatenate(card.total_range)), "100%"]
         figures += [cell for row in self.rows if row.line for cell in row.cells]
-        self._figure = max(map(bold.horizontalAdvance, figures)) + 8
+        self._figure = max(map(bold.horizontalAdvance, figures)) + 6
         upright = max(self._figure, *(bold.horizontalAdvance(name) + 12 for name in self.names))
         self._is_slanted = bool(key) or (not self._is_single and _NARROWEST_TEXT + upright * len(self.names) > width)
         if not self._is_single:
@@ -41,10 +41,11 @@ class Sheet:
         self.head, self.foot = max(slant + 16, _ROW + 4), _ROW * (1 if self._is_single else 2) + 4
         others = self._column * len(self.names) + _CASES + _EDGE + 30 * self._is_slanted
         texts = [self._left(row) + bold.horizontalAdvance(row.text) + _EDGE for row in self.rows]
-        self._text = max(min(max(texts), _WIDEST_TEXT, width - others), _NARROWEST_TEXT + min(max(texts) / 8, 60))
+        self._text = max(min(max(texts), _WIDEST_TEXT, width - others), _NARROWEST_TEXT + min(max(texts) / 4, 90))
         self.tops = list(accumulate(map(self._height, self.rows), initial=0.0))
         self.size = QSizeF(self._text + others, self.head + self.tops[-1] + self.foot)
-        self._most = max((np.abs(block.points).max() for block in card.blocks), default=0) or 1
+        points = np.concatenate([[0], *(block.points.ravel() for block in card.blocks)])
+        self._least, self._span = points.min(), np.ptp(points) or 1
 
     def _left(self, row: Row) -> float:
         return _EDGE + row.level // 2 * (_TICK + _INDENT) + _TICK * (row.level % 2)
@@ -87,7 +88,7 @@ class Sheet:
         totals, band = list(map(self.card.total_text, self.tally.totals)), QRectF(0, foot.top() + 2, box.width(), _ROW)
         self._paint_figures(painter, band, "Total", totals, scrolled.x())
         if not self._is_single:
-            shares = [f"{share:.0%}" if share < 0.99 else percent(share) for share in self.tally.probabilities]
+            shares = [f"{share:.0%}" for share in self.tally.probabilities]
             self._paint_figures(painter, band.translated(0, _ROW), "Probability", shares, scrolled.x())
         painter.restore()
 
@@ -164,26 +165,23 @@ class Sheet:
 
         def paint_points(painter: QPainter, cell: QRectF, at: int) -> None:
             if line.points is not None:
-                self._paint_bar(painter, cell, line.points[at] / self._most, at)
+                self._paint_bar(painter, cell, line.points[at], at)
                 self._write_figure(
                     painter, cell.adjusted(0, 0, 0, -3 * (not self._is_single)), row.cells[at], is_ticked
                 )
 
         self._in_columns(painter, band, scrolled, paint_points, amount(line.weight))
 
-    def _paint_bar(self, painter: QPainter, cell: QRectF, share: float, at: int) -> None:
-        """It has the colour of the class that the points speak for."""
-        card, middle = self.card, cell.center()
+    def _paint_bar(self, painter: QPainter, cell: QRectF, points: float, at: int) -> None:
+        """It has the colour of the class whose odds it raises."""
+        card, y = self.card, cell.center().y()
         if self._is_single:
-            bar = QRectF(cell.right() - _BAR / 2 + 4, middle.y() - 4.5, share * (_BAR / 2 - 6), 9)
-            painter.fillRect(QRectF(bar.left() - 0.5, cell.top(), 1, cell.height()), self.look.line)
+            room = QRectF(cell.right() - _BAR + 10, y - 4.5, _BAR - 10, 9)
         else:
-            bar = QRectF(middle.x(), middle.y() + 6, share * (cell.width() / 2 - 2), 3)
-        if card.target.is_number:
-            colour = self.look.amber if share > 0 else self.look.selected
-        elif share > 0 or self._is_single:
-            colour = QColor(*card.target.colors[card.scored[at] if share > 0 else card.present[0]])
-        else:
-            colour = self.look.muted
-        if share:
-            painter.fillRect(bar.normalized(), colour)
+            room = QRectF(cell.center().x() - self._figure / 2 + 3, y + 6, self._figure - 6, 3)
+        scale = room.width() / self._span
+        bar = QRectF(room.left() - self._least * scale, room.top(), points * scale, room.height())
+        colour = self.look.amber if card.target.is_number else QColor(*card.target.colors[card.scored[at]])
+        if points:
+            painter.fillRect(room, self.look.faint)
+            painter.fillRect(bar.normalized(), colour if points > 0 else self.look.muted)

@@ -49,6 +49,10 @@ class Tally:
         return [line.points for line in lines if line.points is not None]
 
     @property
+    def unanswered(self) -> int:
+        return len(self.card.blocks) - len(self._points())
+
+    @property
     def totals(self) -> np.ndarray:
         return sum(self._points(), self.card.base)
 
@@ -58,20 +62,20 @@ class Tally:
         return self.card.link(self.totals[None])[1][0, self.card.scored]
 
     def verdict(self) -> str:
-        card, totals = self.card, self.totals
+        card, totals, start = self.card, self.totals, "Total so far" if self.unanswered else "Total"
         if card.target.is_number:
-            return f"Total and prediction: {card.total_text(totals[0])}"
+            return f"{start}: {card.total_text(totals[0])}"
         label = int(card.link(totals[None])[0][0])
         told = int(np.flatnonzero(card.scored == label)[0]) if len(totals) > 1 else 0
         predicted, scored = (quoted(shortened(card.classes[at], _LONGEST_CLASS)) for at in (label, card.scored[told]))
         probability = f"probability of {scored}: {percent(self.probabilities[told])}"
-        return f"Total: {card.total_text(totals[told])}  →  {probability}  →  predicts {predicted}"
+        return f"{start}: {card.total_text(totals[told])} → {probability} → predicts {predicted}"
 
     def progress(self) -> str:
-        blocks = len(self.card.blocks)
-        if not (left := blocks - len(self._points())):
-            return "Every block is answered." * bool(blocks)
-        return f"Unanswered, and counted as 0: {left} of {counted(blocks, 'block')}."
+        if not self.unanswered:
+            return "Every block is answered."
+        left = f"{self.unanswered} of {counted(len(self.card.blocks), 'block')}"
+        return f"Unanswered, and counted as 0: {left}. Click answers to add them."
 
     def selected_rows(self, values: Matrix) -> np.ndarray:
         assert self.selected

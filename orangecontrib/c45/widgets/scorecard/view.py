@@ -20,8 +20,8 @@ class CardView(QAbstractScrollArea):
     changed = Signal()
 
     def __init__(self) -> None:
-        super().__init__(frameShape=QFrame.NoFrame, focusPolicy=Qt.StrongFocus, mouseTracking=True)
         self.sheet: Sheet | None = None
+        super().__init__(frameShape=QFrame.NoFrame, focusPolicy=Qt.StrongFocus, mouseTracking=True)
         self.notice = ""
         self._hovered: Line | None = None
         self.setAccessibleName("The card. The arrow keys select a line, Space ticks it, and Delete clears all.")
@@ -44,6 +44,11 @@ class CardView(QAbstractScrollArea):
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self.present(self.sheet.tally if self.sheet else None)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if self.sheet and event.type() in (QEvent.PaletteChange, QEvent.FontChange):
+            self.present(self.sheet.tally)
 
     def paintEvent(self, _: QPaintEvent) -> None:
         if not self.sheet:
