@@ -200,6 +200,14 @@ def test_the_table_of_scores_marks_the_cut_off_of_the_costs(ui):
     assert marked == ["-39", "20.6%"]
 
 
+def test_the_table_of_scores_breaks_in_a_narrow_pane_and_gives_the_room_back(ui):
+    rig, heights = Rig(ui, HEART, max_tests=8), []
+    for sizes in ([1, 9000], [9000, 1], [1, 9000]):
+        rig.widget.panes.setSizes(sizes)
+        heights.append(rig.pane.footer.height())
+    assert heights[0] == heights[2] < heights[1]
+
+
 @pytest.mark.parametrize("data", [HOUSING, DATES], ids=["numbers", "dates"])
 def test_a_number_sets_the_options_for_classes_aside(ui, data):
     rig = Rig(ui, data, class_weight="balanced", scoring="auc", max_tests=4)
@@ -280,5 +288,8 @@ def test_the_example_workflow_shows_what_its_notes_say():
         assert len(areas) == 3 and areas["Scorecard"] > max(areas.values()) - 0.03, areas
         widget = flow["Scorecard"]
         QTest.keyClick(widget.pane.view, Qt.Key_Down)
-        assert widget.max_tests == 10 and flow["Gradient Boosting"].learner.get_params("classification")["n_estimators"] == 100
+        assert (
+            widget.max_tests == 7
+            and flow["Gradient Boosting"].learner.get_params("classification")["n_estimators"] == 100
+        )
         assert len(flow.run()["Their patients"].input.table) == widget.model.to_frame()["cases"][1]

@@ -64,6 +64,7 @@ class CardPane(QFrame):
         self.footer.setVisible(self.tally is not None)
         self.footer.setFont(Look(self).text)
         self.footer.setText(self._footer_html(self.width()) if self.tally else "")
+        self.footer.setMinimumHeight(0)  # Or else the height for a width could never fall.
         self.footer.setFixedHeight(max(self.footer.heightForWidth(self.width()), 0))
         self.view.viewport().update()
         self.update()
