@@ -15,6 +15,7 @@ from AnyQt.QtWidgets import QApplication
 from awkward_tables import odd_names, table, with_labels
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from Orange.preprocess import Discretize
+from search_driver import SearchRig
 from workflow_harness import EXAMPLES, Workflow, wait_until
 
 from orangecontrib.c45 import C45Learner, CompactTreeLearner
@@ -27,23 +28,11 @@ IRIS, HEART, TITANIC = Table("iris"), Table("heart_disease"), Table("titanic")
 X = ContinuousVariable("x")
 
 
-class Rig:
+class Rig(SearchRig):
     def __init__(self, ui, data=None, **settings):
-        self.ui, self.widget = ui, ui.create_widget(OWCompactTree, stored_settings=settings or None)
+        super().__init__(ui, OWCompactTree, data, settings)
         self.curve, self.tree = self.widget.panes.curve, self.widget.panes.pane
         self.leaves = self.widget.fields["max_leaves"]
-        self.widget.resize(1400, 700)
-        self.widget.show()
-        ui.process_events()
-        self.send(data)
-
-    def send(self, value, name="data"):
-        self.ui.send_signal(getattr(self.widget.Inputs, name), value, widget=self.widget)
-        self.output()
-
-    def output(self, name="model"):
-        wait_until(lambda: self.widget.task is None)
-        return self.ui.get_output(getattr(self.widget.Outputs, name), widget=self.widget)
 
     def said(self, group):
         return "\n".join(map(str, getattr(self.widget, group).active))
@@ -60,10 +49,6 @@ class Rig:
         button = Qt.NoButton if kind == QEvent.MouseMove else Qt.LeftButton
         held = Qt.NoButton if kind == QEvent.MouseButtonRelease else Qt.LeftButton
         QApplication.sendEvent(self.curve.viewport(), QMouseEvent(kind, point, point, button, held, Qt.NoModifier))
-
-    def report(self):
-        self.widget.create_report_html()
-        return self.widget.report_html
 
 
 @pytest.fixture(scope="module")

@@ -13,6 +13,7 @@ from awkward_tables import ODD_NAMES, odd_names, table, with_labels
 from Orange.data import ContinuousVariable, DiscreteVariable, Table, TimeVariable
 from Orange.evaluation import AUC
 from Orange.preprocess import Discretize
+from search_driver import SearchRig
 from workflow_harness import EXAMPLES, Workflow, wait_until
 
 from orangecontrib.c45 import ScorecardLearner
@@ -28,23 +29,10 @@ NESTED = table(XS, RANDOM, np.where(RANDOM[:, 0] > 0.4, RANDOM[:, 1] > 0.2, RAND
 DATES = table(XS, RANDOM, 1.6e9 + 3e7 * RANDOM[:, 0], TimeVariable("when", have_date=True))[:40]
 
 
-class Rig:
+class Rig(SearchRig):
     def __init__(self, ui, data=None, **settings):
-        self.ui, self.widget = ui, ui.create_widget(OWScorecard, stored_settings=settings or None)
+        super().__init__(ui, OWScorecard, data, settings)
         self.pane, self.view, self.curve = self.widget.pane, self.widget.pane.view, self.widget.panes.curve
-        self.widget.resize(1400, 700)
-        self.widget.show()
-        ui.process_events()
-        self.send(data)
-
-    def send(self, value, name="data"):
-        self.ui.send_signal(getattr(self.widget.Inputs, name), value, widget=self.widget)
-        self.output()
-        self.ui.process_events()
-
-    def output(self, name="model"):
-        wait_until(lambda: self.widget.task is None)
-        return self.ui.get_output(getattr(self.widget.Outputs, name), widget=self.widget)
 
     @property
     def card(self):
@@ -64,10 +52,6 @@ class Rig:
 
     def footer(self):
         return QTextDocumentFragment.fromHtml(self.pane.footer.text()).toPlainText()
-
-    def report(self):
-        self.widget.create_report_html()
-        return self.widget.report_html
 
 
 def gives(row, line):
@@ -177,6 +161,12 @@ def test_a_preprocessed_card_sends_the_rows_that_came_in(ui):
     rig.click(line := rig.card.lines[0])
     assert line.attribute.is_discrete and len(rig.output("selected_data")) == line.weight
     assert rig.output("selected_data").domain is IRIS.domain
+
+
+def test_a_sparse_table_sends_the_rows_of_a_line(ui):
+    rig = Rig(ui, NESTED.to_sparse(), max_tests=3)
+    rig.click(line := rig.card.lines[-1])
+    assert len(rig.output("selected_data")) == line.weight and rig.output("selected_data").is_sparse()
 
 
 def test_the_size_and_the_answers_are_saved_in_plain_values_and_outlast_another_card(ui):

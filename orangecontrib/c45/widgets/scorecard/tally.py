@@ -32,7 +32,7 @@ class Tally:
         lines = {key: line for line, key in self.keys.items()}
         self.selected = lines.get(tuple(selected or ()))
         #: For a block, its deepest ticked line.
-        self.answers = {self._block_of[line]: line for key in ticked if (line := lines.get(tuple(key)))}
+        self.answers = {self._block_of[each]: each for key in ticked if (each := lines.get(tuple(key)))}
 
     def is_ticked(self, line: Line) -> bool:
         return line in path_to(self.answers.get(self._block_of[line]))
