@@ -6,7 +6,7 @@ from workflow_harness import wait_until
 class SearchRig:
     def __init__(self, ui, widget_class, data, settings):
         self.ui, self.widget = ui, ui.create_widget(widget_class, stored_settings=settings or None)
-        self.widget.resize(1400, 700)
+        self.widget.resize(self.widget.sizeHint())
         self.widget.show()
         ui.process_events()
         self.send(data)

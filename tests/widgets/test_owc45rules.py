@@ -12,6 +12,7 @@ from awkward_tables import ODD_NAMES, table, with_labels
 from made_rules import rule_list
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from Orange.preprocess import Discretize
+from search_driver import SearchRig
 from workflow_harness import Workflow, wait_until
 
 from orangecontrib.c45 import C45RulesLearner
@@ -25,21 +26,10 @@ X = ContinuousVariable("x")
 DATA = table([X], [0, 1, 1, 2, 3, 3, 4, 5, 6, np.nan], [0, 0, 1, 1, 1, 1, 0, 0, 0, 0])
 
 
-class Rig:
+class Rig(SearchRig):
     def __init__(self, ui, data=None, **settings):
-        self.ui, self.widget = ui, ui.create_widget(OWC45Rules, stored_settings=settings or None)
+        super().__init__(ui, OWC45Rules, data, settings)
         self.table = self.widget.table
-        self.widget.show()
-        ui.process_events()
-        self.send(data)
-
-    def send(self, value, name="data"):
-        self.ui.send_signal(getattr(self.widget.Inputs, name), value, widget=self.widget)
-        self.output()
-
-    def output(self, name="model"):
-        wait_until(lambda: self.widget.task is None)
-        return self.ui.get_output(getattr(self.widget.Outputs, name), widget=self.widget)
 
     def cell(self, row, column, role=Qt.DisplayRole):
         return self.table.cells.index(row, column).data(role)
@@ -47,10 +37,6 @@ class Rig:
     def click(self, row, modifier=Qt.NoModifier):
         middle = self.table.visualRect(self.table.cells.index(row, 0)).center()
         QTest.mouseClick(self.table.viewport(), Qt.LeftButton, modifier, middle)
-
-    def report(self):
-        self.widget.create_report_html()
-        return self.widget.report_html
 
 
 @pytest.fixture
