@@ -15,6 +15,7 @@ from AnyQt.QtWidgets import QApplication
 from awkward_tables import odd_names, table, with_labels
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from Orange.preprocess import Discretize
+from search_driver import SearchRig
 from workflow_harness import EXAMPLES, Workflow, wait_until
 
 from orangecontrib.c45 import C45Learner, CompactTreeLearner
@@ -27,23 +28,11 @@ IRIS, HEART, TITANIC = Table("iris"), Table("heart_disease"), Table("titanic")
 X = ContinuousVariable("x")
 
 
-class Rig:
+class Rig(SearchRig):
     def __init__(self, ui, data=None, **settings):
-        self.ui, self.widget = ui, ui.create_widget(OWCompactTree, stored_settings=settings or None)
-        self.curve, self.tree = self.widget.panes.curve, self.widget.panes.tree
+        super().__init__(ui, OWCompactTree, data, settings)
+        self.curve, self.tree = self.widget.panes.curve, self.widget.panes.pane
         self.leaves = self.widget.fields["max_leaves"]
-        self.widget.resize(1400, 700)
-        self.widget.show()
-        ui.process_events()
-        self.send(data)
-
-    def send(self, value, name="data"):
-        self.ui.send_signal(getattr(self.widget.Inputs, name), value, widget=self.widget)
-        self.output()
-
-    def output(self, name="model"):
-        wait_until(lambda: self.widget.task is None)
-        return self.ui.get_output(getattr(self.widget.Outputs, name), widget=self.widget)
 
     def said(self, group):
         return "\n".join(map(str, getattr(self.widget, group).active))
@@ -61,21 +50,17 @@ class Rig:
         held = Qt.NoButton if kind == QEvent.MouseButtonRelease else Qt.LeftButton
         QApplication.sendEvent(self.curve.viewport(), QMouseEvent(kind, point, point, button, held, Qt.NoModifier))
 
-    def report(self):
-        self.widget.create_report_html()
-        return self.widget.report_html
-
 
 @pytest.fixture(scope="module")
 def found():
-    return frontier.Frontier.of(CompactTreeLearner(), HEART, lambda *_: None)
+    return frontier.TreeFrontier.of(CompactTreeLearner(), HEART, lambda *_: None)
 
 
 @pytest.fixture
 def searches(monkeypatch, found):
     """Every search gives the one result for the heart data, and is listed here."""
     made = []
-    monkeypatch.setattr(frontier.Frontier, "of", lambda learner, *_: made.append(learner) or found)
+    monkeypatch.setattr(frontier.TreeFrontier, "of", lambda learner, *_: made.append(learner) or found)
     return made
 
 
@@ -217,7 +202,7 @@ def test_cancelling_and_picking_during_a_search(ui, monkeypatch, found):
             progress(0.5)
         return found
 
-    monkeypatch.setattr(frontier.Frontier, "of", held)
+    monkeypatch.setattr(frontier.TreeFrontier, "of", held)
     rig = Rig(ui)
     ui.send_signal(rig.widget.Inputs.data, HEART, widget=rig.widget)
     wait_until(lambda: rig.widget.progressBarValue == 50)
