@@ -11,17 +11,19 @@ PRICE_OF_SIZE = 0.25
 PRICE_FOR_NUMBERS = 0.1
 #: A model must keep this share of the best one's fall in log loss, so that none is chosen for knowing little.
 KEPT = 0.75
+#: A scorecard's weak tests have few points, and so do little harm. It keeps nearly all.
+KEPT_BY_CARDS = 0.99
 #: On average the models must make the tested classes more likely than a single leaf does: once more for so many cells.
 CELLS_PER_ODDS = 80
 
 
-def scores_of(curves: Curves, sizes: np.ndarray) -> np.ndarray:
+def scores_of(curves: Curves, sizes: np.ndarray, kept: float = KEPT) -> np.ndarray:
     """Less is better. Errors move in steps and miss what a model knows of risk, so the log loss has half the say."""
     aims, log_losses = curves["aim"], curves["log_loss"]
     scaled, falls = log_losses * aims.min() / (log_losses.min() or 1), _falls(curves)
     price = max(PRICE_OF_SIZE * curves["aim_se"][aims.argmin()], PRICE_FOR_NUMBERS * aims.min() * ("rmse" in curves))
     scores = (aims + scaled) / 2 + price * np.log(sizes)
-    return np.where(falls >= KEPT * falls.max(), scores.round(12), np.inf)
+    return np.where(falls >= kept * falls.max(), scores.round(12), np.inf)
 
 
 def _falls(curves: Curves) -> np.ndarray:
@@ -35,6 +37,6 @@ def is_noise(curves: Curves, evidence: Evidence) -> bool:
     return bool(log_odds <= np.log(max(evidence.cells / CELLS_PER_ODDS, 1)))
 
 
-def chosen(curves: Curves, sizes: np.ndarray, evidence: Evidence) -> int:
+def chosen(curves: Curves, sizes: np.ndarray, evidence: Evidence, kept: float = KEPT) -> int:
     """The candidate of the least score, and of those the smallest."""
-    return 0 if is_noise(curves, evidence) else int(np.lexsort((sizes, scores_of(curves, sizes)))[0])
+    return 0 if is_noise(curves, evidence) else int(np.lexsort((sizes, scores_of(curves, sizes, kept)))[0])

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..binning.problem import UNKNOWN, Coding
 from ..trees.card import Answer, Question
-from .finding import Node, Signs, Test
+from .finding import Signs, Test
 
 
 class _Bands(NamedTuple):
@@ -28,7 +28,7 @@ class Decoder:
         self, tests: tuple[Test, ...], values: np.ndarray, rounded: Callable[[np.ndarray], np.ndarray]
     ) -> tuple[np.ndarray, tuple[Question, ...]]:
         """The base and the blocks, in the values' units. Each block's least points are 0, and the rest `rounded`."""
-        of_test, below = dict(zip(tests, values.T[1:], strict=True)), {test.node: test for test in tests}
+        of_test, below = dict(zip(tests, values.T[1:], strict=True)), {test.node: test for test in tests if test.node}
         mixed = {list(test.path())[-1] for test in tests if test.node and test.node[0].column != test.column}
         roots: dict[Test | int, list[Test]] = {}
         for test in tests:
@@ -45,7 +45,7 @@ class Decoder:
         return base, tuple(block for _, block in sorted(shown, key=lambda each: -each[0]))
 
     def _question(
-        self, tops: list[Test], below: dict[Node, Test], of_test: dict[Test, np.ndarray], above: np.ndarray
+        self, tops: list[Test], below: dict[tuple[Test, int], Test], of_test: dict[Test, np.ndarray], above: np.ndarray
     ) -> Question:
         """It takes in the tests of the same column that follow at once."""
         run = list(tops)
@@ -64,7 +64,9 @@ class Decoder:
         firsts = np.unique([UNKNOWN, 1, *(test.cut + 1 for test in run)]) if cut else np.arange(len(run[0].sides))
         firsts, signs = firsts[firsts <= self._sizes[column]], dict[Test, np.ndarray]()
         for test in run:
-            signs[test] = test.sides_of(firsts) * (1 if test.node == node else signs[test.node[0]] == test.node[1])
+            signs[test] = test.sides_of(firsts) * (
+                signs[test.node[0]] == test.node[1] if test.node and test.node != node else 1
+            )
         # Outcomes that no test tells apart are one answer. They come in the order of their codes, the unknown last.
         patterns, found = np.roll(np.transpose(list(signs.values())), -1, axis=0), dict[tuple[int, ...], int]()
         places = np.roll([found.setdefault(tuple(each), len(found)) for each in patterns.tolist()], 1)

@@ -14,17 +14,13 @@ from .finding import Finder, Node, Test
 from .solving import Removals, Solution, Solver
 
 #: A test below another is harder to read, and was picked from more. It is charged this much more.
-_DEPTH_CHARGE = 1.0
-#: At each step the root is searched again, and so many of the leaves that last promised most.
+_DEPTH_CHARGE = 3.0
+#: At each step the root and the new leaves are searched, and so many of the others, which last promised most.
 _LEAVES_TRIED = 3
-#: After each step so many tests are lifted out and chosen afresh, in turn.
-_REFITS = 2
 #: Pruning goes back at most so far from the largest size reached. Smaller cards are settled.
 _REACH = 2
-#: A move must gain this much.
-_LEAST_GAIN = 0.1
-_SLACK = 0.5
-_GRAFT = True
+#: A move must gain this much. A new test must also gain this share of its charge, and folds judge the rest.
+_LEAST_GAIN, _LEAST_SHARE = 0.1, 0.1
 
 
 class CardSearch:
@@ -38,20 +34,18 @@ class CardSearch:
         self._turns: dict[Test, int] = {}
         self._clock = count(1)
 
-    def cards(self, most_tests: int) -> Iterator[Solution]:
-        """From the empty card up, until no test gains."""
+    def cards(self, most_tests: int, is_thorough: bool = True) -> Iterator[Solution]:
+        """From the empty card up, until no test gains. Only a thorough search refits and grafts."""
         best, size, n_settled = [self._solver.solved((), self._solver.base[:, None])], 0, 0
         while n_settled <= most_tests:
             grown = self._grown(best[size])
-            if (
-                grown is None
-                or grown.point.loss > best[size].point.loss - _LEAST_GAIN - _SLACK * grown.tests[-1].charge
-            ):
+            gain = best[size].point.loss - grown.point.loss - _LEAST_SHARE * grown.tests[-1].charge if grown else 0
+            if not grown or gain < _LEAST_GAIN:
                 if size + 1 == len(best):
                     break
                 size += 1
                 continue
-            grown, size = self._improved(grown), size + 1
+            grown, size = self._refitted(grown) if size and is_thorough else grown, size + 1
             if size == len(best) or grown.cost < best[size].cost - _LEAST_GAIN:
                 best[size : size + 1] = [grown]
             while size > max(n_settled, 1) and (pruned := self._pruned(best[size], best[size - 1].cost)):
@@ -85,22 +79,20 @@ class CardSearch:
                 offers.append(test._replace(charge=test.charge + _DEPTH_CHARGE * bool(node)))
         return [test for test in offers if test not in tests]
 
-    def _improved(self, card: Solution) -> Solution:
-        for _ in range(min(_REFITS, len(card.tests) - 1)):
-            place = min(_lowest(card.tests), key=lambda at: self._turns.get(card.tests[at], 0))
-            lifted, tests = card.tests[place], card.tests[:place] + card.tests[place + 1 :]
-            values, self._turns[lifted] = Removals(card.point).values(place), next(self._clock)
-            offers = self._offers(list(dict.fromkeys([lifted.node, None])), tests, values)
-            if lifted.node and _GRAFT:
-                offers.append(lifted._replace(node=None, charge=lifted.charge - _DEPTH_CHARGE))
-            offers = [test for test in dict.fromkeys([lifted, *offers]) if test not in tests]
-            if len(offers) == 1 and len(values) == 1:
-                continue
-            test, start = self._solver.best_offer(tests, values, offers, self._gradients)
-            if test != lifted or ((start.values[:, -1] != 0) != (card.values[:, place + 1] != 0)).any():
-                other, self._turns[test] = self._solver.solved((*tests, test), start.values, start), next(self._clock)
-                card = other if other.cost < card.cost - 1e-6 else card
-        return card
+    def _refitted(self, card: Solution) -> Solution:
+        """Lifts out the test that has waited longest. It may give way to a better one, or be raised to a root."""
+        place = min(_lowest(card.tests), key=lambda at: self._turns.get(card.tests[at], 0))
+        lifted, tests = card.tests[place], card.tests[:place] + card.tests[place + 1 :]
+        values, self._turns[lifted] = Removals(card.point).values(place), next(self._clock)
+        offers = [lifted, *self._offers(list(dict.fromkeys([lifted.node, None])), tests, values)]
+        if lifted.node:
+            offers.append(lifted._replace(node=None, charge=lifted.charge - _DEPTH_CHARGE))
+        offers = [test for test in dict.fromkeys(offers) if test not in tests]
+        test, start = self._solver.best_offer(tests, values, offers, self._gradients)
+        if test == lifted and ((start.values[:, -1] != 0) == (card.values[:, place + 1] != 0)).all():
+            return card
+        other, self._turns[test] = self._solver.solved((*tests, test), start.values, start), next(self._clock)
+        return other if other.cost < card.cost - _LEAST_GAIN else card
 
     def _pruned(self, card: Solution, to_beat: float) -> Solution | None:
         removals = Removals(card.point)

@@ -18,7 +18,7 @@ _SCALE_FOR_CLASSES, _SCALE_FOR_NUMBERS = 0.5, 0.15
 #: The base has a far wider one, which only keeps a class without cases finite.
 _SCALE_OF_BASE = 10.0
 #: Past two classes, a test has points for at most so many, and for each further one only if that gains this much.
-_MOST_CLASSES, _LEAST_GAIN = 6, 1.0
+_MOST_CLASSES, _LEAST_GAIN = 8, 1.0
 #: A number's variance counts as at least this share of the whole, so that an exact rule ends the search.
 _LEAST_VARIANCE = 1e-6
 #: Newton's steps end when one promises less than this.
@@ -82,13 +82,16 @@ class Solver:
             point = after if len(after.curvatures) else after._replace(curvatures=point.curvatures)
         return Solution(tests, point)
 
+    def measured(self, solution: Solution) -> Solution:
+        return solution._replace(point=self._at(self.signs.table(solution.tests), solution.values))
+
     def fill_gradients(self, tests: tuple[Test, ...], values: np.ndarray, gradients: np.ndarray) -> None:
         self._at(self.signs.table(tests), values, gradients=gradients)
 
     def best_offer(
         self, tests: tuple[Test, ...], values: np.ndarray, offers: list[Test], gradients: np.ndarray
     ) -> tuple[Test, Point]:
-        """The one that gains most beyond its charge once the other tests have made room, and where its solving starts."""
+        """The one that gains most beyond its charge once the others have made room, and where its solving starts."""
         table, n_old = self.signs.table((*tests, *offers)), values.shape[1]
         opened = np.full((len(values), len(offers)), 1e-12)
         if len(values) > _MOST_CLASSES:
@@ -132,6 +135,16 @@ class Solver:
             curvatures.flat[:: size + 1] += ridges + 1e-11 * curvatures.diagonal()
         loss += (_FREEDOM + 1) / 2 * np.log1p(own**2 / spreads).sum()
         return Point(values, loss, sums.slopes / variance + ridges * own, curvatures, misfit)
+
+
+def shrunk(solution: Solution) -> Solution:
+    """A test that won by luck has too large values. On its own, it would keep gain / (gain + charge) of them."""
+    point, free = solution.point, _free(solution.values)
+    charges = np.array([0, *(2 * test.charge for test in solution.tests)])
+    ridges = (charges / np.square(point.values).sum(axis=0).clip(1e-12))[free[1]]
+    values = point.values.copy()
+    values[free] -= np.linalg.solve(point.curvatures + np.diag(ridges), ridges * values[free])
+    return solution._replace(point=point._replace(values=values))
 
 
 def _picked(slopes: np.ndarray, curvatures: np.ndarray, is_own: np.ndarray) -> tuple[float, list[int]]:

@@ -77,7 +77,7 @@ class ForNumbers(Standardised):
 
     def card(self, solution: Solution, decoder: Decoder) -> Card:
         low, span = self.range.low, self.range.span
-        error = max(self.training_measure(solution)["training_rmse"], span * self.unit / 100, abs(low) * 1e-13)
+        error = max(self.training_measure(solution)["training_rmse"], span * self.unit / 100)
         exponent = math.floor(math.log10(_ROUNDING * error / self._told_in) + 1e-9) if error > 1e-300 else 0
 
         def rounded(points: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from ...core.binning.problem import BINS
 from ...core.card_search.decoding import Decoder
 from ...core.card_search.finding import Signs
 from ...core.card_search.search import CardSearch
-from ...core.card_search.solving import Solution, Solver
+from ...core.card_search.solving import Solution, Solver, shrunk
 from ...core.cases import Sample
 from ...core.runtime.progress import Progress
 from ...core.runtime.threads import Team
@@ -26,13 +26,13 @@ from .options import ScorecardOptions
 from .targets import ForClasses, ForNumbers
 
 #: "auto" looks at cards of up to so many tests, which is about a page.
-MOST_TESTS = 40
+MOST_TESTS = 32
 #: The tests are sought on so many rows, or on this share of them if that is more. The points are settled on all.
 _SEARCHED_ROWS, _SEARCHED_SHARE = 10_000, 0.05
 #: No further fold is searched once so many rows have been tested, and none tests more than the second number.
 _ENOUGH_TESTED, _MOST_TESTED = 7_000, 50_000
-_TEACH = 0
-_NOISE = 0.5
+#: A card of so many tests that leaves less than this share of the loss has found a rule, which a teacher would blur.
+_CLEAN_TESTS, _CLEAN_SHARE = 8, 0.05
 
 
 def refuse_large(sample: Sample) -> None:
@@ -56,7 +56,7 @@ def train(
     if folds:
         candidates = [[fold[min(card.n_tests, len(fold) - 1)] for fold in folds] for card in cards]
         curves, sizes = target.curves(candidates), np.array([card.n_tests + 1 for card in cards])
-        place = rule.chosen(curves, sizes, target.prepared.judge.evidence_in(candidates[0]))
+        place = rule.chosen(curves, sizes, target.prepared.judge.evidence_in(candidates[0]), rule.KEPT_BY_CARDS)
         measures |= {name: curves[name].tolist() for name in target.shown}
     return ScorecardFit(options, tuple(cards), place, place if options.is_tuned else None, measures, **target.kept)
 
@@ -75,10 +75,15 @@ class _Searches:
         tests = inner_folds(self._sample, self._seed) if options.is_tuned else []
         tested = np.cumsum([0, *map(np.count_nonzero, tests)])
         self._tests = tests[: np.count_nonzero(tested < _ENOUGH_TESTED)]
+        self._is_taught = is_worth_teaching(self._sample, self._problem) and not self._has_clean_rule()
         self.shares = [0.0] * (1 + len(self._tests))
         self.cards: list[Card] = []
         self.measures: dict[str, list[float]] = {}
         self.folds: dict[int, list[Any]] = {}
+
+    def _has_clean_rule(self) -> bool:
+        cards = list(CardSearch(self._problem, self._sample, self._team.check_in).cards(_CLEAN_TESTS, False))
+        return cards[-1].point.misfit < _CLEAN_SHARE * cards[0].point.misfit
 
     def run(self, job: int, _: int) -> None:
         if job:
@@ -91,7 +96,7 @@ class _Searches:
         sample = _by_row(self._sample)
         solver = Solver(self._target.exact, sample, self._team.check_in)
         decoder = Decoder(self._coding, self._problem.sizes, solver.signs, sample.weights)
-        for solution in self._solutions(0, self._sample, solver):
+        for solution in map(solver.measured, self._solutions(0, self._sample, solver)):
             self.cards.append(self._target.card(solution, decoder))
             for name, measure in self._target.training_measure(solution).items():
                 self.measures.setdefault(name, []).append(measure)
@@ -109,28 +114,17 @@ class _Searches:
         """The tests are found on the searched cases, and the solver then fits their values to its own."""
         problem, rows = self._problem, max(_SEARCHED_ROWS, int(_SEARCHED_SHARE * len(self._sample)))
         searched = thinned(sample, rows, self._seed)
-        if _TEACH and is_worth_teaching(searched, problem):
-            t = problem.objective.targets
-            searched, problem = taught(
-                searched,
-                problem._replace(objective=problem.objective._replace(targets=t / (2 * _NOISE))),
-                self._seed,
-                self._team.check_in,
-            )
-            problem = problem._replace(
-                objective=problem.objective._replace(targets=problem.objective.targets * 2 * _NOISE)
-            )
+        if self._is_taught:
+            searched, problem = taught(searched, problem, self._seed, self._team.check_in)
         shift = None
-        for found in CardSearch(problem, _by_row(searched), self._team.check_in).cards(self._most):
+        for found in CardSearch(problem, _by_row(searched), self._team.check_in).cards(self._most, is_thorough=not job):
             self.shares[job] = len(found.tests) / (self._most + 1)
             self._team.done = float(np.mean(self.shares))
-            if (job and searched is sample) or (_TEACH == 2 and problem is not self._problem):
-                if not job:
-                    solver.signs.table(found.tests)
-                yield found
+            if job and searched is sample:
+                yield shrunk(found)
                 continue
             shift = solver.base - found.values[:, 0] if shift is None else shift  # Thinning changes the classes' odds.
-            yield solver.solved(found.tests, np.column_stack([found.values[:, 0] + shift, found.values[:, 1:]]))
+            yield shrunk(solver.solved(found.tests, np.column_stack([found.values[:, 0] + shift, found.values[:, 1:]])))
 
 
 def _by_row(sample: Sample) -> Sample:
