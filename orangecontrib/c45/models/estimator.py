@@ -151,7 +151,7 @@ class BaseClassifier(ClassifierMixin, _Estimator):
 
 
 class BaseRegressor(RegressorMixin, _Estimator):
-    _LACKS = ("groups", "class_weight", "costs", "scoring")
+    _LACKS = ("groups", "class_weight", "costs", "scoring", "target_class")
     _encoded = staticmethod(encode_numbers)
 
     def predict(self, X: Any) -> np.ndarray:

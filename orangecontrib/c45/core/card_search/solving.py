@@ -18,7 +18,7 @@ _SCALE_FOR_CLASSES, _SCALE_FOR_NUMBERS = 0.5, 0.15
 #: The base has a far wider one, which only keeps a class without cases finite.
 _SCALE_OF_BASE = 10.0
 #: Past two classes, a test has points for at most so many, and for each further one only if that gains this much.
-_MOST_CLASSES, _LEAST_GAIN = 8, 1.0
+_MOST_CLASSES, _LEAST_GAIN = 6, 1.0
 #: A number's variance counts as at least this share of the whole, so that an exact rule ends the search.
 _LEAST_VARIANCE = 1e-6
 #: Newton's steps end when one promises less than this.
@@ -74,7 +74,7 @@ class Solver:
                 moved = point._replace(values=point.values + step, loss=point.loss - promised, slopes=0 * point.slopes)
                 return Solution(tests, moved)
             for length in min(1, 2 / longest) / 2 ** np.arange(8):  # A whole step can overshoot on separable classes.
-                after = self._at(table, point.values + length * step, curves=length * longest > 0.25)
+                after = self._at(table, point.values + length * step, curves=length * longest > 0.75)
                 if after.loss < point.loss:
                     break
             else:

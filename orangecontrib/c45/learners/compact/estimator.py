@@ -49,6 +49,10 @@ class CompactTreeClassifier(_WithFrontier, BaseClassifier):
         costs: Any = CompactOptions.costs,
         scoring: str = CompactOptions.scoring,
         smoothing: float | str | None = CompactOptions.smoothing,
+        target_class: Any = CompactOptions.target_class,
+        monotonic: Any = CompactOptions.monotonic,
+        ordered: Any = CompactOptions.ordered,
+        digits: int | None = CompactOptions.digits,
         random_state: int | np.random.RandomState | None = CompactOptions.random_state,
         n_jobs: int | None = None,
     ) -> None:
@@ -68,6 +72,9 @@ class CompactTreeRegressor(_WithFrontier, BaseRegressor):
         max_depth: int | None = CompactOptions.max_depth,
         min_cases: int = CompactOptions.min_cases,
         smoothing: float | str | None = CompactOptions.smoothing,
+        monotonic: Any = CompactOptions.monotonic,
+        ordered: Any = CompactOptions.ordered,
+        digits: int | None = CompactOptions.digits,
         random_state: int | np.random.RandomState | None = CompactOptions.random_state,
         n_jobs: int | None = None,
     ) -> None:

@@ -30,6 +30,12 @@ class CompactTreeLearner(BaseLearner):
         The search then weighs the classes by their costs, and a leaf predicts its cheapest class.
     :param scoring: What "auto" aims at: "error", "balanced_error", "auc", "log_loss" or "cost".
     :param smoothing: The strength, in cases, with which predictions shrink towards the nodes above; "auto"; or None.
+    :param target_class: The class of interest. By default, directions are about the second of two classes.
+    :param monotonic: `{column: 1}` if that class's probability, or the number, may only rise with the column, and -1
+        if it may only fall.
+    :param ordered: The columns whose categories are cut like a number: `{column: [least, ..., greatest]}`, or a list
+        of names for the declared order. pandas' ordered categories are ordered anyway.
+    :param digits: The most significant digits of a threshold, or None.
     :param groups: The name of a column, usually a meta, whose rows must stay in one fold, such as a patient's.
     :param random_state: The seed of the folds, and of the forest that guides the search on a small table.
     :param n_jobs: The number of threads, or None for all cores. The trees are the same.
@@ -51,6 +57,10 @@ class CompactTreeLearner(BaseLearner):
         costs: Any = CompactOptions.costs,
         scoring: str = CompactOptions.scoring,
         smoothing: float | str | None = CompactOptions.smoothing,
+        target_class: Any = CompactOptions.target_class,
+        monotonic: Any = CompactOptions.monotonic,
+        ordered: Any = CompactOptions.ordered,
+        digits: int | None = CompactOptions.digits,
         random_state: int | None = CompactOptions.random_state,
         groups: str | None = CompactOptions.groups,
         n_jobs: int | None = None,

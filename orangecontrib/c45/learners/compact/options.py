@@ -7,6 +7,7 @@ from ...data.class_weights import BY_COSTS, LACKING_COSTS, ClassWeight, refuse_w
 from ...data.costs import Costs
 from ..c45.options import C45Options
 from ..searches.numbers import refuse_class_options
+from ..searches.steering import Steering
 
 SIZE, CLASSES, CHOOSING = "Size", "Classes", "Auto"
 
@@ -39,6 +40,10 @@ class CompactOptions(OptionTable):
         tooltip="Draw each leaf's probabilities towards those of the nodes above it, as strongly as this many cases "
         "would. The tests stay the same, and a leaf predicts the best class under those probabilities.",
     )
+    target_class: str | None = Steering.shared("target_class")
+    monotonic: dict[str, int] | None = Steering.shared("monotonic")
+    ordered: dict[str, list[str] | None] | None = Steering.shared("ordered")
+    digits: int | None = Steering.shared("digits")
     groups: str | None = C45Options.shared("groups", group=CHOOSING)
     random_state: int | None = C45Options.shared(
         "random_state", group=CHOOSING, tooltip="The same seed gives the same folds and the same trees."

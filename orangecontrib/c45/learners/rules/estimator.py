@@ -31,6 +31,9 @@ class C45RulesClassifier(RuleExports, BaseClassifier):
         costs: Any = RulesOptions.costs,
         scoring: str = RulesOptions.scoring,
         smoothing: float | str | None = RulesOptions.smoothing,
+        target_class: Any = RulesOptions.target_class,
+        ordered: Any = RulesOptions.ordered,
+        digits: int | None = RulesOptions.digits,
         random_state: int | np.random.RandomState | None = RulesOptions.random_state,
         n_jobs: int | None = None,
     ) -> None:

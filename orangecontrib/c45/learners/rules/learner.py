@@ -30,6 +30,10 @@ class C45RulesLearner(BaseLearner):
     :param scoring: What the choice of length aims at: "error", "balanced_error", "auc", "log_loss" or "cost".
     :param smoothing: The strength, in cases, with which probabilities shrink towards the whole table's class shares;
         "auto"; or None.
+    :param target_class: The class of interest. By default, directions are about the second of two classes.
+    :param ordered: The columns whose categories are cut like a number: `{column: [least, ..., greatest]}`, or a list
+        of names for the declared order. pandas' ordered categories are ordered anyway.
+    :param digits: The most significant digits of a threshold, or None.
     :param groups: The name of a column, usually a meta, whose rows must stay in one fold, such as a patient's.
     :param random_state: The seed of the folds and of the trees.
     :param n_jobs: The number of threads, or None for all cores. The rules are the same.
@@ -51,6 +55,9 @@ class C45RulesLearner(BaseLearner):
         costs: Any = RulesOptions.costs,
         scoring: str = RulesOptions.scoring,
         smoothing: float | str | None = RulesOptions.smoothing,
+        target_class: Any = RulesOptions.target_class,
+        ordered: Any = RulesOptions.ordered,
+        digits: int | None = RulesOptions.digits,
         random_state: int | None = RulesOptions.random_state,
         groups: str | None = RulesOptions.groups,
         n_jobs: int | None = None,

@@ -9,6 +9,7 @@ from ...data.class_weights import BY_COSTS, LACKING_COSTS, ClassWeight, refuse_w
 from ...data.costs import Costs
 from ..c45.options import C45Options
 from ..compact.options import CompactOptions
+from ..searches.steering import Steering
 
 SIZE, CLASSES, SEARCH = "Size", "Classes", "Search"
 
@@ -54,6 +55,9 @@ class RulesOptions(OptionTable):
         tooltip="Draw each rule's probabilities towards the class shares of the whole table, as strongly as this many "
         "cases would. The conditions stay the same, and a rule predicts the best class under those probabilities.",
     )
+    target_class: str | None = Steering.shared("target_class")
+    ordered: dict[str, list[str] | None] | None = Steering.shared("ordered")
+    digits: int | None = Steering.shared("digits")
     groups: str | None = C45Options.shared("groups", group=SEARCH)
     random_state: int | None = C45Options.shared(
         "random_state", group=SEARCH, tooltip="The same seed gives the same folds and the same rules."

@@ -46,6 +46,10 @@ class ScorecardClassifier(_WithFrontier, BaseClassifier):
         class_weight: Any = ScorecardOptions.class_weight,
         costs: Any = ScorecardOptions.costs,
         scoring: str = ScorecardOptions.scoring,
+        target_class: Any = ScorecardOptions.target_class,
+        monotonic: Any = ScorecardOptions.monotonic,
+        ordered: Any = ScorecardOptions.ordered,
+        digits: int | None = ScorecardOptions.digits,
         random_state: int | np.random.RandomState | None = ScorecardOptions.random_state,
         n_jobs: int | None = None,
     ) -> None:
@@ -61,6 +65,9 @@ class ScorecardRegressor(_WithFrontier, BaseRegressor):
         *,
         max_depth: int = ScorecardOptions.max_depth,
         min_cases: int = ScorecardOptions.min_cases,
+        monotonic: Any = ScorecardOptions.monotonic,
+        ordered: Any = ScorecardOptions.ordered,
+        digits: int | None = ScorecardOptions.digits,
         random_state: int | np.random.RandomState | None = ScorecardOptions.random_state,
         n_jobs: int | None = None,
     ) -> None:

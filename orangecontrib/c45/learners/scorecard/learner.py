@@ -27,6 +27,12 @@ class ScorecardLearner(BaseLearner):
     :param costs: The cost of each error: `{actual class: {predicted class: cost}}`, a DataFrame, or a square matrix.
         Costs and class weights move the cut-off between the classes. The points still estimate the real odds.
     :param scoring: What "auto" aims at: "error", "balanced_error", "auc", "log_loss" or "cost".
+    :param target_class: The class of interest. By default, directions are about the second of two classes.
+    :param monotonic: `{column: 1}` if that class's probability, or the number, may only rise with the column, and -1
+        if it may only fall.
+    :param ordered: The columns whose categories are cut like a number: `{column: [least, ..., greatest]}`, or a list
+        of names for the declared order. pandas' ordered categories are ordered anyway.
+    :param digits: The most significant digits of a threshold, or None.
     :param groups: The name of a column, usually a meta, whose rows must stay in one fold, such as a patient's.
     :param random_state: The seed of the folds, and of the rows on which a large table's tests are sought.
     :param n_jobs: The number of threads, or None for all cores. The cards are the same.
@@ -48,6 +54,10 @@ class ScorecardLearner(BaseLearner):
         costs: Any = ScorecardOptions.costs,
         scoring: str = ScorecardOptions.scoring,
         groups: str | None = ScorecardOptions.groups,
+        target_class: Any = ScorecardOptions.target_class,
+        monotonic: Any = ScorecardOptions.monotonic,
+        ordered: Any = ScorecardOptions.ordered,
+        digits: int | None = ScorecardOptions.digits,
         random_state: int | None = ScorecardOptions.random_state,
         n_jobs: int | None = None,
         preprocessors: Any = None,

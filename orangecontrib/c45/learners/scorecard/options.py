@@ -8,6 +8,7 @@ from ...data.class_weights import BY_COSTS, LACKING_COSTS, ClassWeight, refuse_w
 from ...data.costs import Costs
 from ..c45.options import C45Options
 from ..searches.numbers import refuse_class_options
+from ..searches.steering import Steering
 
 SIZE, CLASSES, CHOOSING = "Size", "Classes", "Auto"
 
@@ -43,6 +44,10 @@ class ScorecardOptions(OptionTable):
     )
     costs: Costs | None = C45Options.shared("costs", group=CLASSES)
     scoring: str = C45Options.shared("scoring", group=CHOOSING)
+    target_class: str | None = Steering.shared("target_class")
+    monotonic: dict[str, int] | None = Steering.shared("monotonic")
+    ordered: dict[str, list[str] | None] | None = Steering.shared("ordered")
+    digits: int | None = Steering.shared("digits")
     groups: str | None = C45Options.shared("groups", group=CHOOSING)
     random_state: int | None = C45Options.shared(
         "random_state", group=CHOOSING, tooltip="The same seed gives the same folds and the same cards."

@@ -29,8 +29,12 @@ from .targets import ForClasses, ForNumbers
 MOST_TESTS = 32
 #: The tests are sought on so many rows, or on this share of them if that is more. The points are settled on all.
 _SEARCHED_ROWS, _SEARCHED_SHARE = 10_000, 0.05
-#: No further fold is searched once so many rows have been tested, and none tests more than the second number.
-_ENOUGH_TESTED, _MOST_TESTED = 7_000, 50_000
+#: Each further class makes a row dearer. Past so many, fewer rows are searched.
+_CHEAP_CLASSES = 4
+#: No further fold is searched once so many rows have been tested.
+_ENOUGH_TESTED = 4_000
+#: A fold settles its points on at most so many rows, and tests at most so many.
+_MOST_SETTLED, _MOST_TESTED = 200_000, 50_000
 #: A card of so many tests that leaves less than this share of the loss has found a rule, which a teacher would blur.
 _CLEAN_TESTS, _CLEAN_SHARE = 8, 0.05
 
@@ -102,18 +106,18 @@ class _Searches:
                 self.measures.setdefault(name, []).append(measure)
 
     def _test(self, job: int, learning: Sample, testing: Sample) -> None:
-        testing = _by_row(testing.where(np.arange(len(testing)) < _MOST_TESTED))
-        solver, signs = (
-            Solver(self._problem, _by_row(learning), self._team.check_in),
-            Signs(self._problem, testing.rows),
-        )
+        testing = _by_row(testing, _MOST_TESTED)
+        signs = Signs(self._problem, testing.rows)
+        solver = Solver(self._problem, _by_row(learning, _MOST_SETTLED), self._team.check_in)
         solutions = self._solutions(job, learning, solver)
         self.folds[job] = [self._target.tested(each, signs.table(each.tests), testing) for each in solutions]
 
     def _solutions(self, job: int, sample: Sample, solver: Solver) -> Iterator[Solution]:
         """The tests are found on the searched cases, and the solver then fits their values to its own."""
-        problem, rows = self._problem, max(_SEARCHED_ROWS, int(_SEARCHED_SHARE * len(self._sample)))
-        searched = thinned(sample, rows, self._seed)
+        rows = (
+            max(_SEARCHED_ROWS, _SEARCHED_SHARE * len(self._sample)) * min(_CHEAP_CLASSES / len(solver.base), 1) ** 0.6
+        )
+        problem, searched = self._problem, thinned(sample, int(rows), self._seed)
         if self._is_taught:
             searched, problem = taught(searched, problem, self._seed, self._team.check_in)
         shift = None
@@ -127,6 +131,6 @@ class _Searches:
             yield shrunk(solver.solved(found.tests, np.column_stack([found.values[:, 0] + shift, found.values[:, 1:]])))
 
 
-def _by_row(sample: Sample) -> Sample:
-    """In the order in which the table lies in memory, which is far quicker to read."""
-    return sample.where(np.argsort(sample.rows)) if len(sample) > _SEARCHED_ROWS else sample
+def _by_row(sample: Sample, most: int | None = None) -> Sample:
+    """The first so many of the shuffled cases, in the order in which the table lies in memory. That is far quicker."""
+    return sample.where(np.argsort(sample.rows[:most])) if len(sample) > _SEARCHED_ROWS else sample

@@ -47,6 +47,6 @@ def _warn_of_wild(weight: float, tame: Range) -> None:
 
 
 def refuse_class_options(options: Any, target: str) -> None:
-    for name in ("class_weight", "costs", "scoring"):
+    for name in ("class_weight", "costs", "scoring", "target_class"):
         if getattr(options, name) not in (options.defaults()[name], {}):
             raise ValueError(f"{name} is for classes, and the target '{target}' is numeric. Leave it out.")
