@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from .runtime.jit import inlined
+import numpy as np
+
+from .runtime.jit import ZERO, inlined, wide
 from .trees.tree import depth_limit
 
 
@@ -11,6 +13,8 @@ class Constraints(NamedTuple):
     min_cases: float
     #: The tests on a path, or the conditions of a rule.
     max_depth: int
+    #: By column: 1 if the number or the second class may only rise with it, -1 if only fall, or 0. It may be empty.
+    directions: np.ndarray = np.empty(0, np.int8)
 
     @classmethod
     def of(cls, min_cases: int, max_depth: int | None) -> "Constraints":
@@ -25,3 +29,8 @@ def allows_cases(constraints: Constraints, real_cases: float) -> bool:
 @inlined
 def allows_test_at(constraints: Constraints, depth: int) -> bool:
     return depth < constraints.max_depth
+
+
+@inlined
+def direction_of(constraints: Constraints, column: int) -> int:
+    return wide(constraints.directions[column]) if len(constraints.directions) else ZERO

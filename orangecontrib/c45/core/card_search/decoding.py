@@ -28,7 +28,9 @@ class Decoder:
         self, tests: tuple[Test, ...], values: np.ndarray, rounded: Callable[[np.ndarray], np.ndarray]
     ) -> tuple[np.ndarray, tuple[Question, ...]]:
         """The base and the blocks, in the values' units. Each block's least points are 0, and the rest `rounded`."""
-        of_test, below = dict(zip(tests, values.T[1:], strict=True)), {test.node: test for test in tests if test.node}
+        of_test = dict(zip(tests, values.T[1:], strict=True))
+        tests = tuple(test for test in tests if of_test[test].any() or not test.direction)
+        below = {test.node: test for test in tests if test.node}
         mixed = {list(test.path())[-1] for test in tests if test.node and test.node[0].column != test.column}
         roots: dict[Test | int, list[Test]] = {}
         for test in tests:

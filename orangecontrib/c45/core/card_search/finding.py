@@ -29,6 +29,8 @@ class Test(NamedTuple):
     sides: bytes
     #: For the luck in its gain, in units of the log loss.
     charge: float
+    #: The sign that its value must have, or 0. No test lies below one that has a direction.
+    direction: int = 0
 
     def path(self) -> Iterator["Test"]:
         """Itself and the tests above it."""
@@ -85,8 +87,8 @@ class Finder:
         column, cut = int(found["column"]), int(found["cut"])
         sides = self._draft.sides[-1, : HIGH + 1 if cut else self._problem.sizes[column] + 1].copy()
         codes = self._signs.codes(column)[inside]
-        test = _settled(Test(node, column, cut, b"", 2 * charged), sides, codes, self._entries["weight"][inside])
-        return 2 * gain, test
+        test = Test(node, column, cut, b"", 2 * charged, int(self._problem.constraints.directions[column:][:1].sum()))
+        return 2 * gain, _settled(test, sides, codes, self._entries["weight"][inside])
 
 
 def _settled(test: Test, sides: np.ndarray, codes: np.ndarray, weights: np.ndarray) -> Test:

@@ -58,7 +58,7 @@ class CardSearch:
 
     def _grown(self, card: Solution) -> Solution | None:
         tests, taken = card.tests, {test.node for test in card.tests}
-        growing = [test for test in tests if len(list(test.path())) < self._max_depth]
+        growing = [test for test in tests if len(list(test.path())) < self._max_depth and not test.direction]
         leaves: list[Node] = [(test, side) for test in growing for side in (-1, 1) if (test, side) not in taken]
         n_new = sum(leaf not in self._promises for leaf in leaves)
         leaves.sort(key=lambda leaf: -self._promises.get(leaf, np.inf))

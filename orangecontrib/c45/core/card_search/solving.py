@@ -63,7 +63,14 @@ class Solver:
         self.base = np.zeros(1) if len(numbers) else logs[1:] - logs[0] if len(logs) == 2 else logs - logs.mean()
 
     def solved(self, tests: tuple[Test, ...], values: np.ndarray, start: Point | None = None) -> Solution:
-        """By Newton's method. The curvatures are worked out again only after a long step."""
+        """A value that goes against its test's direction is set to 0, and the others are fitted without it."""
+        solution = self._by_newton(tests, values, start)
+        while (allowed := _within_directions(tests, solution.values)) is not solution.values:
+            solution = self._by_newton(tests, allowed, None)
+        return solution
+
+    def _by_newton(self, tests: tuple[Test, ...], values: np.ndarray, start: Point | None) -> Solution:
+        """The curvatures are worked out again only after a long step."""
         table, free = self.signs.table(tests), _free(values)
         point = start or self._at(table, values, curves=True)
         for _ in range(_MOST_STEPS):
@@ -106,7 +113,11 @@ class Solver:
         slopes = point.slopes[new] - point.slopes[old] @ answers
         curvatures = point.curvatures[new[:, None], new] - shared.T @ answers
         picks = [_picked(slopes, curvatures, features[new] == n_old + at) for at in range(len(offers))]
-        best = int(np.round([gain - test.charge for (gain, _), test in zip(picks, offers, strict=True)], 6).argmax())
+        gains = [
+            gain * (test.direction * slopes[own[0]] <= 0) - test.charge
+            for (gain, own), test in zip(picks, offers, strict=True)
+        ]
+        best = int(np.round(gains, 6).argmax())
         own, kept = new[picks[best][1]], np.sort(np.append(old, new[picks[best][1]]))
         values = np.hstack([values, np.zeros((len(values), 1))])
         values[columns[own], -1] = 1e-12
@@ -144,7 +155,12 @@ def shrunk(solution: Solution) -> Solution:
     ridges = (charges / np.square(point.values).sum(axis=0).clip(1e-12))[free[1]]
     values = point.values.copy()
     values[free] -= np.linalg.solve(point.curvatures + np.diag(ridges), ridges * values[free])
-    return solution._replace(point=point._replace(values=values))
+    return solution._replace(point=point._replace(values=_within_directions(solution.tests, values)))
+
+
+def _within_directions(tests: tuple[Test, ...], values: np.ndarray) -> np.ndarray:
+    is_wrong = values * np.array([0, *(test.direction for test in tests)]) < 0
+    return np.where(is_wrong, 0.0, values) if is_wrong.any() else values
 
 
 def _picked(slopes: np.ndarray, curvatures: np.ndarray, is_own: np.ndarray) -> tuple[float, list[int]]:
@@ -172,7 +188,7 @@ class Removals:
     def _pull(self, place: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         own = np.flatnonzero(self._free[1] == place + 1)
         values, spread = self._values[self._free[0][own], place + 1], self._inverse[own[:, None], own]
-        return own, values, np.linalg.solve(spread, values) if len(own) > 1 else values / spread[0]
+        return own, values, values / spread[0] if len(own) == 1 else np.linalg.solve(spread, values)
 
     def rise(self, place: int) -> float:
         """Of the loss."""

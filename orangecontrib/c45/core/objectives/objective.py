@@ -192,6 +192,22 @@ def order_key(objective: Objective, slots: Slots, sums: np.ndarray, turn: int) -
 
 
 @inlined
+def level_of(objective: Objective, sums: np.ndarray) -> float:
+    """What a direction is about: a node's mean, or the share of the second of two classes."""
+    return sums[1] / (sums[0] if is_number(objective) else sums[0] + sums[1])
+
+
+@inlined
+def rise_to_right(objective: Objective, slots: Slots) -> float:
+    """It has the sign of the step in that level, from the bins that have been moved left to the others."""
+    left, totals = slots.left, slots.totals
+    if is_gradient(objective):
+        return left[1] / (left[2] + _DAMPING) - (totals[1] - left[1]) / (totals[2] - left[2] + _DAMPING)
+    cross = totals[1] * left[0] - left[1] * totals[0]
+    return cross if is_number(objective) or slots.labels[1] == 1 else -cross
+
+
+@inlined
 def move_left(objective: Objective, slots: Slots, sums: np.ndarray, width: int, weight: float) -> tuple[float, float]:
     """Moves one more bin's sums to the left. Gives the loss of the two leaves, and the real cases of the smaller."""
     if is_gradient(objective):

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..binning.problem import BINS, UNKNOWN, Problem
-from ..constraints import allows_cases
-from ..objectives.objective import case_weight_of, count_orders, move_left, order_key, weigh
+from ..constraints import allows_cases, direction_of
+from ..objectives.objective import case_weight_of, count_orders, move_left, order_key, rise_to_right, weigh
 from ..runtime.jit import ZERO, helper, inlined, wide
 from .charges import charge
 from .draft import HIGH, LOW, Draft
@@ -66,6 +66,7 @@ def _try_column(
     has_unknown = order[0] == UNKNOWN
     n_orders = count_orders(problem.objective, width) if is_subset else 1 + has_unknown
     fixed = 0.0 if is_subset else charge(problem, column, ZERO, weight, as_leaf, case_weight)
+    direction = direction_of(problem.constraints, column) * (width > 1)  # A refit is judged once it has been found.
     for turn in range(n_orders):
         if is_subset:
             for each in order[:size]:
@@ -86,6 +87,8 @@ def _try_column(
                 cost, fewest = move_left(problem.objective, tally.slots, bins[order[position] * width :], width, weight)
                 cost, swaps = cost if allows_cases(problem.constraints, fewest) else np.inf, False
             if cost + fixed < least - 1e-9 and (is_subset or n_known):
+                if direction and direction * rise_to_right(problem.objective, tally.slots) < 0:
+                    continue
                 n_listed = min(n_known, size - has_unknown - n_known)
                 cost += charge(problem, column, n_listed, weight, as_leaf, case_weight) if is_subset else fixed
                 if cost < least - 1e-9:

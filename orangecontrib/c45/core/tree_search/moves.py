@@ -13,7 +13,7 @@ from ..runtime.progress import BUDGET
 from ..tolerances import at_most
 from .best_test import choose_test
 from .charges import charge
-from .draft import Draft, copy_node, deal, leaf_of, list_below, outcome_of
+from .draft import Draft, copy_node, deal, leaf_of, list_below, outcome_of, wrong_way_charge
 from .histograms import Tally
 
 #: A test's `move` is this, or the child to graft in its place.
@@ -137,10 +137,13 @@ def _tried_loss(problem: Problem, draft: Draft, trying: Trying, size: int, top_t
         weight, as_leaf = weigh(problem.objective, sums)
         if not first and not allows_cases(problem.constraints, real_cases_in(problem.objective, sums)):
             return np.inf
-        test, case_weight = draft.nodes[wide(index) if position else top_test], case_weight_of(problem.objective, sums)
-        loss += (
-            charge(problem, wide(test.column), wide(test.n_listed), weight, as_leaf, case_weight) if first else as_leaf
-        )
+        if not first:
+            loss += as_leaf
+            continue
+        place, case_weight = wide(index) if position else top_test, case_weight_of(problem.objective, sums)
+        test = draft.nodes[place]
+        loss += charge(problem, wide(test.column), wide(test.n_listed), weight, as_leaf, case_weight)
+        loss += wrong_way_charge(problem, draft, place, trying.sums[first:], as_leaf)
     return loss
 
 

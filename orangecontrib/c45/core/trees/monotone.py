@@ -46,7 +46,7 @@ def _are_apart(reaches: np.ndarray) -> np.ndarray:
 
 
 def _outcomes_reaching(tree: Tree, tests: np.ndarray, column: int) -> np.ndarray:
-    """[node, outcome]. The outcomes are a column's categories, or the bands between its thresholds, and then unknown."""
+    """[node, outcome]. The outcomes are a column's categories or the bands of its thresholds, and then unknown."""
     nodes = tree.nodes
     own = nodes[tests[nodes["attribute"][tests] == column]]
     tops = np.append(np.unique(own["threshold"]), np.inf)
