@@ -6,6 +6,7 @@ from .learners.c45.estimator import C45Classifier
 from .learners.c45.learner import C45Learner
 from .learners.c45.model import C45Model
 from .learners.compact import CompactTreeClassifier, CompactTreeLearner, CompactTreeModel, CompactTreeRegressor
+from .learners.editor import TreeEditor
 from .learners.loading import from_json
 from .learners.rules import C45RulesClassifier, C45RulesLearner, C45RulesModel
 from .learners.scorecard import ScorecardClassifier, ScorecardLearner, ScorecardModel, ScorecardRegressor
@@ -28,6 +29,7 @@ __all__ = [
     "ScorecardLearner",
     "ScorecardModel",
     "ScorecardRegressor",
+    "TreeEditor",
     "compare",
     "from_json",
     "size_curve",

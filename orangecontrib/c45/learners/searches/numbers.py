@@ -7,6 +7,7 @@ import numpy as np
 
 from ...common.data_warnings import warn
 from ...common.wording import counted
+from ...core.cases import Sample
 from ...core.trees.moments import Range
 from ...data.wild_values import tame_range
 from .preparing import Prepared
@@ -24,8 +25,7 @@ class Standardised:
         sample = prepared.sample
         assert sample.targets is not None
         values = sample.targets[sample.rows]
-        self.range = Range(*tame_range(values, sample.weights, _REACH_IN_MEANS))
-        _warn_of_wild(sample.weights[values != values.clip(*self.range)].sum(), self.range)
+        self.range = predicted_range(sample)
         #: By row, its value as a share of the range.
         self.shares = np.zeros(len(sample.values))
         self.shares[sample.rows] = shares = self.range.shares(values.clip(*self.range))
@@ -38,12 +38,17 @@ class Standardised:
         self.prepared = prepared._replace(problem=problem, sample=replace(sample, targets=None))
 
 
-def _warn_of_wild(weight: float, tame: Range) -> None:
-    if weight:
+def predicted_range(sample: Sample) -> Range:
+    """That of the numbers, less any wild ones, of which it warns."""
+    assert sample.targets is not None
+    values = sample.targets[sample.rows]
+    tame = Range(*tame_range(values, sample.weights, _REACH_IN_MEANS))
+    if weight := sample.weights[values != values.clip(*tame)].sum():
         warn(
             f"The target of {counted(weight, 'case')} lies far outside the others, which are from {tame.low:.10g} to "
             f"{tame.high:.10g}. It counts as the nearest of those. Check it for a slip or a code for unknown."
         )
+    return tame
 
 
 def refuse_class_options(options: Any, target: str) -> None:
