@@ -21,18 +21,24 @@ class _Doubtful(NamedTuple):
 
     thresholds: np.ndarray  # in order
     rounded: np.ndarray
-    #: Whether the threshold has few enough digits to be the only likely value behind its rounded form.
     is_plain: np.ndarray
 
 
-def _single(values: np.ndarray) -> np.ndarray:
+def in_single(values: np.ndarray) -> np.ndarray:
     with np.errstate(over="ignore"):
         return values.astype(np.float32)
 
 
+def are_plain(thresholds: np.ndarray) -> np.ndarray:
+    """Whether each has few enough digits to be the only likely value behind its rounded form."""
+    rounded = in_single(thresholds)
+    is_short = (rounded.astype(str).astype(float) == thresholds) | (rounded == thresholds)
+    return is_short & (np.abs(thresholds) < _LARGEST_WHOLE)
+
+
 def _are_rounded(values: np.ndarray) -> np.ndarray:
     """For each column, whether single precision holds all its values."""
-    return ((values == _single(values)) | np.isnan(values)).all(axis=0)
+    return ((values == in_single(values)) | np.isnan(values)).all(axis=0)
 
 
 def _shows_rounding(cells: np.ndarray) -> bool:
@@ -46,10 +52,10 @@ class Rounding:
     def __init__(self, columns: np.ndarray, thresholds: np.ndarray) -> None:
         fractional = thresholds != np.rint(thresholds)
         # Short binary fractions such as 0.25, and small whole numbers, are the same in any precision.
-        doubtful = (thresholds != _single(thresholds)) | (fractional & (thresholds % 2**-10 != 0))
+        doubtful = (thresholds != in_single(thresholds)) | (fractional & (thresholds % 2**-10 != 0))
         self._columns, self._thresholds = columns[doubtful], thresholds[doubtful]
         self._probed = np.unique(self._columns)
-        exact = thresholds == _single(thresholds)
+        exact = thresholds == in_single(thresholds)
         self._was_trained_rounded = ~np.isin(self._probed, columns[~exact])
 
     def undo(self, values: Matrix, is_single: bool) -> tuple[Matrix, list[int]]:
@@ -68,7 +74,7 @@ class Rounding:
                 _are_rounded(cells[:: 1 + len(cells) // _ROWS_PROBED_AGAIN]) and _are_rounded(cells)
             ):
                 continue
-            single, near = _single(cells), self._doubtful(column)
+            single, near = in_single(cells), self._doubtful(column)
             places = np.searchsorted(near.rounded, single).clip(max=len(near.rounded) - 1)
             rows = np.flatnonzero((near.rounded[places] == single) & (cells != near.thresholds[places]))
             # A whole number or a short binary fraction is more likely itself than a rounded threshold.
@@ -83,6 +89,4 @@ class Rounding:
 
     def _doubtful(self, column: int) -> _Doubtful:
         thresholds = np.unique(self._thresholds[self._columns == column])
-        rounded = _single(thresholds)
-        is_short = (rounded.astype(str).astype(float) == thresholds) | (rounded == thresholds)
-        return _Doubtful(thresholds, rounded, is_short & (np.abs(thresholds) < _LARGEST_WHOLE))
+        return _Doubtful(thresholds, in_single(thresholds), are_plain(thresholds))
