@@ -100,6 +100,14 @@ def training_table(
     return Table.from_numpy(domain, refuse_infinity(values, variables), labels, W=weights)
 
 
+def ordered_columns(matrix: Any, domain: Domain) -> list[str]:
+    """The names, in the training table, of pandas' ordered categories."""
+    if (frame := as_frame(matrix)) is None:
+        return []
+    types = {each.name: plain(frame[:1, at]).dtype for at, each in enumerate(domain.attributes) if each.is_discrete}
+    return [name for name, kind in types.items() if getattr(kind, "ordered", False)]
+
+
 def with_groups(data: Table, groups: Any) -> Table:
     """The table with a meta that numbers each row's group."""
     cells = series if (series := as_series(groups)) is not None else np.asarray(groups, object)

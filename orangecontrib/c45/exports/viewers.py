@@ -52,7 +52,7 @@ class ViewNode:
 
 def _branch_text(condition: Condition) -> str:
     text = condition.caption
-    is_long = condition.operator.endswith("in") and len(text) > _LONGEST_DESCRIPTION
+    is_long = condition.operator.endswith("in") and len(text) > _LONGEST_DESCRIPTION and not condition.range
     return f"{text[:_LONGEST_DESCRIPTION]}…}}{' or unknown' * condition.or_unknown}" if is_long else text
 
 

@@ -20,6 +20,7 @@ from ..data.frames import (
     checked_weights,
     encode_classes,
     encode_numbers,
+    ordered_columns,
     refuse_infinity,
     training_table,
     with_groups,
@@ -63,6 +64,9 @@ class _Estimator(Explanations, BaseEstimator):
 
         names = getattr(self, "feature_names_in_", [""] * matrix.shape[1])
         data = training_table(matrix, names, getattr(y, "name", None), classes, labels, weights)
+        # An empty list turns pandas' orders off, since Orange's `table_to_frame` calls every category ordered.
+        if "ordered" in options and (options["ordered"] is None or learner.ordered):
+            learner.ordered = dict.fromkeys(ordered_columns(matrix, data.domain)) | (learner.ordered or {}) or None
         if groups is not None:
             data = with_groups(data, groups)
             learner.groups = data.domain.metas[0].name

@@ -113,11 +113,12 @@ class BaseModel(Model, Explanations):
 
     def _with_columns_of(self, data: Table) -> Self:
         """A stored model lacks the categories of its untested columns, and takes them back from its training table."""
-        domain = restored(self.domain, data.domain)
+        orders = getattr(self.options, "ordered", None) or {}
+        domain = restored(self.domain, data.domain, orders)
         if domain is self.domain:
             return self
         model = self._with_fit(self._fit)
-        model.domain, model.original_domain = domain, restored(self.original_domain, data.domain)
+        model.domain, model.original_domain = domain, restored(self.original_domain, data.domain, orders)
         return model
 
     @cached_property

@@ -7,7 +7,8 @@ from functools import cached_property
 from Orange.data import Variable
 
 from ..common.wording import as_operand, one_line
-from .conditions import Condition, format_threshold
+from ..data.orders import ORDER
+from .conditions import Condition, format_threshold, range_of
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Clause:
         if self.above is None and self.at_most is None and self.among is None and not self.excluded:
             return f"{one_line(self.attribute.name)} is known"
         known = one_line(
-            self._categories("≠" if signs else "!=")
+            self._range(signs) or self._categories("≠" if signs else "!=")
             if self.attribute.is_discrete
             else self._interval("≤" if signs else "<=")
         )
@@ -66,6 +67,17 @@ class Clause:
         if low and high:
             return f"{low} < {name} {at_most} {high}"
         return f"{name} > {low}" if low else f"{name} {at_most} {high}"
+
+    def _range(self, signs: bool) -> str | None:
+        if ORDER not in self.attribute.attributes:
+            return None
+        among = frozenset(range(len(self.attribute.values))) if self.among is None else self.among
+        if not (ends := range_of(self.attribute, among - self.excluded)):
+            return None
+        (first, last), name, (at_most, at_least) = ends, self.attribute.name, ("≤", "≥") if signs else ("<=", ">=")
+        if first and last:
+            return f"{first} {at_most} {name} {at_most} {last}"
+        return f"{name} {at_least} {first}" if first else f"{name} {at_most} {last}"
 
     def _categories(self, unequal: str) -> str:
         names, among = self.attribute.values, self.among

@@ -1,10 +1,12 @@
 """What a branch asks of one column, and how that is written."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from Orange.data import TimeVariable, Variable
 
 from ..common.wording import as_operand
+from ..data.orders import ORDER, run_of
 
 _SIGNS = {"<=": "≤ ", ">": "> ", "!=": "≠ ", "not in": "not "}
 
@@ -21,6 +23,14 @@ def format_threshold(attribute: Variable, threshold: float) -> str:
             pass
         return f"{text} ({threshold!r})"
     return repr(threshold).removesuffix(".0")
+
+
+def range_of(attribute: Variable, categories: Iterable[int]) -> tuple[str | None, str | None] | None:
+    """For several neighbours in an order, the first and the last as operands. None stands for an open end."""
+    if not (run := run_of(attribute, categories)):
+        return None
+    first, last, is_least, is_greatest = run
+    return None if is_least > is_greatest else as_operand(first), None if is_greatest > is_least else as_operand(last)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,14 +55,28 @@ class Condition:
     @property
     def predicate(self) -> str:
         """What follows the attribute's name."""
-        return self._with_unknown(f"{self.operator} {self.operand}", "is unknown")
+        known = self._as_range("<= {1}", ">= {0}", "from {0} to {1}") or f"{self.operator} {self.operand}"
+        return self._with_unknown(known, "is unknown")
 
     @property
     def caption(self) -> str:
         """What a drawn branch says, below a node that names the attribute."""
         if self.operator == "=":  # No sign stands before the category, so it needs no quotes.
             return self._with_unknown(self.attribute.values[self.values[0]], "unknown")
-        return self._with_unknown(_SIGNS.get(self.operator, "") + self.operand, "unknown")
+        known = self._as_range("≤ {1}", "≥ {0}", "{0} to {1}") or _SIGNS.get(self.operator, "") + self.operand
+        return self._with_unknown(known, "unknown")
+
+    @property
+    def range(self) -> tuple[str | None, str | None] | None:
+        """The first and the last of its categories, if they are shown as a range."""
+        if not self.operator.endswith("in") or ORDER not in self.attribute.attributes:
+            return None
+        others = set(range(len(self.attribute.values))).difference(self.values)
+        return range_of(self.attribute, self.values if self.operator == "in" else others)
+
+    def _as_range(self, up_to: str, onwards: str, between: str) -> str | None:
+        ends = self.range
+        return ends and (between if all(ends) else onwards if ends[0] else up_to).format(*ends)
 
     def _with_unknown(self, known: str, alone: str) -> str:
         if not self.or_unknown:

@@ -13,6 +13,7 @@ from ..core.sparse import Matrix
 from ..core.trees.card import DOUBLING, Card, Question, probabilities_of
 from ..data.class_weights import Stakes
 from ..data.empty_classes import widened
+from ..data.orders import run_of
 from .conditions import format_threshold
 from .targets import Target
 from .terms import Formula, Prediction, Tests
@@ -68,15 +69,19 @@ class Line:
     def _categories(self, takes_unknown: bool) -> str:
         answers = self.question.of_category
         own = np.flatnonzero(answers == self.branch).tolist()
-        if takes_unknown and len(own) > _SHORT_LIST and len(own) == np.bincount(answers[answers >= 0]).max():
+        if run := run_of(self.attribute, own):
+            names = [" to ".join(_as_listed(end, " to ") for end in run[:2])]
+        elif takes_unknown and len(own) > _SHORT_LIST and len(own) == np.bincount(answers[answers >= 0]).max():
             return "any other"
-        names = [_as_listed(self.attribute.values[value]) for value in own]
+        else:
+            names = [_as_listed(self.attribute.values[value]) for value in own]
         return ", ".join(names + ["any other"] * (takes_unknown and bool((answers < 0).any())))
 
 
-def _as_listed(category: str) -> str:
+def _as_listed(category: str, joint: str = ",") -> str:
     """One that could be read as several, or as the card's own words, stands in quotes."""
-    is_plain = category.strip() and not any(part in category.lower() for part in (",", '"', "unknown", "any other"))
+    own_words = joint, ",", '"', "unknown", "any other"
+    is_plain = category.strip() and not any(part in category.lower() for part in own_words)
     return category if is_plain else '"' + category.replace('"', '""') + '"'
 
 

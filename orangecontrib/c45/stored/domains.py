@@ -2,13 +2,14 @@
 
 import io
 import pickle
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, TimeVariable, Variable
 from Orange.preprocess.transformation import Indicator, Indicator1
 
 from ..data.lineage import sources_of
+from ..data.orders import ranks_of, with_order
 
 
 def stripped(domains: Sequence[Domain], tested: Iterable[Variable]) -> list[Domain]:
@@ -26,12 +27,14 @@ def stripped(domains: Sequence[Domain], tested: Iterable[Variable]) -> list[Doma
     ]
 
 
-def restored(domain: Domain, given: Domain) -> Domain:
+def restored(domain: Domain, given: Domain, orders: Mapping[str, Sequence[str] | None]) -> Domain:
     """The domain with the categories that stripping took, from the columns of a table that have the same names."""
 
     def whole(variable: Variable) -> Variable:
         is_bare = variable.is_discrete and not variable.values and variable.name in given
-        return given[variable.name] if is_bare and given[variable.name].is_discrete else variable
+        if not (is_bare and (own := given[variable.name]).is_discrete):
+            return variable
+        return with_order(own, orders[own.name]) if own.name in orders else own
 
     attributes = list(map(whole, domain.attributes))
     is_same = all(new is old for new, old in zip(attributes, domain.attributes, strict=True))
@@ -42,6 +45,8 @@ def _bare(variable: Variable, place: int) -> Variable:
     name = variable.name
     if isinstance(variable.compute_value, Indicator | Indicator1):  # Continuize puts a category into the name.
         name = f"{variable.compute_value.variable.name} (column {place + 1})"
+    if ranks_of(variable) is not None:  # It stays ordered, though its categories go.
+        return with_order(DiscreteVariable(name), None)
     return (DiscreteVariable if variable.is_discrete else TimeVariable if variable.is_time else ContinuousVariable)(
         name
     )

@@ -11,6 +11,7 @@ import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, TimeVariable, Variable
 
 from ..common import limits
+from ..data.orders import ORDER, ranks_of
 from .computed_columns import ColumnByName
 from .versions import check_version
 
@@ -107,7 +108,8 @@ def _checksum(document: Mapping[str, Any]) -> int:
 
 def _describe(variable: Variable) -> dict[str, Any]:
     if variable.is_discrete:
-        return {"name": variable.name, "type": "discrete", "values": variable.values}
+        order = {} if ranks_of(variable) is None else {"order": variable.attributes[ORDER]}
+        return {"name": variable.name, "type": "discrete", "values": variable.values} | order
     if not variable.is_time:
         duration = {"duration": True} if variable.attributes.get("duration") else {}
         return {"name": variable.name, "type": "continuous"} | duration
@@ -182,6 +184,10 @@ def _read_column(entry: Any) -> Variable:
             if not all(isinstance(value, str) for value in values) or len(set(values)) < len(values):
                 _damaged(f"the categories of {name!r} are not distinct texts")
             variable = DiscreteVariable(name, values)
+            if (order := entry.get("order")) is not None:
+                if not isinstance(order, list) or len(set(map(str, order))) < len(order):
+                    _damaged(f"the order of {name!r} is not a list of distinct categories")
+                variable.attributes[ORDER] = list(map(str, order))
         case {"name": str(name), "type": "time", "date": bool(), "time": bool(), "utc_offset": int() | float()} if (
             abs(entry["utc_offset"]) < 86_399
         ):

@@ -21,7 +21,7 @@ _BEND, _THICKEST, _THINNEST = 34, 26, 1.2
 _SHORT, _WIDEST_CONDITION, _WIDEST_LAST = 150, 210, 340
 #: No branch opens to the right of this.
 _WIDEST_BODY = 1_500
-_SIGNS = {"<=": "≤", "!=": "≠"}
+_SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠"}
 
 
 def draw_tree(tree: NamedTree, title: str, max_leaves: int) -> Figure:

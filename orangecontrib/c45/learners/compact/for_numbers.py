@@ -1,6 +1,7 @@
 """What a compact tree's fit does for a number."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -71,7 +72,7 @@ class ForNumbers(Standardised):
 
     def finished(self, trees: list[Tree], _: Sequence[float | None], progress: Progress) -> dict[str, Any]:
         """The fit's `trees`, with the histograms and the moments of the real values."""
-        sample, found = self.prepared.sample, []
+        sample, found = replace(self.prepared.sample, values=self.prepared.cuts.values), []
         shares = self.shares[sample.rows]
         for tree in trees:
             found.append(measured(tree, sample, shares, self.range))

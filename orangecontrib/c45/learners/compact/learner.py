@@ -8,8 +8,9 @@ from ...common.checks import thread_count
 from ...common.data_warnings import warn
 from ...common.option_table import AUTO
 from ...core.runtime.progress import Progress
-from ...models.learner import BaseLearner
 from ...tuning.folds import FOLDS
+from ..searches.cuts import NamedSample
+from ..searches.learner import SearchingLearner
 from .model import CompactTreeModel
 from .options import CompactOptions
 from .training import refuse_large, train
@@ -17,7 +18,7 @@ from .training import refuse_large, train
 _MOST_FITTED = 50
 
 
-class CompactTreeLearner(BaseLearner):
+class CompactTreeLearner(SearchingLearner):
     """Searches for the most accurate binary tree of each size, and takes one of them.
 
     The target may be a class or a number. `class_weight`, `costs` and `scoring` are for classes only.
@@ -86,7 +87,7 @@ class CompactTreeLearner(BaseLearner):
             options.refuse_for_number(rows.table.domain.class_var.name)
         refuse_large(rows.sample, options)
         has_folds = AUTO in (options.max_leaves, options.smoothing)
-        cases = rows.grouped(options.groups, FOLDS * has_folds, data)
+        cases = NamedSample.of(rows.grouped(options.groups, FOLDS * has_folds, data), rows.table.domain)
         model = self._model_of(train(cases, options, thread_count(self.n_jobs), progress), data, rows)
         warn(options.unused())
         warn(model._remark() if len(model._fit.trees) > 1 else None)

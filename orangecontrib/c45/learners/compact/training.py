@@ -81,7 +81,7 @@ class _Searches:
 
     def __init__(self, target: ForClasses | ForNumbers, options: CompactOptions, room: int, team: Team) -> None:
         self._target, self._team = target, team
-        self._sample, problem, self._coding, self._stakes, _, seed = target.prepared
+        self._sample, problem, _, self._stakes, _, seed, self._cuts = target.prepared
         what = f"Too many values × classes, counting up to {BINS} values of a numeric column"
         tallied = problem.bin_starts[-1] * problem.objective.n_sums
         limits.refuse_past(limits.MAX_BINNED_COUNTS, tallied, what, "Use fewer columns, or C4.5.")
@@ -105,11 +105,12 @@ class _Searches:
         # A fold has the trees that it would have under "auto", so that a size gets the same smoothing either way.
         limit = None if job and (self._task.max_leaves or 0) > SMALL else self._task.max_leaves
         found = search(cases, self._task._replace(max_leaves=limit, is_thorough=not job), part_of(report, 0, 0.9))
-        found = _those_that_fit(found, self._coding.n_values)
+        found = _those_that_fit(found, self._cuts.n_values)
         tested = self.folds.setdefault(job, []) if job else []
-        values = as_values(testing.values[testing.rows]) if testing else None
+        values = as_values(self._cuts.values[testing.rows]) if testing else None
         for each in found:
             tree = self._target.tree_of(each.snapshot)
+            tree = self._cuts.with_subsets(tree if job else self._cuts.rounded_tree(tree))
             if testing is None:
                 self.trees.append(tree)
                 self.losses.append(each.loss / cases.weight())

@@ -8,8 +8,9 @@ from ...common.checks import thread_count
 from ...common.data_warnings import warn
 from ...core.rule_search.draft import MAX_CONDITIONS
 from ...core.runtime.progress import Progress
-from ...models.learner import BaseLearner
 from ...tuning.folds import FOLDS
+from ..searches.cuts import NamedSample
+from ..searches.learner import SearchingLearner
 from .model import C45RulesModel
 from .options import RulesOptions
 from .training import refuse_large, train
@@ -17,7 +18,7 @@ from .training import refuse_large, train
 _MOST_FITTED = 30
 
 
-class C45RulesLearner(BaseLearner):
+class C45RulesLearner(SearchingLearner):
     """Searches for a short, accurate list of rules. Cross-validation chooses its length.
 
     :param confidence: The confidence factor that prunes the trees whose paths are the candidate rules.
@@ -78,7 +79,7 @@ class C45RulesLearner(BaseLearner):
     def _learn(self, data: Table, progress: Progress) -> C45RulesModel:
         options, rows = self.options, self._prepare(data, progress)
         refuse_large(rows.sample)
-        cases = rows.grouped(options.groups, FOLDS, data)
+        cases = NamedSample.of(rows.grouped(options.groups, FOLDS, data), rows.table.domain)
         model = self._model_of(train(cases, options, thread_count(self.n_jobs), progress), data, rows)
         warn(options.unused())
         warn(model._remark() if len(model.used_vals[0]) > 1 and model.domain.attributes else None)

@@ -53,7 +53,8 @@ def _needed_folds(sample: Sample, seed: int) -> list[np.ndarray]:
 class _Training:
     def __init__(self, sample: Sample, options: RulesOptions, team: Team) -> None:
         self._options, self._team = options, team
-        self._sample, problem, self._coding, self._stakes, self._judge, seed = Prepared.of(sample, options, team, True)
+        prepared = Prepared.of(sample, options, team, True)
+        self._sample, problem, self._coding, self._stakes, self._judge, seed, self._cuts = prepared
         sizes = self._sample.class_weights()
         costs, most = self._stakes.costs_of_cases(sizes), min(options.max_rules or MAX_RULES, MAX_RULES)
         self._task = Task(problem, costs, most, seed, self._pruned_tree)
@@ -84,7 +85,8 @@ class _Training:
             options.smoothing,
         )
         smoothing = best_strength(candidates[step], options.scoring) if isinstance(smoothing, str) else smoothing
-        return found._replace(labels=self._stakes.best_labels(smoothed_shares(found.counts, smoothing))), smoothing
+        labels = self._stakes.best_labels(smoothed_shares(found.counts, smoothing))
+        return Finished(self._cuts.rules(found.rules), labels, found.counts), smoothing
 
     def _has_clean_rules(self) -> bool:
         path = price_path(self._sample, self._task, self._team.check_in)

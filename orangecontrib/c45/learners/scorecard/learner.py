@@ -8,14 +8,15 @@ from ...common import limits
 from ...common.checks import thread_count
 from ...common.data_warnings import warn
 from ...core.runtime.progress import Progress
-from ...models.learner import BaseLearner
 from ...tuning.folds import FOLDS
+from ..searches.cuts import NamedSample
+from ..searches.learner import SearchingLearner
 from .model import ScorecardModel
 from .options import ScorecardOptions
 from .training import MOST_TESTS, refuse_large, train
 
 
-class ScorecardLearner(BaseLearner):
+class ScorecardLearner(SearchingLearner):
     """Searches for the best card of points of each size, and takes one of them.
 
     The target may be a class or a number. `class_weight`, `costs` and `scoring` are for classes only.
@@ -80,7 +81,7 @@ class ScorecardLearner(BaseLearner):
         if target.is_continuous:
             options.refuse_for_number(target.name)
         refuse_large(rows.sample)
-        cases = rows.grouped(options.groups, FOLDS * options.is_tuned, data)
+        cases = NamedSample.of(rows.grouped(options.groups, FOLDS * options.is_tuned, data), rows.table.domain)
         model = self._model_of(train(cases, target, options, thread_count(self.n_jobs), progress), data, rows)
         warn(options.unused())
         warn(model._remark() if len(model._fit.cards) > 1 else None)

@@ -70,7 +70,7 @@ class _Searches:
 
     def __init__(self, target: ForClasses | ForNumbers, options: ScorecardOptions, team: Team) -> None:
         self._target, self._team = target, team
-        self._sample, self._problem, self._coding, _, _, self._seed = target.prepared
+        self._sample, self._problem, self._coding, _, _, self._seed, self._cuts = target.prepared
         what = f"Too many values × classes, counting up to {BINS} values of a numeric column"
         n_columns = 1 if isinstance(target, ForNumbers) else self._sample.n_classes
         tallied = self._problem.bin_starts[-1] * (2 * n_columns + 1)
@@ -101,7 +101,7 @@ class _Searches:
         solver = Solver(self._target.exact, sample, self._team.check_in)
         decoder = Decoder(self._coding, self._problem.sizes, solver.signs, sample.weights)
         for solution in map(solver.measured, self._solutions(0, self._sample, solver)):
-            self.cards.append(self._target.card(solution, decoder))
+            self.cards.append(self._cuts.card(self._target.card(solution, decoder)))
             for name, measure in self._target.training_measure(solution).items():
                 self.measures.setdefault(name, []).append(measure)
 

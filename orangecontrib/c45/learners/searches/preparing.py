@@ -13,6 +13,7 @@ from ...core.runtime.threads import Team
 from ...core.sparse import Sparse
 from ...data.class_weights import Stakes
 from ...tuning.curves import Judge
+from .cuts import Cuts, NamedSample
 
 _ADVICE = "Use a sample of the rows, or C4.5."
 
@@ -29,19 +30,22 @@ def refuse_large_search(sample: Sample, noun: str, most_cells: int, least_column
 
 
 class Prepared(NamedTuple):
-    #: With equal rows merged.
+    #: As the search sees it, with equal rows merged.
     sample: Sample
     problem: Problem
     coding: Coding
     stakes: Stakes
     judge: Judge
     seed: int
+    cuts: Cuts
 
     @classmethod
     def of(cls, given: Sample, options: Any, team: Team, pools_rare: bool = False) -> "Prepared":
+        assert isinstance(given, NamedSample)
+        cuts = Cuts(given, options.digits)
         stakes = Stakes.of(options.class_weight, options.costs, given)
         objective = Objective.of_classes(given.n_classes, stakes.factors)
         constraints = Constraints.of(options.min_cases, options.max_depth)
-        problem, coding = binned_problem(given, objective, constraints, team, pools_rare)
-        sample, seed = merged(given, problem), int(np.random.RandomState(options.random_state).randint(2**31 - 1))
-        return cls(sample, problem, coding, stakes, Judge.of(options, sample, *stakes), seed)
+        problem, coding = binned_problem(cuts.seen, objective, constraints, team, pools_rare)
+        sample, seed = merged(cuts.seen, problem), int(np.random.RandomState(options.random_state).randint(2**31 - 1))
+        return cls(sample, problem, coding, stakes, Judge.of(options, sample, *stakes), seed, cuts)

@@ -64,7 +64,7 @@ class Cards:
         text = one_line(condition.caption)
         ending = [_UNKNOWN] if condition.or_unknown and text.endswith(f" {_UNKNOWN}") else []
         is_list = condition.operator.endswith("in") and len(condition.values) > 1 and self._most_lines > 1
-        if is_list:  # Its lines end between two categories.
+        if is_list and not condition.range:  # Its lines end between two categories.
             words = [f"{one_line(condition.attribute.values[value])}," for value in condition.values]
             words[0], words[-1] = text[: text.index("{") + 1] + words[0], words[-1][:-1] + "}"
         else:
