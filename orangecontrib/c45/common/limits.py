@@ -32,6 +32,8 @@ MAX_SEARCHED_COUNTS = 150_000_000
 MAX_LEAF_COUNTS = 400_000
 #: Values × classes over all columns, which the search for a compact tree tallies several times at once.
 MAX_BINNED_COUNTS = 20_000_000
+#: The search runs once below each leaf of `start`. Under `monotonic`, every two leaves are compared.
+MAX_START_LEAVES, MAX_MONOTONIC_LEAVES = 200, 1_000
 #: A scorecard is for people to add up, so these are limits of a page and not of memory.
 MAX_CARD_TESTS, MAX_CARD_DEPTH, MAX_CARD_CLASSES = 100, 5, 30
 

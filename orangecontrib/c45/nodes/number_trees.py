@@ -9,7 +9,8 @@ import numpy as np
 from Orange.data import ContinuousVariable, Domain, Variable
 
 from ..common.wording import counted
-from ..core.trees.moments import N_BINS, Moments, Range, values_of
+from ..core.trees.answers import Answers
+from ..core.trees.moments import N_BINS, Moments, Range
 from ..core.trees.tree import Tree
 from .targets import Bar, Target
 from .trees import NamedTree, Node
@@ -88,7 +89,7 @@ class NumberTarget(Target):
         facts = (
             f"The mean of the {cases} {where} is {mean}, with a standard deviation of {self.distance(leaf.deviation)}."
         )
-        return facts + " The prediction is drawn from there towards the nodes above." * (mean != self.answer(label))
+        return facts + " The prediction is drawn from there towards other nodes." * (mean != self.answer(label))
 
     def variable_named(self, name: str) -> Variable:
         if self._is_moment:
@@ -112,8 +113,8 @@ def _color_at(share: float) -> list[int]:
 
 
 class NamedNumberTree(NamedTree):
-    def __init__(self, tree: Tree, domain: Domain, moments: Moments, bounds: Range, smoothing: float | None) -> None:
-        super().__init__(tree, domain, values_of(tree, moments.means, smoothing))
+    def __init__(self, tree: Tree, domain: Domain, moments: Moments, bounds: Range, answers: Answers) -> None:
+        super().__init__(tree, domain, answers)
         self._moments, self.target = moments, NumberTarget(domain.class_var, bounds)
 
     def _label_reasons(self) -> list[str | None]:

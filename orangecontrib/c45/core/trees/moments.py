@@ -8,6 +8,7 @@ from ..cases import Sample, copied
 from ..sparse import Matrix
 from .answers import Answers
 from .predict import Predictor
+from .splicing import loans_to_empty
 from .tree import Tree, immutable_tree
 
 #: The histograms, which are the tree's `counts`, divide the target's range into so many equal bins.
@@ -52,8 +53,11 @@ def measured(tree: Tree, sample: Sample, shares: np.ndarray, bounds: Range) -> t
     for test in np.flatnonzero(tree.nodes["n_children"])[::-1].tolist():
         children = slice(first := tree.nodes["first_child"][test], first + 2)
         counts[test], totals[test] = counts[children].sum(axis=0), totals[children].sum()
-        means[test] = totals[children] @ means[children] / totals[test]
+        means[test] = totals[children] @ means[children] / (totals[test] or 1)
         squares[test] = squares[children].sum() + totals[children] @ (means[children] - means[test]) ** 2
+    for empty, parent, share in loans_to_empty(tree.nodes["parent"], totals):
+        counts[empty], totals[empty], squares[empty] = (share * each[parent] for each in (counts, totals, squares))
+        means[empty] = means[parent]
     nodes = copied(tree.nodes)
     nodes["weight"] = counts.cumsum(axis=1)[:, -1]  # in the order of a stored tree, so to the same last bit
     moments = Moments(bounds.low + bounds.span * means, bounds.span * np.sqrt(squares / totals))

@@ -64,9 +64,10 @@ def _outcomes_reaching(tree: Tree, tests: np.ndarray, column: int) -> np.ndarray
     return passes
 
 
-def pooled(outputs: np.ndarray, weights: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+def pooled(tree: Tree, outputs: np.ndarray, directions: Mapping[int, Direction]) -> np.ndarray:
     """The nodes' outputs, where leaves that stand the wrong way round share their mean, the worst pair first."""
-    outputs, pools, weights = outputs.copy(), np.arange(len(outputs)), weights + 1e-9
+    outputs, pools, weights = outputs.copy(), np.arange(len(outputs)), tree.nodes["weight"]
+    pairs = ordered_pairs(tree, directions)
     while len(pairs):
         gaps = outputs[pairs[:, 0]] - outputs[pairs[:, 1]]
         if gaps.max() <= 0:

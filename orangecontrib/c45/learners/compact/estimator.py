@@ -53,6 +53,7 @@ class CompactTreeClassifier(_WithFrontier, BaseClassifier):
         monotonic: Any = CompactOptions.monotonic,
         ordered: Any = CompactOptions.ordered,
         digits: int | None = CompactOptions.digits,
+        start: Any = CompactOptions.start,
         random_state: int | np.random.RandomState | None = CompactOptions.random_state,
         n_jobs: int | None = None,
     ) -> None:
@@ -75,6 +76,7 @@ class CompactTreeRegressor(_WithFrontier, BaseRegressor):
         monotonic: Any = CompactOptions.monotonic,
         ordered: Any = CompactOptions.ordered,
         digits: int | None = CompactOptions.digits,
+        start: Any = CompactOptions.start,
         random_state: int | np.random.RandomState | None = CompactOptions.random_state,
         n_jobs: int | None = None,
     ) -> None:

@@ -23,7 +23,7 @@ def leaves_of(tree: Tree) -> int:
 @dataclass(frozen=True)
 class CompactFit:
     options: CompactOptions
-    #: The frontier, from the single leaf up.
+    #: The frontier, from the single leaf or from `start` up.
     trees: tuple[Tree, ...]
     #: The place there of the tree that predicts.
     place: int
@@ -36,6 +36,8 @@ class CompactFit:
     #: Only for a number: those of each tree, and the range that their histograms cover.
     moments: tuple[Moments, ...] = ()
     range: Range | None = None
+    #: Only under `monotonic`: each tree's [node, output], pooled where they would go the wrong way.
+    outputs: tuple[np.ndarray, ...] = ()
 
     @property
     def tree(self) -> Tree:
@@ -50,6 +52,8 @@ def to_state(fit: CompactFit) -> dict[str, Any]:
     trees = [to_columns(tree) for tree in fit.trees]
     for columns, tree, moments in zip(trees, fit.trees, fit.moments, strict=False):
         columns |= {name: each[tree.preorder()] for name, each in moments._asdict().items()}
+    for columns, tree, outputs in zip(trees, fit.trees, fit.outputs, strict=False):
+        columns["outputs"] = outputs[tree.preorder()]
     return ({"range": list(fit.range)} if fit.range else {}) | {
         "options": fit.options.as_dict(),
         "trees": {str(leaves_of(tree)): columns for tree, columns in zip(fit.trees, trees, strict=True)},
@@ -67,8 +71,10 @@ def from_state(state: Mapping[str, Any], domain: Domain) -> CompactFit:
     stored = sorted(state["trees"].values(), key=lambda columns: len(columns["kind"]))
     trees = [from_columns(each, n_values, n_classes) for each in stored]
     sizes = [leaves_of(tree) for tree in trees]
-    if sizes[0] != 1 or any(smaller == larger for smaller, larger in pairwise(sizes)):
-        raise ValueError("its trees do not rise in size from a single leaf.")
+    if sizes[0] != (options.start or [None]).count(None) or any(
+        smaller == larger for smaller, larger in pairwise(sizes)
+    ):
+        raise ValueError("its trees do not rise in size from a single leaf, or from its start.")
     if any(((tree.nodes["n_children"] > 0) != (tree.nodes["unknown_way"] > 0)).any() for tree in trees):
         raise ValueError("a test has no branch for unknown values.")
     if len({tree.counts.shape[1] for tree in trees}) > 1:
@@ -81,12 +87,22 @@ def from_state(state: Mapping[str, Any], domain: Domain) -> CompactFit:
     if stored_smoothing(options, state["smoothing"]) != strengths[sizes.index(state["leaves"])]:
         raise ValueError("its smoothing is not that of its size.")
     fit = CompactFit(options, tuple(trees), sizes.index(state["leaves"]), strengths, measures, chosen)
+    if any("outputs" in columns for columns in stored):
+        width = trees[0].counts.shape[1] if domain.has_discrete_class else 0
+        fit = replace(fit, outputs=tuple(_read_outputs(*each, width) for each in zip(stored, trees, strict=True)))
     if domain.has_discrete_class:
         return fit
     bounds = Range(*map(float, state["range"]))
     if not 0 <= bounds.span < np.inf or trees[0].counts.shape[1] != N_BINS:
         raise ValueError("the range of its target is wrong.")
     return replace(fit, moments=tuple(map(_read_moments, stored, trees)), range=bounds)
+
+
+def _read_outputs(columns: Mapping[str, Any], tree: Tree, n_classes: int) -> np.ndarray:
+    outputs = np.array(columns["outputs"], float).reshape(len(tree.nodes), n_classes or 1)
+    if not np.isfinite(outputs).all() or (n_classes and not np.allclose(outputs.clip(0).sum(axis=1), 1)):
+        raise ValueError("an output is out of range.")
+    return outputs[np.argsort(tree.preorder())]
 
 
 def _read_moments(columns: Mapping[str, Any], tree: Tree) -> Moments:

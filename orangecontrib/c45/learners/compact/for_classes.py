@@ -13,6 +13,7 @@ from ...core.tree_search.decoding import as_tree
 from ...core.tree_search.local_search import Snapshot
 from ...core.tree_search.starts import as_binary
 from ...core.trees.answers import Answers, answers_of
+from ...core.trees.monotone import pooled
 from ...core.trees.tree import Tree, immutable_tree
 from ...data.class_weights import real_counts
 from ...data.empty_classes import narrowed, widened
@@ -50,13 +51,21 @@ class ForClasses:
         return best_strength(folds, self._options.scoring)
 
     def finished(self, trees: list[Tree], strengths: Sequence[float | None], progress: Progress) -> dict[str, Any]:
-        """The fit's `trees`, with their labels, and with the classes that have no cases."""
-        labelled = []
+        """The fit's `trees`, with their labels and with the classes that have no cases, and any pooled `outputs`."""
+        labelled, outputs = [], []
         for tree, strength in zip(trees, strengths, strict=True):
+            probabilities = answers_of(tree, smoothing=strength).probabilities
+            if self.prepared.directions and len(self._present) == 2:
+                second = pooled(tree, probabilities[:, 1], self.prepared.directions).clip(0, 1)
+                probabilities = np.column_stack([1 - second, second])
+                outputs.append(widened(probabilities, self._present, self._n_declared))
             nodes, counts = copied(tree.nodes), widened(tree.counts, self._present, self._n_declared)
-            nodes["label"] = self._present[self._answers_at(tree, strength).labels.astype(np.intp)]
+            nodes["label"], nodes["weight"] = (
+                self._present[self.prepared.stakes.best_labels(probabilities)],
+                counts.cumsum(axis=1)[:, -1],
+            )
             labelled.append(immutable_tree(nodes, counts, tree.branch_maps))
-        return {"trees": tuple(labelled)}
+        return {"trees": tuple(labelled), "outputs": tuple(outputs)}
 
     def _answers_at(self, tree: Tree, smoothing: float | None) -> Answers:
         """Each node predicts the best class under the probabilities that it gives."""

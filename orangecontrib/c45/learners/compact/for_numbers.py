@@ -15,7 +15,8 @@ from ...core.tree_search.decoding import as_tree
 from ...core.tree_search.frontier import SMALL
 from ...core.tree_search.local_search import Snapshot
 from ...core.tree_search.starts import grown_greedily
-from ...core.trees.moments import measured
+from ...core.trees.moments import measured, values_of
+from ...core.trees.monotone import pooled
 from ...core.trees.tree import Tree
 from ...tuning import numbers
 from ...tuning.curves import Curves
@@ -70,12 +71,17 @@ class ForNumbers(Standardised):
         is_exact = is_clean(prepared.problem.objective.errors(leaves), len(leaves), prepared.sample)
         return 0.0 if is_exact else numbers.best_strength(folds)
 
-    def finished(self, trees: list[Tree], _: Sequence[float | None], progress: Progress) -> dict[str, Any]:
-        """The fit's `trees`, with the histograms and the moments of the real values."""
+    def finished(self, trees: list[Tree], strengths: Sequence[float | None], progress: Progress) -> dict[str, Any]:
+        """The fit's `trees`, with the histograms and the moments of the real values, and any pooled `outputs`."""
         sample, found = replace(self.prepared.sample, values=self.prepared.cuts.values), []
         shares = self.shares[sample.rows]
         for tree in trees:
             found.append(measured(tree, sample, shares, self.range))
             progress(1)
         counted_trees, moments = zip(*found, strict=True)
-        return {"trees": counted_trees, "moments": moments, "range": self.range}
+        outputs = tuple(
+            pooled(tree, values_of(tree, own.means, strength).labels, self.prepared.directions)[:, None]
+            for (tree, own), strength in zip(found, strengths, strict=True)
+            if self.prepared.directions
+        )
+        return {"trees": counted_trees, "outputs": outputs, "moments": moments, "range": self.range}

@@ -37,6 +37,7 @@ class CompactTreeLearner(SearchingLearner):
     :param ordered: The columns whose categories are cut like a number: `{column: [least, ..., greatest]}`, or a list
         of names for the declared order. pandas' ordered categories are ordered anyway.
     :param digits: The most significant digits of a threshold, or None.
+    :param start: A tree's model, or a `TreeEditor`. Its tests stay, and the search goes on below them.
     :param groups: The name of a column, usually a meta, whose rows must stay in one fold, such as a patient's.
     :param random_state: The seed of the folds, and of the forest that guides the search on a small table.
     :param n_jobs: The number of threads, or None for all cores. The trees are the same.
@@ -62,6 +63,7 @@ class CompactTreeLearner(SearchingLearner):
         monotonic: Any = CompactOptions.monotonic,
         ordered: Any = CompactOptions.ordered,
         digits: int | None = CompactOptions.digits,
+        start: Any = CompactOptions.start,
         random_state: int | None = CompactOptions.random_state,
         groups: str | None = CompactOptions.groups,
         n_jobs: int | None = None,

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...common import checks
 from ...core.trees.answers import answers_of
-from ...core.trees.moments import Moments
+from ...core.trees.moments import Moments, values_of
 from ...core.trees.tree import Tree
 from ...models.remarks import ONE_LEAF, one_answer, one_class, why_other_labels
 from ...models.tree_model import BaseTreeModel
@@ -28,14 +28,27 @@ class CompactTreeModel(BaseTreeModel):
 
     @cached_property
     def named_tree(self) -> NamedTree:
-        if (fit := self._fit).range:
-            return NamedNumberTree(fit.tree, self.domain, fit.moments[fit.place], fit.range, fit.smoothing)
-        tree, why = fit.tree, why_other_labels(self.options, bool(self.options.costs))
-        return NamedTree(tree, self.domain, answers_of(tree, smoothing=self.smoothing), why)
+        fit, tree = self._fit, self._fit.tree
+        outputs = fit.outputs[fit.place] if fit.outputs else None
+        if fit.range:
+            moments = fit.moments[fit.place]
+            answers = (
+                values_of(tree, moments.means, fit.smoothing)
+                if outputs is None
+                else values_of(tree, outputs[:, 0], None)
+            )
+            return NamedNumberTree(tree, self.domain, moments, fit.range, answers)
+        answers, why = (
+            answers_of(tree, smoothing=self.smoothing),
+            why_other_labels(self.options, bool(self.options.costs)),
+        )
+        return NamedTree(
+            tree, self.domain, answers if outputs is None else answers._replace(probabilities=outputs), why
+        )
 
     @property
     def frontier(self) -> pd.DataFrame:
-        """A row for each size that gains on the one before, from a single leaf up.
+        """A row for each size that gains on the one before, from a single leaf or from `start` up.
 
         `leaves` and `depth` are the tree's size, `training_error` is from 0 to 1, and `loss` is what the search lowers.
         Under `max_leaves="auto"` there follow `error`, `balanced_error`, `auc`, `log_loss` and, with costs, `cost`,
@@ -57,12 +70,12 @@ class CompactTreeModel(BaseTreeModel):
     def with_leaves(self, leaves: int) -> "CompactTreeModel":
         """The frontier's best tree of at most so many leaves, as a model. Nothing is searched again."""
         sizes = [leaves_of(tree) for tree in self._fit.trees]
-        place = bisect_right(sizes, checks.whole_number("leaves", leaves, 1)) - 1
+        place = bisect_right(sizes, checks.whole_number("leaves", leaves, sizes[0])) - 1
         return self._with_fit(replace(self._fit, place=place))
 
     def _remark(self) -> str | None:
         fit = self._fit
-        if fit.place or (len(fit.trees) > 1 and fit.chosen != 0) or fit.options.max_leaves == 1:
+        if self.leaf_count() > 1 or (len(fit.trees) > 1 and fit.chosen != 0) or fit.options.max_leaves == 1:
             return one_class("leaves", self.named_tree.leaves, self._term, fit.options)
         if len(fit.trees) > 1:
             why = "On cases that they were not grown on, larger trees did not do clearly better."

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ...common.option_table import AUTO, OptionTable, WholeNumbers, option
 from ...data.class_weights import BY_COSTS, LACKING_COSTS, ClassWeight, refuse_weights_with_costs
 from ...data.costs import Costs
+from ...nodes.outlines import Outline, checked_outline
 from ..c45.options import C45Options
 from ..searches.numbers import refuse_class_options
 from ..searches.steering import Steering
@@ -44,6 +45,9 @@ class CompactOptions(OptionTable):
     monotonic: dict[str, int] | None = Steering.shared("monotonic")
     ordered: dict[str, list[str] | None] | None = Steering.shared("ordered")
     digits: int | None = Steering.shared("digits")
+    start: Outline | None = option(
+        None, checked_outline, "Start", "Start from", "This tree's tests stay, and the search goes on below them."
+    )
     groups: str | None = C45Options.shared("groups", group=CHOOSING)
     random_state: int | None = C45Options.shared(
         "random_state", group=CHOOSING, tooltip="The same seed gives the same folds and the same trees."

@@ -12,17 +12,20 @@ from ...core.cases import Sample, as_values
 from ...core.runtime.progress import Progress, part_of
 from ...core.runtime.threads import Team
 from ...core.tree_search.frontier import SMALL
-from ...core.tree_search.search import Found, Task, search
+from ...core.tree_search.local_search import Snapshot
+from ...core.tree_search.search import Task
 from ...core.trees.tree import Tree
 from ...data.class_weights import weighted
 from ...precompile import background, parts
 from ...tuning import rule
 from ...tuning.folds import inner_folds, parted
+from ..searches.cuts import NamedSample
 from ..searches.preparing import refuse_large_search
 from .fit import CompactFit, leaves_of
 from .for_classes import ForClasses
 from .for_numbers import ForNumbers
 from .options import CompactOptions
+from .starting import Start
 
 #: The whole table's search takes about as long as so many of a fold's.
 _THOROUGH = 3
@@ -30,6 +33,8 @@ _THOROUGH = 3
 
 def refuse_large(sample: Sample, options: CompactOptions) -> None:
     refuse_large_search(sample, "a compact tree", limits.MAX_TREE_SEARCH_CELLS, limits.TREE_SEARCH_COLUMNS)
+    if options.monotonic and not isinstance(options.max_leaves, str):
+        limits.refuse_past(limits.MAX_MONOTONIC_LEAVES, options.max_leaves, "max_leaves is too large for monotonic")
     # How far "auto" goes is not known yet, but it must be free to give each class a leaf.
     asked = sample.classes_present() if isinstance(options.max_leaves, str) else options.max_leaves
     leaves, room = int(min(asked, len(sample), sample.weight() // options.min_cases)), _room_for(sample)
@@ -42,11 +47,13 @@ def _room_for(sample: Sample) -> int:
     return limits.MAX_LEAF_COUNTS // sample.n_classes
 
 
-def train(sample: Sample, options: CompactOptions, threads: int, progress: Progress) -> CompactFit:
+def train(sample: NamedSample, options: CompactOptions, threads: int, progress: Progress) -> CompactFit:
     background.prepare(parts.FOR_COMPACT_TREES, sample.values.shape, progress)
+    start, room = Start(options.start, sample, options.max_leaves), _room_for(sample)
+    room = min(room, limits.MAX_MONOTONIC_LEAVES) if options.monotonic else room
     with Team(threads, progress) as team:
         target: Any = (ForClasses if sample.targets is None else ForNumbers)(sample, options, team)
-        searches = _Searches(target, options, _room_for(sample), team)
+        searches = _Searches(target, options, start, room, team)
         team.run(searches.run, range(len(searches.shares)))
     trees, losses, folds = searches.trees, searches.losses, [fold for _, fold in sorted(searches.folds.items())]
     sizes, place, validated = np.array([leaves_of(tree) for tree in trees]), len(trees) - 1, {}
@@ -73,15 +80,17 @@ def _standing_for(size: int, largest: int, fold: list[Any]) -> Any:
     """
     reach = min(leaves_of(fold[-1].tree), largest)
     leaves = size if size <= SMALL else SMALL + (size - SMALL) * max(reach - SMALL, 0) // (largest - SMALL)
-    return fold[bisect_right(fold, leaves, key=lambda tested: leaves_of(tested.tree)) - 1]
+    return fold[max(bisect_right(fold, leaves, key=lambda tested: leaves_of(tested.tree)) - 1, 0)]
 
 
 class _Searches:
     """Job 0 searches the whole table, and each other job a fold. None waits for another."""
 
-    def __init__(self, target: ForClasses | ForNumbers, options: CompactOptions, room: int, team: Team) -> None:
-        self._target, self._team = target, team
-        self._sample, problem, _, self._stakes, _, seed, self._cuts = target.prepared
+    def __init__(
+        self, target: ForClasses | ForNumbers, options: CompactOptions, start: Start, room: int, team: Team
+    ) -> None:
+        self._target, self._start, self._team = target, start, team
+        self._sample, problem, _, self._stakes, _, seed, self._cuts, _ = target.prepared
         what = f"Too many values × classes, counting up to {BINS} values of a numeric column"
         tallied = problem.bin_starts[-1] * problem.objective.n_sums
         limits.refuse_past(limits.MAX_BINNED_COUNTS, tallied, what, "Use fewer columns, or C4.5.")
@@ -104,24 +113,19 @@ class _Searches:
         cases = weighted(learning, self._stakes.factors)
         # A fold has the trees that it would have under "auto", so that a size gets the same smoothing either way.
         limit = None if job and (self._task.max_leaves or 0) > SMALL else self._task.max_leaves
-        found = search(cases, self._task._replace(max_leaves=limit, is_thorough=not job), part_of(report, 0, 0.9))
-        found = _those_that_fit(found, self._cuts.n_values)
+        task, cuts = self._task._replace(max_leaves=limit, is_thorough=not job), self._cuts
+
+        def decoded(snapshot: Snapshot, own: Sample) -> Tree:
+            tree = self._target.tree_of(snapshot)
+            return cuts.with_subsets(tree if job else cuts.rounded_tree(tree, own.rows))
+
         tested = self.folds.setdefault(job, []) if job else []
-        values = as_values(self._cuts.values[testing.rows]) if testing else None
-        for each in found:
-            tree = self._target.tree_of(each.snapshot)
-            tree = self._cuts.with_subsets(tree if job else self._cuts.rounded_tree(tree))
+        values = as_values(cuts.values[testing.rows]) if testing else None
+        for tree, loss in self._start.frontier(cases, task, decoded, part_of(report, 0, 0.9)):
             if testing is None:
                 self.trees.append(tree)
-                self.losses.append(each.loss / cases.weight())
+                self.losses.append(loss / cases.weight())
             else:
                 tested.append(self._target.tested(tree, testing, values))
             report(0.9)
         report(1)
-
-
-def _those_that_fit(found: list[Found], n_values: np.ndarray) -> list[Found]:
-    """A finished test has a branch for each declared category, of which the search has seen only the heaviest."""
-    tested = (nodes["column"][nodes["first_child"] > 0] for (nodes, *_), _ in found)
-    sizes = np.cumsum([n_values[columns].clip(0).sum() for columns in tested])
-    return found[: np.count_nonzero(sizes <= limits.MAX_COUNTS)]

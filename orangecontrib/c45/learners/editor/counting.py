@@ -64,7 +64,7 @@ class Counter:
         self.sample, self.domain = sample, domain
         smoothing = None if isinstance(options.smoothing, str) else options.smoothing
         # The model answers as its cases do, even against a direction.
-        self._options = options.changed(monotonic=None, smoothing=smoothing)
+        self._options = options.changed(monotonic=None, start=None, smoothing=smoothing)
         self.range: Range | None = None
         #: By case: its number as a share of the range, and its weight times that of its class.
         self.shares, self.weights = np.empty(0), sample.weights

@@ -46,7 +46,9 @@ class NodeCases:
         names = [self.sample.classes[label] for label in counter.present]
         weights = None if factors is None else dict(zip(names, factors.clip(1e-9, 1e9).tolist(), strict=True))
         #: Those of a search among these cases.
-        self.options = options.changed(class_weight=weights, costs=None, scoring=CompactOptions.scoring, groups=None)
+        self.options = options.changed(
+            class_weight=weights, costs=None, scoring=CompactOptions.scoring, groups=None, start=None
+        )
 
     def table(self, whole: Table) -> Table:
         rows, weights = whole[self.sample.rows.astype(np.intp)], self.sample.weights if whole.has_weights() else None

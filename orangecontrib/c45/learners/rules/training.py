@@ -54,7 +54,7 @@ class _Training:
     def __init__(self, sample: Sample, options: RulesOptions, team: Team) -> None:
         self._options, self._team = options, team
         prepared = Prepared.of(sample, options, team, True)
-        self._sample, problem, self._coding, self._stakes, self._judge, seed, self._cuts = prepared
+        self._sample, problem, self._coding, self._stakes, self._judge, seed, self._cuts, _ = prepared
         sizes = self._sample.class_weights()
         costs, most = self._stakes.costs_of_cases(sizes), min(options.max_rules or MAX_RULES, MAX_RULES)
         self._task = Task(problem, costs, most, seed, self._pruned_tree)

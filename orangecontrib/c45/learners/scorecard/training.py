@@ -70,7 +70,7 @@ class _Searches:
 
     def __init__(self, target: ForClasses | ForNumbers, options: ScorecardOptions, team: Team) -> None:
         self._target, self._team = target, team
-        self._sample, self._problem, self._coding, _, _, self._seed, self._cuts = target.prepared
+        self._sample, self._problem, self._coding, _, _, self._seed, self._cuts, _ = target.prepared
         what = f"Too many values × classes, counting up to {BINS} values of a numeric column"
         n_columns = 1 if isinstance(target, ForNumbers) else self._sample.n_classes
         tallied = self._problem.bin_starts[-1] * (2 * n_columns + 1)

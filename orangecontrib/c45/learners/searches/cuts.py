@@ -91,13 +91,13 @@ class Cuts:
         low = cut if high == np.inf or (low <= before > -np.inf) else low
         return roundest(low, high, self._variables[column])
 
-    def rounded_tree(self, tree: Tree) -> Tree:
-        """A searched tree, with each threshold the roundest that parts its node's cases alike."""
+    def rounded_tree(self, tree: Tree, rows: np.ndarray) -> Tree:
+        """A tree that was searched on those rows, with each threshold the roundest that parts its node's cases alike."""
         nodes = copied(tree.nodes)
         tests = nodes[
             ["kind", "attribute", "threshold", "first_child", "unknown_way", "n_values", "map_start"]
         ].tolist()
-        waiting = [(0, self._rows)] if (nodes["kind"] == THRESHOLD).any() else []
+        waiting = [(0, rows)] if (nodes["kind"] == THRESHOLD).any() else []
         while waiting:
             index, rows = waiting.pop()
             kind, column, cut, first, way, size, start = tests[index]

@@ -11,9 +11,11 @@ from ...core.constraints import Constraints
 from ...core.objectives.objective import Objective
 from ...core.runtime.threads import Team
 from ...core.sparse import Sparse
+from ...core.trees.monotone import Direction
 from ...data.class_weights import Stakes
 from ...tuning.curves import Judge
 from .cuts import Cuts, NamedSample
+from .steering import directions_of
 
 _ADVICE = "Use a sample of the rows, or C4.5."
 
@@ -38,14 +40,21 @@ class Prepared(NamedTuple):
     judge: Judge
     seed: int
     cuts: Cuts
+    directions: dict[int, Direction]
 
     @classmethod
     def of(cls, given: Sample, options: Any, team: Team, pools_rare: bool = False) -> "Prepared":
         assert isinstance(given, NamedSample)
         cuts = Cuts(given, options.digits)
+        if getattr(options, "start", None):  # Its thresholds may have more digits.
+            cuts.values = given.values
         stakes = Stakes.of(options.class_weight, options.costs, given)
         objective = Objective.of_classes(given.n_classes, stakes.factors)
-        constraints = Constraints.of(options.min_cases, options.max_depth)
+        present = [given.domain.class_var.to_val(name) for name in given.classes]
+        directions = directions_of(options, given.domain, present) if hasattr(options, "monotonic") else {}
+        signs = np.zeros(len(given.names) * bool(directions), np.int8)
+        signs[list(directions)] = [each.sign * (given.n_classes > 1) for each in directions.values()]
+        constraints = Constraints.of(options.min_cases, options.max_depth)._replace(directions=signs)
         problem, coding = binned_problem(cuts.seen, objective, constraints, team, pools_rare)
         sample, seed = merged(cuts.seen, problem), int(np.random.RandomState(options.random_state).randint(2**31 - 1))
-        return cls(sample, problem, coding, stakes, Judge.of(options, sample, *stakes), seed, cuts)
+        return cls(sample, problem, coding, stakes, Judge.of(options, sample, *stakes), seed, cuts, directions)
