@@ -62,9 +62,9 @@ class Counted(NamedTuple):
 class Counter:
     def __init__(self, sample: Sample, domain: Domain, options: CompactOptions) -> None:
         self.sample, self.domain = sample, domain
-        smoothing = None if isinstance(options.smoothing, str) else options.smoothing
+        self._smoothing = None if isinstance(options.smoothing, str) else options.smoothing
         # The model answers as its cases do, even against a direction.
-        self._options = options.changed(monotonic=None, smoothing=smoothing)
+        self._options = options.changed(monotonic=None, smoothing=self._smoothing)
         self.range: Range | None = None
         #: By case: its number as a share of the range, and its weight times that of its class.
         self.shares, self.weights = np.empty(0), sample.weights
@@ -88,7 +88,7 @@ class Counter:
         ends = found.nodes["origin"][leaves]
         if self.range:
             return Counted(outline, places, ends, *measured(found, sample, self.shares, self.range))
-        nodes, probabilities = copied(found.nodes), answers_of(found, smoothing=self._options.smoothing).probabilities
+        nodes, probabilities = copied(found.nodes), answers_of(found, smoothing=self._smoothing).probabilities
         nodes["label"] = self.present[self.stakes.best_labels(probabilities[:, self.present])]
         return Counted(outline, places, ends, immutable_tree(nodes, found.counts, found.branch_maps), None)
 
@@ -101,7 +101,7 @@ class Counter:
         """Its frontier is the single leaf and the tree."""
         states = [self._leaf, state][len(state.places) == 1 :]
         options, trees = self._options.changed(max_leaves=leaves_of(state.tree)), tuple(each.tree for each in states)
-        fit = CompactFit(options, trees, len(trees) - 1, (self._options.smoothing,) * len(trees), {}, None)
+        fit = CompactFit(options, trees, len(trees) - 1, (self._smoothing,) * len(trees), {}, None)
         return replace(fit, moments=tuple(each.moments for each in states if each.moments), range=self.range)
 
 

@@ -97,7 +97,8 @@ class TreeEditor:
     @property
     def learner(self) -> CompactTreeLearner:
         """It keeps this tree's tests, and searches on below them."""
-        return CompactTreeLearner(**self._learner.params | {"start": self.outline})
+        params: dict[str, Any] = {**self._learner.params, "start": self.outline}
+        return CompactTreeLearner(**params)
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each node, in preorder, as for a model."""
@@ -183,10 +184,11 @@ class TreeEditor:
         `progress_callback` gets the share done, and cancels the edit by raising an exception.
         """
         cases, room = self._cases(node), self._room_below(node)
-        changes = {"max_leaves": checks.whole_number("max_leaves", max_leaves, 2), "max_depth": room, "smoothing": None}
+        most = checks.whole_number("max_leaves", max_leaves, 2)
         subtree: Outline = [None]
         if room != 0 and not cases.is_pure:
-            learner = CompactTreeLearner(**cases.options.as_dict() | changes, n_jobs=self._learner.n_jobs)
+            options = cases.options.changed(max_leaves=most, max_depth=room, smoothing=None)
+            learner = CompactTreeLearner(**options.as_dict(), n_jobs=self._learner.n_jobs)
             with collected():
                 subtree = outline_of(learner(cases.table(self._rows.table), progress_callback).named_tree)
         if not subtree[0]:
@@ -251,7 +253,8 @@ class TreeEditor:
     def _quality(self, version: _Version, test_data: Table | None) -> Quality:
         model = version.model
         test = None if test_data is None else model._admit(test_data, "test data", reads_classes=True).sample
-        return Quality(error_of(model.named_tree, self._counter.sample), test and error_of(model.named_tree, test))
+        named = model.named_tree
+        return Quality(error_of(named, self._counter.sample), None if test is None else error_of(named, test))
 
     def _place(self, node: int) -> int:
         places = self._now.counted.places
