@@ -10,7 +10,6 @@ from random_tables import numeric_table, random_table, table_of
 
 from orangecontrib.c45 import C45Learner, CompactTreeLearner, TreeEditor, from_json
 from orangecontrib.c45.data import encoding
-from orangecontrib.c45.data.orders import ORDER
 
 
 @pytest.fixture
@@ -242,13 +241,34 @@ def test_edits_outlast_data_that_empties_a_branch(editor):
         TreeEditor(data.transform(Domain(data.domain.attributes[1:], data.domain.class_var)), outline)
 
 
+@pytest.mark.parametrize("make", [random_table, numeric_table])
+@pytest.mark.parametrize("seed", [0, 6, 9])
+def test_what_the_editor_finds_keeps_the_constraints(make, seed):
+    order, data = ["v3", "v0", "new", "v4", "v1", "v2"], make(seed, rows=300)
+    options = {"ordered": {"a4": order}, "digits": 1, "min_cases": 8, "max_depth": 3}
+    editor = TreeEditor(data, **options)
+    editor.split(0, "a4")
+    first, second = editor.test_at(0)["categories"]
+    assert (set(first), set(second)) == (set(order[: len(first)]), set(order[len(first) :]))
+    editor.split(2, "a3")
+    editor.regrow(1, 8)
+    assert editor.model.depth() <= 3 and editor.to_frame().cases.min() >= 8 and not editor.violations()
+    assert all(float(f"{cut:.1g}") == cut for cut in editor.to_frame().threshold.dropna())
+    assert_counted_afresh(editor, frame_of(data))
+    directed = TreeEditor(data, **options, monotonic={"a0": -1, "a3": 1, "a4": 1})
+    for column in directed.candidates(0).attribute:
+        directed.split(0, column)
+        assert not directed.violations()
+
+
 def test_each_broken_constraint_is_named_at_its_node():
     x = [(number, grade) for number in range(20) for grade in range(3)]
     data = table_of(x, [number < 12 for number, _ in x], [0, 3])
     with pytest.raises(ValueError, match="'a1', whose categories have no order"):
         TreeEditor(data, monotonic={"a1": 1})
-    data.domain["a1"].attributes[ORDER] = ["v0", "v1", "v2"]
-    editor = TreeEditor(data, monotonic={"a0": 1}, digits=2, max_depth=1, min_cases=10)
+    with pytest.raises(ValueError, match="leaves out 'v1'"):
+        TreeEditor(data, ordered={"a1": ["v0", "v2"]})
+    editor = TreeEditor(data, monotonic={"a0": 1}, ordered=["a1"], digits=2, max_depth=1, min_cases=10)
     assert "a0" not in set(editor.candidates(0).attribute)
     editor.split(0, "a0", threshold=11.5)
     assert editor.candidates(1).empty
@@ -263,5 +283,5 @@ def test_each_broken_constraint_is_named_at_its_node():
         (4, "monotonic"),
     ]
     assert editor.to_frame().probabilities[1] == (0, 1)
-    turned = TreeEditor(data, editor, monotonic={"a0": 1}, target_class="c0")
+    turned = TreeEditor(data, editor, monotonic={"a0": 1}, ordered=["a1"], target_class="c0")
     assert [each.option for each in turned.violations()] == ["ordered"]

@@ -19,6 +19,7 @@ from ...nodes.trees import NamedTree, Node
 from ...precompile import background, parts
 from ..compact import CompactTreeLearner, CompactTreeModel
 from ..compact.training import refuse_large
+from ..searches.cuts import Cuts, NamedSample
 from ..searches.steering import directions_of
 from .counting import Counted, Counter, end_of, error_of, spliced
 from .node_cases import Distribution, NodeCases
@@ -64,6 +65,7 @@ class TreeEditor:
         if self.domain.has_continuous_class:
             self.options.refuse_for_number(self.domain.class_var.name)
         refuse_large(sample, self.options)
+        Cuts(NamedSample.of(sample, self.domain), None)  # It refuses an order that leaves out a category.
         background.prepare(parts.FOR_COMPACT_TREES, sample.values.shape, dummy_callback)
         self._counter = Counter(sample, self.domain, self.options)
         self._directions = directions_of(self.options, self.domain, self._counter.present.tolist())

@@ -20,6 +20,7 @@ from ...nodes.outlines import Test, sides_of
 from ..compact.for_classes import ForClasses
 from ..compact.for_numbers import ForNumbers
 from ..compact.options import CompactOptions
+from ..searches.cuts import NamedSample
 from .counting import Counter
 
 
@@ -120,9 +121,9 @@ class NodeCases:
         own, rows = self.sample, self.sample.rows
         targets = None if own.targets is None else own.targets[rows]
         own = replace(own, values=as_values(own.values[rows]), rows=np.arange(len(rows), dtype=np.uint32))
-        kind, options = ForClasses if targets is None else ForNumbers, self.options.changed(monotonic=None)
+        kind = ForClasses if targets is None else ForNumbers
         with Team(1, lambda _: None) as team, collected():
-            target = kind(replace(own, targets=targets), options, team)
+            target = kind(NamedSample.of(replace(own, targets=targets), self._counter.domain), self.options, team)
         prepared = target.prepared
         cases = weighted(prepared.sample, prepared.stakes.factors)
         return target, LocalSearch(prepared.problem, cases, lambda: None)
@@ -142,7 +143,8 @@ class NodeCases:
         search.load(blank(search.problem, 1))
         if not search.grow_on(0, column):
             return None
-        tree, variable = target.tree_of(search.snapshot()), self._attributes[column]
+        cuts, variable = target.prepared.cuts, self._attributes[column]
+        tree = cuts.with_subsets(cuts.rounded_tree(target.tree_of(search.snapshot())))
         root = tree.nodes[0]
         unknown = int(root["unknown_way"]) - 1
         if root["kind"] == THRESHOLD:
