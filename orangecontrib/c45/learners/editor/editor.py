@@ -131,12 +131,9 @@ class TreeEditor:
             + (test.get("categories", [None])[0], test["unknown"])
             for test in tests
         ]
-        frame = pd.DataFrame(
-            rows, None, ["attribute", "condition", "gain", "threshold", "categories", "unknown"], object
-        )
-        return frame.astype({"gain": float, "unknown": int}).sort_values(
-            "gain", ascending=False, kind="stable", ignore_index=True
-        )
+        rows.sort(key=lambda row: -row[2])
+        names = ["attribute", "condition", "gain", "threshold", "categories", "unknown"]
+        return pd.DataFrame(rows, columns=names, dtype=object).astype({"gain": float, "unknown": int})
 
     def gain(
         self, node: int, column: Any, *, threshold: Any = None, categories: Any = None, unknown: int | None = None
@@ -155,13 +152,10 @@ class TreeEditor:
 
         The first branch takes the values up to `threshold`, or the listed `categories`. With neither, the column's best
         test is taken. `unknown` is the branch for unknown values, 0 or 1, and by default the one that gains more. If
-        the node tests that column already, what is not given stays, unless nothing is.
+        the node tests that column already, `unknown` can be changed alone, and otherwise stays.
         """
-        test, place, now = (
-            self._test(node, column, threshold, categories, unknown),
-            self._place(node),
-            self._now.counted,
-        )
+        test = self._test(node, column, threshold, categories, unknown)
+        place, now = self._place(node), self._now.counted
         below = [None, None] * (now.outline[place] is None)
         after = self._version([*now.outline[:place], test, *below, *now.outline[place + 1 :]])
         was_idle = set(map(id, now.idle))
