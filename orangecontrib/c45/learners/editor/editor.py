@@ -19,6 +19,7 @@ from ...nodes.trees import NamedTree, Node
 from ...precompile import background, parts
 from ..compact import CompactTreeLearner, CompactTreeModel
 from ..compact.training import refuse_large
+from ..searches.cuts import Cuts, NamedSample
 from ..searches.steering import directions_of
 from .counting import Counted, Counter, end_of, error_of, spliced
 from .node_cases import Distribution, NodeCases
@@ -64,6 +65,7 @@ class TreeEditor:
         if self.domain.has_continuous_class:
             self.options.refuse_for_number(self.domain.class_var.name)
         refuse_large(sample, self.options)
+        Cuts(NamedSample.of(sample, self.domain), None)  # It refuses an order that leaves out a category.
         background.prepare(parts.FOR_COMPACT_TREES, sample.values.shape, dummy_callback)
         self._counter = Counter(sample, self.domain, self.options)
         self._directions = directions_of(self.options, self.domain, self._counter.present.tolist())
@@ -97,7 +99,8 @@ class TreeEditor:
     @property
     def learner(self) -> CompactTreeLearner:
         """It keeps this tree's tests, and searches on below them."""
-        return CompactTreeLearner(**self._learner.params | {"start": self.outline})
+        params: dict[str, Any] = {**self._learner.params, "start": self.outline}
+        return CompactTreeLearner(**params)
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each node, in preorder, as for a model."""
@@ -128,12 +131,9 @@ class TreeEditor:
             + (test.get("categories", [None])[0], test["unknown"])
             for test in tests
         ]
-        frame = pd.DataFrame(
-            rows, None, ["attribute", "condition", "gain", "threshold", "categories", "unknown"], object
-        )
-        return frame.astype({"gain": float, "unknown": int}).sort_values(
-            "gain", ascending=False, kind="stable", ignore_index=True
-        )
+        rows.sort(key=lambda row: -row[2])
+        names = ["attribute", "condition", "gain", "threshold", "categories", "unknown"]
+        return pd.DataFrame(rows, columns=names, dtype=object).astype({"gain": float, "unknown": int})
 
     def gain(
         self, node: int, column: Any, *, threshold: Any = None, categories: Any = None, unknown: int | None = None
@@ -152,13 +152,10 @@ class TreeEditor:
 
         The first branch takes the values up to `threshold`, or the listed `categories`. With neither, the column's best
         test is taken. `unknown` is the branch for unknown values, 0 or 1, and by default the one that gains more. If
-        the node tests that column already, what is not given stays, unless nothing is.
+        the node tests that column already, `unknown` can be changed alone, and otherwise stays.
         """
-        test, place, now = (
-            self._test(node, column, threshold, categories, unknown),
-            self._place(node),
-            self._now.counted,
-        )
+        test = self._test(node, column, threshold, categories, unknown)
+        place, now = self._place(node), self._now.counted
         below = [None, None] * (now.outline[place] is None)
         after = self._version([*now.outline[:place], test, *below, *now.outline[place + 1 :]])
         was_idle = set(map(id, now.idle))
@@ -183,10 +180,11 @@ class TreeEditor:
         `progress_callback` gets the share done, and cancels the edit by raising an exception.
         """
         cases, room = self._cases(node), self._room_below(node)
-        changes = {"max_leaves": checks.whole_number("max_leaves", max_leaves, 2), "max_depth": room, "smoothing": None}
+        most = checks.whole_number("max_leaves", max_leaves, 2)
         subtree: Outline = [None]
         if room != 0 and not cases.is_pure:
-            learner = CompactTreeLearner(**cases.options.as_dict() | changes, n_jobs=self._learner.n_jobs)
+            options = cases.options.changed(max_leaves=most, max_depth=room, smoothing=None)
+            learner = CompactTreeLearner(**options.as_dict(), n_jobs=self._learner.n_jobs)
             with collected():
                 subtree = outline_of(learner(cases.table(self._rows.table), progress_callback).named_tree)
         if not subtree[0]:
@@ -251,7 +249,8 @@ class TreeEditor:
     def _quality(self, version: _Version, test_data: Table | None) -> Quality:
         model = version.model
         test = None if test_data is None else model._admit(test_data, "test data", reads_classes=True).sample
-        return Quality(error_of(model.named_tree, self._counter.sample), test and error_of(model.named_tree, test))
+        named = model.named_tree
+        return Quality(error_of(named, self._counter.sample), None if test is None else error_of(named, test))
 
     def _place(self, node: int) -> int:
         places = self._now.counted.places
