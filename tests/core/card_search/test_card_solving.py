@@ -43,11 +43,11 @@ def test_the_loss_is_numpys_and_its_derivatives_are_its_differences(n_classes, e
     np.testing.assert_allclose(sums.slopes, [(at(a) - at(-a)) / (2 * STEP) for a in moves], atol=1e-4)
     curvatures = [[at(a + b) - at(a - b) - at(b - a) + at(-a - b) for a in moves] for b in moves]
     np.testing.assert_allclose(sums.curvatures, np.divide(curvatures, 4 * STEP**2), atol=1e-4)
-    by_case = [weights]
+    by_case = []
     for move in STEP * np.eye(len(values))[:, :, None]:
         low, same, high = (weights * case_losses(values @ signs + k * move, y, not n_classes) for k in (-1, 0, 1))
         by_case += [(high - low) / (2 * STEP), (high - 2 * same + low) / STEP**2]
-    np.testing.assert_allclose(sums.gradients.T, by_case, atol=1e-5)
+    np.testing.assert_allclose(sums.gradients.T[1:], by_case, atol=1e-5)
 
 
 @pytest.mark.quick

@@ -56,7 +56,7 @@ class Decoder:
         bands, answers = self._known.get(tuple(run)) or self._known.setdefault(tuple(run), self._bands(run)), []
         for signs, weight in zip(bands.signs, bands.weights.tolist(), strict=True):
             points = above + signs @ np.array([of_test[test] for test in run])
-            further = [test for node in zip(run, signs, strict=True) if (test := below.get(node)) and test not in run]
+            further = [below[node] for node in zip(run, signs, strict=True) if node in below and below[node] not in run]
             question = self._question(further, below, of_test, points) if further else None
             answers.append(Answer(weight, None if further else points, question))
         return bands.blank._replace(answers=tuple(answers))

@@ -1,6 +1,6 @@
 """A card's tests, the side of each on which a case lies, and the best further test for a node."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -57,6 +57,9 @@ class Signs:
             self._known[test] = own * (self[test.node[0]] == test.node[1]) if test.node else own
         return self._known[test]
 
+    def fewest(self, test: Test, weights: np.ndarray) -> float:
+        return float(min(weights[self[test] == side].sum() for side in (-1, 1)))
+
     def table(self, tests: tuple[Test, ...]) -> np.ndarray:
         """[feature, case]. The first feature is the base. Other tests are forgotten, which bounds the memory."""
         table = np.stack([np.ones(len(self._rows), np.int8), *(self[test] for test in tests)])
@@ -64,10 +67,22 @@ class Signs:
         return table
 
 
+class Census(NamedTuple):
+    """For `min_cases`, where the searched cases are not the real ones."""
+
+    #: By searched case, the real cases that it stands for.
+    counts: np.ndarray
+    #: The real cases on a test's smaller side, if those counts are estimates.
+    fewest: Callable[[Test], float] | None = None
+
+
 class Finder:
     """Asks the trees' search for a test, on the `gradients` that its user keeps up to date."""
 
-    def __init__(self, problem: Problem, sample: Sample, signs: Signs, gradients: np.ndarray) -> None:
+    def __init__(
+        self, problem: Problem, sample: Sample, signs: Signs, gradients: np.ndarray, census: Census | None = None
+    ) -> None:
+        gradients[:, 0], self._fewest = census or Census(sample.weights)
         self._problem = problem._replace(objective=problem.objective._replace(gradients=gradients))
         self._signs, self._entries, self._gradients = signs, sample.cases(), gradients
         self._entries["label"] = np.arange(len(sample))
@@ -88,7 +103,10 @@ class Finder:
         sides = self._draft.sides[-1, : HIGH + 1 if cut else self._problem.sizes[column] + 1].copy()
         codes = self._signs.codes(column)[inside]
         test = Test(node, column, cut, b"", 2 * charged, int(self._problem.constraints.directions[column:][:1].sum()))
-        return 2 * gain, _settled(test, sides, codes, self._entries["weight"][inside])
+        test, least = _settled(test, sides, codes, self._entries["weight"][inside]), self._problem.constraints.min_cases
+        if self._fewest and self._signs.fewest(test, self._entries["weight"]) < least and self._fewest(test) < least:
+            return -np.inf, None
+        return 2 * gain, test
 
 
 def _settled(test: Test, sides: np.ndarray, codes: np.ndarray, weights: np.ndarray) -> Test:

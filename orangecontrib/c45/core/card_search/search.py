@@ -10,7 +10,7 @@ import numpy as np
 
 from ..binning.problem import Problem
 from ..cases import Sample
-from .finding import Finder, Node, Test
+from .finding import Census, Finder, Node, Test
 from .solving import Removals, Solution, Solver
 
 #: A test below another is harder to read, and was picked from more. It is charged this much more.
@@ -24,10 +24,12 @@ _LEAST_GAIN, _LEAST_SHARE = 0.1, 0.1
 
 
 class CardSearch:
-    def __init__(self, problem: Problem, sample: Sample, check_in: Callable[[], None]) -> None:
+    def __init__(
+        self, problem: Problem, sample: Sample, check_in: Callable[[], None], census: Census | None = None
+    ) -> None:
         self._solver, self._max_depth = Solver(problem, sample, check_in), problem.constraints.max_depth
         self._gradients = np.empty((len(sample), 1 + 2 * len(self._solver.base)))
-        self._finder = Finder(problem, sample, self._solver.signs, self._gradients)
+        self._finder = Finder(problem, sample, self._solver.signs, self._gradients, census)
         #: What each leaf's best test gained when it was last sought.
         self._promises: dict[Node, float] = {}
         #: When each test was last lifted out.

@@ -89,6 +89,9 @@ class Solver:
             point = after if len(after.curvatures) else after._replace(curvatures=point.curvatures)
         return Solution(tests, point)
 
+    def fewest(self, test: Test) -> float:
+        return self.signs.fewest(test, self._wanted.weights)
+
     def measured(self, solution: Solution) -> Solution:
         return solution._replace(point=self._at(self.signs.table(solution.tests), solution.values))
 
@@ -167,7 +170,7 @@ def _picked(slopes: np.ndarray, curvatures: np.ndarray, is_own: np.ndarray) -> t
     """What one test gains, and its values that earn their place, taken one by one."""
     total, picked = 0.0, list[int]()
     while True:
-        gains = np.where(is_own, slopes**2 / (2 * curvatures.diagonal().clip(1e-300)), -1)
+        gains = np.where(is_own, (slopes * is_own) ** 2 / (2 * curvatures.diagonal().clip(1e-300)), -1)
         best = int(gains.round(6).argmax())
         if picked and gains[best] < _LEAST_GAIN:
             return total, picked

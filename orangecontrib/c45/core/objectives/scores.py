@@ -29,7 +29,7 @@ class Sums(NamedTuple):
     slopes: np.ndarray
     #: These two are left out if they are empty.
     curvatures: np.ndarray
-    gradients: np.ndarray  # [case, sum], as `Objective` has them
+    gradients: np.ndarray  # [case, sum], as `Objective` has them. The first sum is left as it is.
     room: np.ndarray  # [features + 2 × columns + 1, BLOCK]
 
 
@@ -54,7 +54,7 @@ def add_up(wanted: Wanted, signs: np.ndarray, values: np.ndarray, first: int, st
         for column in range(n_columns if len(sums.gradients) else 0):
             for at in range(size):
                 own, share = sums.gradients[start + at], shares[column, at]
-                own[0], own[2 * column + 1] = weights[at], slopes[column, at]
+                own[2 * column + 1] = slopes[column, at]
                 own[2 * column + 2] = weights[at] * (1 if len(wanted.numbers) else share * (1 - share))
         for one in range(len(sums.slopes)):
             sums.slopes[one] += _dot(slopes[sums.columns[one]], room[sums.features[one]], size)

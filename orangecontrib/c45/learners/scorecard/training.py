@@ -9,7 +9,7 @@ from Orange.data import Variable
 from ...common import limits
 from ...core.binning.problem import BINS
 from ...core.card_search.decoding import Decoder
-from ...core.card_search.finding import Signs
+from ...core.card_search.finding import Census, Signs
 from ...core.card_search.search import CardSearch
 from ...core.card_search.solving import Solution, Solver, shrunk
 from ...core.cases import Sample
@@ -114,14 +114,17 @@ class _Searches:
 
     def _solutions(self, job: int, sample: Sample, solver: Solver) -> Iterator[Solution]:
         """The tests are found on the searched cases, and the solver then fits their values to its own."""
-        rows = (
-            max(_SEARCHED_ROWS, _SEARCHED_SHARE * len(self._sample)) * min(_CHEAP_CLASSES / len(solver.base), 1) ** 0.6
-        )
-        problem, searched = self._problem, thinned(sample, int(rows), self._seed)
-        if self._is_taught:
-            searched, problem = taught(searched, problem, self._seed, self._team.check_in)
-        shift = None
-        for found in CardSearch(problem, _by_row(searched), self._team.check_in).cards(self._most, is_thorough=not job):
+        rows = max(_SEARCHED_ROWS, _SEARCHED_SHARE * len(self._sample))
+        searched = thinned(sample, int(rows * min(_CHEAP_CLASSES / len(solver.base), 1) ** 0.6), self._seed)
+        problem, census, shift = self._problem, None, None
+        if searched is not sample:
+            searched = _by_row(searched)
+            factors = sample.class_weights() / searched.class_weights().clip(1e-300)
+            census = Census(searched.weights * factors[searched.labels], solver.fewest)
+        elif self._is_taught:
+            searched, problem = taught(sample, problem, self._seed, self._team.check_in)
+            census = Census(np.append(sample.weights, np.zeros(len(searched) - len(sample))))
+        for found in CardSearch(problem, searched, self._team.check_in, census).cards(self._most, not job):
             self.shares[job] = len(found.tests) / (self._most + 1)
             self._team.done = float(np.mean(self.shares))
             if job and searched is sample:

@@ -92,7 +92,7 @@ class Cuts:
         return roundest(low, high, self._variables[column])
 
     def rounded_tree(self, tree: Tree, rows: np.ndarray) -> Tree:
-        """A tree that was searched on those rows, with each threshold the roundest that parts its node's cases alike."""
+        """A tree that was searched on the rows, with each threshold the roundest that parts its cases alike."""
         nodes = copied(tree.nodes)
         tests = nodes[
             ["kind", "attribute", "threshold", "first_child", "unknown_way", "n_values", "map_start"]
