@@ -45,7 +45,7 @@ def test_no_number_in_the_gap_has_fewer_digits_or_is_nearer_to_the_middle():
 
 def test_a_time_takes_the_largest_whole_unit_in_its_own_zone():
     when, day = TimeVariable("when", have_date=1, have_time=1), 19_000 * 86_400
-    gaps = [(-5, 90_000), (5, 8_000), (5, 100), (5.5, 7), (5.25, 5.5)]
+    gaps = [(-5, 80_000), (5, 8_000), (5, 100), (5.5, 7), (5.25, 5.5)]
     assert [roundest(day + low, day + high, when) - day for low, high in gaps] == [0, 3_600, 60, 6, 5.25]
     when.timezone = timezone(timedelta(hours=2))
     assert roundest(day - 40_000, day + 40_000, when) == day - 7_200

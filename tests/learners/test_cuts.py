@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse
-from exports.export_runners import assert_exports_agree
+from exports.export_runners import answers_of, assert_exports_agree, in_duckdb, in_python, rows_of
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, TimeVariable
 from Orange.preprocess import Normalize
 from random_tables import numeric_table, random_table, table_of
@@ -138,7 +138,9 @@ def test_digits_part_values_that_have_so_many(learner, kind):
     data = table_of(x, np.tile([0, 0, 1, 1], 30))
     model = learner(digits=2)(data)
     assert "5.3" in model.to_text() and model(data).tolist() == data.Y.tolist()
-    assert_exports_agree(model, data, duck=False)
+    # SQLite has no column of 32 bits, in which an export would know 5.3000002 for 5.3.
+    rows, expected = [{"a0": each} for each in x], answers_of(model, data)
+    assert in_python(model.to_python(), rows_of(data)) == in_duckdb(model.to_sql(), rows) == expected
 
 
 @EACH

@@ -35,7 +35,7 @@ class CompactTreeLearner(SearchingLearner):
     :param monotonic: `{column: 1}` if that class's probability, or the number, may only rise with the column, and -1
         if it may only fall.
     :param ordered: The columns whose categories are cut like a number: `{column: [least, ..., greatest]}`, or a list
-        of names for the declared order. pandas' ordered categories are ordered anyway.
+        of names for the declared order. In an estimator, pandas' ordered categories count too, unless it is [].
     :param digits: The most significant digits of a threshold, or None.
     :param groups: The name of a column, usually a meta, whose rows must stay in one fold, such as a patient's.
     :param random_state: The seed of the folds, and of the forest that guides the search on a small table.
