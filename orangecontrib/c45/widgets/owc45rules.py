@@ -55,7 +55,6 @@ class OWC45Rules(SearchWidget):
         selected_data = Output("Selected Data", Table, explicit=True)
         annotated_data = Output(ANNOTATED_DATA_SIGNAL_NAME, Table, explicit=True)
 
-    settings_version = 1
     limit_rules: bool = Setting(False)
     max_rules: int = Setting(5)
     limit_depth: bool = Setting(False)
@@ -86,6 +85,7 @@ class OWC45Rules(SearchWidget):
     def add_main_layout(self) -> None:
         for group in (SIZE, CLASSES, SEARCH):
             self.add_options(group)
+        self.add_constraints()
         self.add_outcome(gui.widgetBox(self.controlArea, "Rule list", orientation=QFormLayout()))
         gui.rubber(self.controlArea)
         self.table, self.footer = RuleTable(), QLabel(wordWrap=True, textFormat=Qt.PlainText)

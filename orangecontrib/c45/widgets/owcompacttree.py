@@ -47,7 +47,6 @@ class OWCompactTree(FrontierWidget):
         "costs": partial(CostsField, "leaf"),
     }
 
-    settings_version = 1
     max_leaves: int | str = Setting(AUTO, schema_only=True)
     limit_depth: bool = Setting(False)
     max_depth: int = Setting(4)

@@ -49,7 +49,6 @@ class OWScorecard(FrontierWidget):
         selected_data = Output("Selected Data", Table, explicit=True)
         annotated_data = Output(ANNOTATED_DATA_SIGNAL_NAME, Table, explicit=True)
 
-    settings_version = 1
     max_tests: int | str = Setting(AUTO, schema_only=True)
     max_depth: int = Setting(ScorecardOptions.max_depth)
     min_cases: int = Setting(ScorecardOptions.min_cases)

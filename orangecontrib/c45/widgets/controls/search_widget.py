@@ -1,4 +1,4 @@
-"""What the widgets of the learners that search share: class weights and costs, kept by the classes' names."""
+"""What the widgets of the learners that search share: class weights, costs and constraints, all kept by name."""
 
 from functools import partial
 from typing import Any
@@ -6,6 +6,8 @@ from typing import Any
 from AnyQt.QtWidgets import QWidget
 from Orange.data import Table
 from Orange.preprocess import Preprocess
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Msg
 
 from ...common.option_table import AUTO
@@ -13,10 +15,13 @@ from ...common.wording import listed
 from ...data import diagnoses
 from ...data.class_weights import BY_COSTS
 from ...learners.c45.options import C45Options
+from ...learners.searches.steering import STEERING
 from ..pruning import error_title, value_text
 from ..shared.sql_inputs import takes_sql
-from ..shared.text import Items, wrapped
+from ..shared.text import Items, html_items, wrapped
 from .class_weight_field import ABSENT_WEIGHTS, REPLACED_WEIGHTS, ClassWeightField
+from .constraints_columns import NO_CLASS
+from .constraints_field import ConstraintsField
 from .fields import field_for
 from .learner_widget import LearnerWidget
 from .pruning_controls import ABSENT_CLASSES
@@ -26,6 +31,8 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
     """A subclass adds a `CostsField` to `FIELDS`."""
 
     want_main_area = resizing_enabled = True
+    #: For the report, which tells of the learner and not of edits that wait for Apply.
+    _applied_constraints: Items = ()
 
     FIELDS = LearnerWidget.FIELDS | {
         "class_weight": ClassWeightField,
@@ -41,6 +48,30 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
         absent_weights = Msg(ABSENT_WEIGHTS)
         replaced_weights = Msg(REPLACED_WEIGHTS)
         no_costs = Msg("No costs are set, so every error costs 1.\nEnter them with the Costs button.")
+        left_out = Msg("{}")
+
+    settings_version = 2
+    target_class: str | None = Setting(None, schema_only=True)
+    ordered: dict[str, list[str]] | None = Setting(None, schema_only=True)
+    digits: int | None = Setting(None, schema_only=True)
+
+    @classmethod
+    def migrate_settings(cls, settings: dict[str, Any], version: int | None) -> None:
+        # Only a workflow has costs. The defaults that Orange keeps for new widgets come through here too.
+        if (version or 0) < 2 and "costs" in settings:
+            settings.setdefault("target_class", NO_CLASS)
+
+    def add_constraints(self) -> None:
+        names = self.LEARNER.OPTIONS.declared(STEERING)
+        self.constraints = ConstraintsField(has_directions="monotonic" in names)
+        self.constraints.set_value({name: getattr(self, name) for name in names})
+        self.constraints.changed.connect(self._on_constraints)
+        gui.vBox(self.controlArea, STEERING).layout().addWidget(self.constraints)
+
+    def _on_constraints(self) -> None:
+        for name, value in self.constraints.value().items():
+            setattr(self, name, value)
+        self.settings_changed()
 
     def add_options(self, group: str) -> QWidget:
         box = super().add_options(group)
@@ -54,6 +85,7 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
         before = self.chosen_options()
         super().set_data(data)
         self.suit_target()
+        self.constraints.set_data(data)
         for name in ("class_weight", "costs"):
             self.fields[name].set_classes(diagnoses.class_names(data))
         if self.chosen_options() != before or self.Warning.outdated_learner.is_shown():
@@ -72,7 +104,8 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
         weights = self.fields["class_weight"].value_in_use()
         weights = None if weights == BY_COSTS and not costs else weights
         self.fields["scoring"].retitle("error", error_title(bool(weights), bool(costs)))
-        chosen = super().chosen_options() | {"class_weight": weights, "costs": costs}
+        self.constraints.set_costs(costs)
+        chosen = super().chosen_options() | {"class_weight": weights, "costs": costs} | self.constraints.value_in_use()
         return {name: value for name, value in chosen.items() if name not in self.hidden_options}
 
     def update_model(self) -> None:
@@ -83,7 +116,13 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
         self.Warning.replaced_weights(shown=has_classes and self.fields["class_weight"].is_replaced())
         wants_costs = self.class_weight == BY_COSTS or self.scoring == "cost"
         self.Warning.no_costs(shown=has_classes and wants_costs and not self.learner.options.costs)
+        self.Warning.left_out(self.constraints.left_out(), shown=bool(self.constraints.left_out()))
+        self._applied_constraints = self.constraints.report_items()
         super().update_model()
+
+    def report_model(self) -> None:
+        self.report_items(STEERING, html_items(self._applied_constraints))
+        super().report_model()
 
     def notice(self, welcome: str) -> str:
         """What stands in the main area in place of a model."""

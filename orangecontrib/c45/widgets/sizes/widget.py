@@ -44,6 +44,7 @@ class FrontierWidget(SearchWidget, openclass=True):  # type: ignore[call-arg]
             "The curve ends at {}.\nWith your limit of {:,}, the search may go on to {}s that are not validated."
         )
 
+    monotonic: dict[str, int] | None = Setting(None, schema_only=True)
     #: The measure to plot, or "" for the one that the options aim at.
     measure: str = Setting("", schema_only=True)
 
@@ -59,6 +60,7 @@ class FrontierWidget(SearchWidget, openclass=True):  # type: ignore[call-arg]
 
     def add_main_layout(self) -> None:
         self.boxes = {group: self.add_options(group) for group in self.GROUPS}
+        self.add_constraints()
         self.add_outcome(gui.widgetBox(self.controlArea, self.NOUN.capitalize(), orientation=QFormLayout()))
         self.outcome.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Preferred)  # The curve must not move under a drag.
         gui.rubber(self.controlArea)
