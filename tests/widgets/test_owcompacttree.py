@@ -72,7 +72,7 @@ def rig(ui, searches):
 def test_the_defaults_are_the_learners_and_every_option_has_a_control(ui):
     rig = Rig(ui)
     assert rig.output("learner").options == CompactOptions() and rig.output() is None
-    assert set(rig.widget._shown_options) == set(CompactOptions.declared())
+    assert {*rig.widget._shown_options, *rig.widget.constraints.value()} == set(CompactOptions.declared())
     assert "Connect data" in rig.tree.view.notice and "Compact Tree" in rig.report()
     rig.leaves.auto.click()
     rig.leaves.box.stepBy(1)
@@ -355,3 +355,22 @@ def test_the_example_workflow_shows_what_its_notes_say():
         compact.pick(2)
         flow.run()
         assert flow["Tree Export"].text.count("IF ") == compact.model.leaf_count() <= 2
+
+
+@pytest.mark.parametrize("data", [with_labels(IRIS, [np.nan] * 9), Table("housing")[::8]], ids=["classes", "a number"])
+def test_a_selected_node_sends_its_rows_and_is_saved(ui, data):
+    rig = Rig(ui, data, max_leaves=3)
+    assert [each.name for each in OWCompactTree.get_signals("outputs")] == ["Learner", "Model", "Selected Data", "Data"]
+    assert rig.output("selected_data") is None and not rig.output("annotated_data").get_column("Selected").any()
+    root = rig.output().named_tree.nodes[0]
+    rig.tree.view.chosen.emit(root.children[1].origin)
+    expected = data.get_column(root.attribute) > root.threshold
+    assert (rig.output("annotated_data").get_column("Selected") == expected).all()
+    again = Rig(ui, data, **ast.literal_eval(repr(rig.widget.settingsHandler.pack_data(rig.widget))))
+    assert again.output("selected_data").ids.tolist() == data.ids[expected].tolist()
+    again.widget.pick(1)
+    assert again.output("selected_data") is None
+    again.widget.pick(3)
+    assert len(again.output("selected_data")) == expected.sum()
+    again.send(None)
+    assert again.output("selected_data") is again.output("annotated_data") is None

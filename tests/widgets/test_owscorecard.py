@@ -1,6 +1,7 @@
 """The Scorecard widget. No test pins a card, which is the search's business."""
 
 import ast
+import copy
 import html
 import threading
 
@@ -16,7 +17,7 @@ from Orange.preprocess import Discretize
 from search_driver import SearchRig
 from workflow_harness import EXAMPLES, Workflow, wait_until
 
-from orangecontrib.c45 import ScorecardLearner
+from orangecontrib.c45 import CompactTreeLearner, ScorecardLearner
 from orangecontrib.c45.learners.scorecard.options import ScorecardOptions
 from orangecontrib.c45.widgets.owscorecard import OWScorecard
 from orangecontrib.c45.widgets.scorecard.frontier import CardFrontier
@@ -27,6 +28,7 @@ RANDOM = np.random.default_rng(0).random((400, 3))
 #: Only a question below another can tell its classes apart.
 NESTED = table(XS, RANDOM, np.where(RANDOM[:, 0] > 0.4, RANDOM[:, 1] > 0.2, RANDOM[:, 2] > 0.8))
 DATES = table(XS, RANDOM, 1.6e9 + 3e7 * RANDOM[:, 0], TimeVariable("when", have_date=True))[:40]
+NOISE, SEARCHED = table(XS, RANDOM, np.arange(400) % 2), {}
 
 
 class Rig(SearchRig):
@@ -54,6 +56,20 @@ class Rig(SearchRig):
         return QTextDocumentFragment.fromHtml(self.pane.footer.text()).toPlainText()
 
 
+@pytest.fixture(autouse=True)
+def each_search_once(monkeypatch):
+    """Most tests show the same few cards."""
+    search = CardFrontier.of
+
+    def remembered(learner, data, progress):
+        key = repr(learner), id(data)
+        if key not in SEARCHED:
+            SEARCHED[key] = data, search(learner, data, progress)  # While the table is kept, its id is its own.
+        return copy.copy(SEARCHED[key][1])
+
+    monkeypatch.setattr(CardFrontier, "of", remembered)
+
+
 def gives(row, line):
     """Whether a row of values reaches the line, worked out from the question alone."""
     question, value = line.question, row[line.question.column]
@@ -70,7 +86,7 @@ def gives(row, line):
 def test_the_defaults_are_the_learners_and_every_option_has_a_control(ui):
     rig = Rig(ui)
     assert rig.output("learner").options == ScorecardOptions() and rig.output() is rig.output("card") is None
-    assert set(rig.widget._shown_options) == set(ScorecardOptions.declared())
+    assert {*rig.widget._shown_options, *rig.widget.constraints.value()} == set(ScorecardOptions.declared())
     assert "Connect data" in rig.view.notice and "Scorecard" in rig.report()
 
 
@@ -211,7 +227,7 @@ def test_a_number_sets_the_options_for_classes_aside(ui, data):
     [
         (IRIS[:50], "of one class"),
         (table([], [], [0, 1] * 5), "no features"),
-        (table(XS, RANDOM, np.arange(400) % 2), "Try "),
+        (NOISE, "Try "),
     ],
     ids=["one class", "no features", "noise"],
 )
@@ -220,6 +236,14 @@ def test_an_empty_card_says_why(ui, data, words):
     QTest.keyClick(rig.view, Qt.Key_Down)
     assert rig.output().test_count() == 0 and words in rig.footer() and words in rig.report()
     assert "_" not in rig.footer() and not rig.widget.grab().isNull()
+
+
+@pytest.mark.parametrize("learner", [ScorecardLearner, CompactTreeLearner])
+def test_a_smaller_min_cases_is_advised_only_where_it_may_help(learner):
+    unrelated = table(XS[:1], np.arange(400)[:, None] // 2 % 2, np.arange(400) % 2)
+    assert "No test gains more than luck would. Try other features" in learner(4)(unrelated).to_text()
+    assert "a smaller min_cases" in learner(4, min_cases=300)(NESTED).to_text()
+    assert "a smaller min_cases" in learner(4)(table(XS, RANDOM[:3], [0, 1, 0])).to_text()
 
 
 def test_unusable_data_says_why_in_the_cards_place(ui):

@@ -13,6 +13,8 @@ from ..nodes.terms import Term
 ONE_LEAF = "The tree is a single leaf"
 #: A class with less than this share of the cases is what error alone tends to give up.
 _RARE = 1 / 3
+#: With fewer cases than so many times min_cases, that limit rules out many of the tests.
+_FEW = 5
 
 
 def why_other_labels(options: Any, by_costs: bool) -> str:
@@ -35,6 +37,14 @@ def one_answer(what: str, term: Term | NamedCard, options: Any, why: str, remedy
     if not is_number and options.class_weight is None and sizes[sizes > 0].min() < _RARE * sizes.sum():
         remedy = f'class_weight="balanced" if a rare class matters, or {remedy}'
     return f"{start}\n{why} Try {remedy}."
+
+
+def why_no_test(term: Term | NamedCard, options: Any) -> tuple[str, str]:
+    """The cause and the remedy. min_cases is blamed only if it was raised, or is large for so few cases."""
+    least, usual = options.min_cases, type(options).min_cases
+    if least > usual or (least > 1 and term.class_weights().sum() < _FEW * least):
+        return "No test gains more than luck would, and leaves enough cases on both sides.", "a smaller min_cases"
+    return "No test gains more than luck would.", "other features, or more rows"
 
 
 def one_class(what: str, outcomes: Sequence[Outcome], term: Term, options: Any) -> str | None:

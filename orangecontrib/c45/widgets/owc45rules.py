@@ -9,9 +9,7 @@ from AnyQt.QtWidgets import QFormLayout, QLabel
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME, create_annotated_table
 from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
-from Orange.widgets.widget import Output
 
 from ..common.option_table import AUTO
 from ..common.wording import counted
@@ -23,7 +21,7 @@ from ..nodes.rule_lists import HOW_TO_READ, Rule
 from ..precompile import parts
 from .controls.cost_editor import NamedCosts
 from .controls.costs_field import CostsField
-from .controls.search_widget import SearchWidget
+from .controls.search_widget import SearchWidget, row_outputs
 from .rules.table import RuleTable
 from .shared.text import Items
 
@@ -51,9 +49,7 @@ class OWC45Rules(SearchWidget):
     REMARK_ROOM = (9, 46)
 
     class Outputs(OWBaseLearner.Outputs):
-        # Were they not explicit, a new link to Test and Score or Predictions would carry one of these tables.
-        selected_data = Output("Selected Data", Table, explicit=True)
-        annotated_data = Output(ANNOTATED_DATA_SIGNAL_NAME, Table, explicit=True)
+        selected_data, annotated_data = row_outputs()
 
     limit_rules: bool = Setting(False)
     max_rules: int = Setting(5)
@@ -118,10 +114,6 @@ class OWC45Rules(SearchWidget):
         self.table.present(listed, places, self.notice(_WELCOME))
         self.footer.clear()
 
-    def _finish(self) -> None:
-        super()._finish()
-        self._send_rows()
-
     def _on_chosen(self) -> None:
         self.selection = [self._key_of(self.table.cells.rules[place]) for place in self.table.selected()]
         self._send_rows()
@@ -130,9 +122,7 @@ class OWC45Rules(SearchWidget):
         return np.flatnonzero(np.isin(self._deciders, self.table.selected()))
 
     def _send_rows(self) -> None:
-        rows = self._selected_rows()
-        self.Outputs.selected_data.send(self.data[rows] if self.data and len(rows) else None)
-        self.Outputs.annotated_data.send(create_annotated_table(self.data, rows) if self.model else None)
+        super()._send_rows()
         if self.model:
             self.footer.setText(f"{HOW_TO_READ}\n{self._selection_text() or 'Select rules to send on their rows.'}")
 

@@ -2,7 +2,9 @@
 
 from functools import partial
 
+import numpy as np
 from Orange.widgets.settings import Setting
+from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 
 from ..common.option_table import AUTO
 from ..common.wording import leaves_text
@@ -15,6 +17,7 @@ from .compact.frontier import TreeFrontier
 from .compact.pane import TreePane
 from .controls.cost_editor import NamedCosts
 from .controls.costs_field import CostsField
+from .controls.search_widget import row_outputs
 from .shared.text import Items
 from .sizes.field import SizeField
 from .sizes.widget import FrontierWidget
@@ -47,6 +50,9 @@ class OWCompactTree(FrontierWidget):
         "costs": partial(CostsField, "leaf"),
     }
 
+    class Outputs(OWBaseLearner.Outputs):
+        selected_data, annotated_data = row_outputs()
+
     max_leaves: int | str = Setting(AUTO, schema_only=True)
     limit_depth: bool = Setting(False)
     max_depth: int = Setting(4)
@@ -57,10 +63,26 @@ class OWCompactTree(FrontierWidget):
     shrink: bool = Setting(True)
     smoothing: float | str = Setting(AUTO)
     random_state: int = Setting(CompactOptions.random_state)
+    #: The conditions that lead to the selected node.
+    selected: list[str] | None = Setting(None, schema_only=True)
 
     learner: CompactTreeLearner | None
     model: CompactTreeModel | None
     frontier: TreeFrontier | None
+
+    def add_main_layout(self) -> None:
+        super().add_main_layout()
+        self.pane: TreePane = self.panes.pane
+        self.pane.selected = self.selected
+        self.pane.changed.connect(self._on_selected)
+
+    def _on_selected(self) -> None:
+        self.selected = self.pane.selected
+        self._send_rows()
+
+    def _selected_rows(self) -> np.ndarray | None:
+        assert self.model
+        return self.model._rows_at(self.data, [self.pane.node]) if self.pane.node else None
 
     def suit_target(self) -> None:
         super().suit_target()

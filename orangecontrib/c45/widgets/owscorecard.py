@@ -5,11 +5,9 @@ from functools import partial
 import numpy as np
 from Orange.data import Table
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME, create_annotated_table
 from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Output
 
-from ..common import data_warnings
 from ..common.option_table import AUTO
 from ..data.class_weights import ClassWeight
 from ..exports.notebook import card_html
@@ -19,6 +17,7 @@ from ..learners.scorecard.options import CHOOSING, CLASSES, SIZE, ScorecardOptio
 from ..precompile import parts
 from .controls.cost_editor import NamedCosts
 from .controls.costs_field import CostsField
+from .controls.search_widget import row_outputs
 from .scorecard.frontier import CardFrontier
 from .scorecard.pane import CardPane
 from .shared.text import html_items
@@ -44,10 +43,8 @@ class OWScorecard(FrontierWidget):
     }
 
     class Outputs(OWBaseLearner.Outputs):
-        # Explicit, so that a new link to Test and Score or Predictions carries no table.
         card = Output("Card", Table, explicit=True)
-        selected_data = Output("Selected Data", Table, explicit=True)
-        annotated_data = Output(ANNOTATED_DATA_SIGNAL_NAME, Table, explicit=True)
+        selected_data, annotated_data = row_outputs()
 
     max_tests: int | str = Setting(AUTO, schema_only=True)
     max_depth: int = Setting(ScorecardOptions.max_depth)
@@ -74,26 +71,14 @@ class OWScorecard(FrontierWidget):
         if self.selected != before:
             self._send_rows()
 
-    def apply(self) -> None:
-        super().apply()
-        if self.model:  # It was picked on the curve, with no new search.
-            self._send_tables()
-
-    def _finish(self) -> None:
-        super()._finish()
-        self._send_tables()
-
     def _send_tables(self) -> None:
         self.Outputs.card.send(self.model.to_table() if self.model else None)
         self._send_rows()
 
-    def _send_rows(self) -> None:
-        rows, tally = np.empty(0, int), self.pane.tally
-        if self.model and tally and tally.selected:
-            with data_warnings.collected():  # The fit has told of this table already.
-                rows = tally.selected_rows(self.model._explained_values(self.data))
-        self.Outputs.selected_data.send(self.data[rows] if self.data and len(rows) else None)
-        self.Outputs.annotated_data.send(create_annotated_table(self.data, rows) if self.model else None)
+    def _selected_rows(self) -> np.ndarray | None:
+        assert self.model
+        tally = self.pane.tally
+        return tally.selected_rows(self.model._explained_values(self.data)) if tally and tally.selected else None
 
     def size_text(self) -> str:
         assert self.model

@@ -11,7 +11,7 @@ from ...common import checks
 from ...core.trees.answers import answers_of
 from ...core.trees.moments import Moments
 from ...core.trees.tree import Tree
-from ...models.remarks import ONE_LEAF, one_answer, one_class, why_other_labels
+from ...models.remarks import ONE_LEAF, one_answer, one_class, why_no_test, why_other_labels
 from ...models.tree_model import BaseTreeModel
 from ...nodes.number_trees import NamedNumberTree
 from ...nodes.trees import NamedTree
@@ -68,8 +68,7 @@ class CompactTreeModel(BaseTreeModel):
             why = "On cases that they were not grown on, larger trees did not do clearly better."
             remedy = "a number for max_leaves" + ", or another scoring" * (not fit.range)
         else:
-            why = "No test gains more than luck would, and leaves enough cases in both branches."
-            remedy = "a smaller min_cases" if fit.options.min_cases > 1 else "other features"
+            why, remedy = why_no_test(self._term, fit.options)
         return one_answer(ONE_LEAF, self._term, fit.options, why, remedy)
 
     @property

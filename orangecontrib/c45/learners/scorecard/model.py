@@ -15,7 +15,7 @@ from ...exports import notebook, steps
 from ...exports.card_reasons import card_reasons
 from ...models.card_methods import CardMethods
 from ...models.model import BaseModel
-from ...models.remarks import one_answer
+from ...models.remarks import one_answer, why_no_test
 from ...nodes.number_trees import NumberTarget
 from ...nodes.scorecards import NamedCard
 from ...nodes.targets import Target
@@ -93,8 +93,7 @@ class ScorecardModel(BaseModel, CardMethods):
             why = "On cases that they were not found on, no tests did clearly better."
             remedy = "a number for max_tests"
         else:
-            why = "No test gains more than luck would, and leaves enough cases on both sides."
-            remedy = "a smaller min_cases" if fit.options.min_cases > 1 else "other features"
+            why, remedy = why_no_test(card, fit.options)
         return one_answer("The card is empty", card, fit.options, why, remedy)
 
     def _repr_html_(self) -> str:

@@ -3,13 +3,16 @@
 from functools import partial
 from typing import Any
 
+import numpy as np
 from AnyQt.QtWidgets import QWidget
 from Orange.data import Table
 from Orange.preprocess import Preprocess
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.widget import Input, Msg
+from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME, create_annotated_table
+from Orange.widgets.widget import Input, Msg, Output
 
+from ...common import data_warnings
 from ...common.option_table import AUTO
 from ...common.wording import listed
 from ...data import diagnoses
@@ -27,8 +30,13 @@ from .learner_widget import LearnerWidget
 from .pruning_controls import ABSENT_CLASSES
 
 
+def row_outputs() -> tuple[Output, Output]:
+    """Explicit, so that a new link to Test and Score or Predictions carries neither table."""
+    return Output("Selected Data", Table, explicit=True), Output(ANNOTATED_DATA_SIGNAL_NAME, Table, explicit=True)
+
+
 class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
-    """A subclass adds a `CostsField` to `FIELDS`."""
+    """A subclass adds a `CostsField` to `FIELDS`, and the `row_outputs` to its outputs."""
 
     want_main_area = resizing_enabled = True
     #: For the report, which tells of the learner and not of edits that wait for Apply.
@@ -123,6 +131,23 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
     def report_model(self) -> None:
         self.report_items(STEERING, html_items(self._applied_constraints))
         super().report_model()
+
+    def _finish(self) -> None:
+        super()._finish()
+        self._send_tables()
+
+    def _send_tables(self) -> None:
+        self._send_rows()
+
+    def _selected_rows(self) -> np.ndarray | None:
+        """Their places in the data. There is a model."""
+        raise NotImplementedError
+
+    def _send_rows(self) -> None:
+        with data_warnings.collected():  # The fit has told of this table already.
+            rows = self._selected_rows() if self.model else None
+        self.Outputs.selected_data.send(self.data[rows] if self.data and rows is not None and len(rows) else None)
+        self.Outputs.annotated_data.send(create_annotated_table(self.data, rows) if self.model else None)
 
     def notice(self, welcome: str) -> str:
         """What stands in the main area in place of a model."""

@@ -103,6 +103,11 @@ class FrontierWidget(SearchWidget, openclass=True):  # type: ignore[call-arg]
             del params["scoring"]
         return self.LEARNER(**params)
 
+    def apply(self) -> None:
+        super().apply()
+        if self.model:  # It was picked on the curve, with no new search.
+            self._send_tables()
+
     def update_model(self) -> None:
         self.frontier = None
         super().update_model()
