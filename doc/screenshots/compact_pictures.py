@@ -8,7 +8,7 @@ def take():
     with Workflow(EXAMPLES / "06-compact-tree.ows") as flow:
         save_canvas(flow, "compact-tree-workflow")
         name_heart_classes(flow)
-        save_widget(flow["Compact Tree"], "compact-tree", (1400, 620), folder="images")
+        save_widget(flow["Compact Tree"], "compact-tree", (1400, 720), folder="images")
         field = flow["Compact Tree"].constraints
         pain = ["asymptomatic", "typical ang", "non-anginal", "atypical ang"][::-1]
         signs = {"age": 1, "max HR": -1, "chest pain": 1}

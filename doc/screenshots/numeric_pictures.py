@@ -10,4 +10,4 @@ def take():
             flow.scheme.remove_link(link)
         flow["Compact Tree"].pick(8)
         flow.run()
-        save_widget(flow["Compact Tree"], "numeric-tree", (1400, 620), folder="images")
+        save_widget(flow["Compact Tree"], "numeric-tree", (1400, 640), folder="images")

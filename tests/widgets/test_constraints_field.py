@@ -77,7 +77,7 @@ def test_dragging_unticking_and_reset_count_only_on_ok(field):
     field.button.click()
     dialog.buttons.button(QDialogButtonBox.Reset).click()
     dialog.accept()
-    assert field.button.text() == "None…"
+    assert field.button.text() == "Constrain the columns…"
 
 
 def test_the_class_starts_as_the_costlier_or_else_the_rarer(field):
@@ -116,6 +116,14 @@ def test_what_does_not_suit_the_data_is_named_left_out_and_kept(field, data, cau
     field.dialog.accept()
     field.set_data(LOANS)
     assert field.value_in_use() == SET and not field.left_out()
+
+
+def test_a_new_category_is_told_of_and_joins_its_order_in_the_dialog(field):
+    field.set_value({"ordered": {GRADE.name: ["A", "B"]}})
+    assert "left out of its order" in field.left_out()
+    field.button.click()
+    field.dialog.accept()
+    assert field.value()["ordered"] == SET["ordered"] and not field.left_out()
 
 
 def test_directions_are_off_past_two_classes(field):

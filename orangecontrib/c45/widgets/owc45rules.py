@@ -76,7 +76,7 @@ class OWC45Rules(SearchWidget):
         self.resize(self.sizeHint().boundedTo(self.screen().availableSize() * 0.92))
 
     def sizeHint(self) -> QSize:
-        return QSize(1200, 660)
+        return QSize(1200, 740)
 
     def add_main_layout(self) -> None:
         for group in (SIZE, CLASSES, SEARCH):

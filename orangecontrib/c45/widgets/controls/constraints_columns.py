@@ -24,7 +24,7 @@ class ColumnConstraints:
 
     def summary(self) -> str:
         counts = {"direction": len(self.monotonic), "order": len(self.ordered), "digit": self.digits}
-        return ", ".join(counted(count, noun) for noun, count in counts.items() if count) or "None"
+        return ", ".join(counted(count, noun) for noun, count in counts.items() if count)
 
 
 class Columns:
@@ -95,6 +95,9 @@ class Columns:
             "The constraints on {} are left out: the data has no such feature.": absent,
             "The order of {} is left out: the data has none of its categories.": [
                 name for name in present if name not in used.ordered
+            ],
+            "Some categories of {} are left out of its order. Open the constraints to place them.": [
+                name for name, order in used.ordered.items() if set(self.categories(name) or ()) - set(order)
             ],
             "The direction of {} is left out: its categories have no order.": unordered,
             "The class of interest, {}, is left out: it has no cases.": [kept.target_class] * self.lacks_class(kept),

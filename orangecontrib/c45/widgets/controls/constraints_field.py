@@ -94,7 +94,7 @@ class ConstraintsField(QWidget):
             self.classes.set_value(shown)
         for part in (self._label, self.classes):
             part.setVisible(self._columns.number is None)
-        self.button.setText(f"{self._kept.summary()}…")
+        self.button.setText(f"{self._kept.summary() or 'Constrain the columns'}…")
 
     def _take(self, constraints: ColumnConstraints) -> None:
         if constraints != self._kept:

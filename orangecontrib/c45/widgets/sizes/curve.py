@@ -73,7 +73,8 @@ class Curve(Plot):
         scores = [each for each in (*low, *high, *self._scores, *training, frontier.c45_score(measure)) if each == each]
         usual = (training[0] or 1) if measure == "rmse" else 1  # A target may be on any scale.
         bottom, top = padded(scores, 0.07, 0.01 * max([usual, *scores]))
-        across = padded([0, float(panel.across.position(2)), x[-1], *(mark.x for mark in self.marks)], 0.05, 0)
+        second = float(panel.across.position(max(frontier.sizes[0] + 1, 2)))
+        across = padded([x[0], second, x[-1], *(mark.x for mark in self.marks)], 0.05, 0)
         panel.show_ranges(across, (max(bottom, least), top + 0.08 * (top - bottom)))
         self._handle = panel.addLine(x=0, pen=pg.mkPen(look.selected, width=1.4))
         self._dot = panel.plot([], [], symbol="o", symbolSize=13, symbolBrush=look.selected, symbolPen=look.paper)

@@ -56,7 +56,7 @@ class FrontierWidget(SearchWidget, openclass=True):  # type: ignore[call-arg]
         self.resize(self.sizeHint().boundedTo(self.screen().availableSize() * 0.92))
 
     def sizeHint(self) -> QSize:
-        return QSize(1400, 700)
+        return QSize(1400, 780)
 
     def add_main_layout(self) -> None:
         self.boxes = {group: self.add_options(group) for group in self.GROUPS}
