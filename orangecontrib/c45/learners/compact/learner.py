@@ -8,8 +8,9 @@ from ...common.checks import thread_count
 from ...common.data_warnings import warn
 from ...common.option_table import AUTO
 from ...core.runtime.progress import Progress
-from ...models.learner import BaseLearner
 from ...tuning.folds import FOLDS
+from ..searches.cuts import NamedSample
+from ..searches.learner import SearchingLearner
 from .model import CompactTreeModel
 from .options import CompactOptions
 from .training import refuse_large, train
@@ -17,7 +18,7 @@ from .training import refuse_large, train
 _MOST_FITTED = 50
 
 
-class CompactTreeLearner(BaseLearner):
+class CompactTreeLearner(SearchingLearner):
     """Searches for the most accurate binary tree of each size, and takes one of them.
 
     The target may be a class or a number. `class_weight`, `costs` and `scoring` are for classes only.
@@ -36,6 +37,7 @@ class CompactTreeLearner(BaseLearner):
     :param ordered: The columns whose categories are cut like a number: `{column: [least, ..., greatest]}`, or a list
         of names for the declared order. pandas' ordered categories are ordered anyway.
     :param digits: The most significant digits of a threshold, or None.
+    :param start: A tree's model, or a `TreeEditor`. Its tests stay, and the search goes on below them.
     :param groups: The name of a column, usually a meta, whose rows must stay in one fold, such as a patient's.
     :param random_state: The seed of the folds, and of the forest that guides the search on a small table.
     :param n_jobs: The number of threads, or None for all cores. The trees are the same.
@@ -61,6 +63,7 @@ class CompactTreeLearner(BaseLearner):
         monotonic: Any = CompactOptions.monotonic,
         ordered: Any = CompactOptions.ordered,
         digits: int | None = CompactOptions.digits,
+        start: Any = CompactOptions.start,
         random_state: int | None = CompactOptions.random_state,
         groups: str | None = CompactOptions.groups,
         n_jobs: int | None = None,
@@ -86,7 +89,7 @@ class CompactTreeLearner(BaseLearner):
             options.refuse_for_number(rows.table.domain.class_var.name)
         refuse_large(rows.sample, options)
         has_folds = AUTO in (options.max_leaves, options.smoothing)
-        cases = rows.grouped(options.groups, FOLDS * has_folds, data)
+        cases = NamedSample.of(rows.grouped(options.groups, FOLDS * has_folds, data), rows.table.domain)
         model = self._model_of(train(cases, options, thread_count(self.n_jobs), progress), data, rows)
         warn(options.unused())
         warn(model._remark() if len(model._fit.trees) > 1 else None)
