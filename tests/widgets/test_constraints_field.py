@@ -153,6 +153,7 @@ def test_constraints_reach_the_learner_the_report_and_a_saved_workflow(ui, widge
     rig.widget.constraints.dialog.limit_digits.click()
     rig.widget.constraints.dialog.accept()
     assert rig.output().options.as_dict("Constraints") == rig.output("learner").options.as_dict("Constraints") == wanted
+    assert not rig.widget.Error.active
     assert "Order of &lt;b&gt;grade" in rig.report() and "A &lt; B &lt; C" in rig.report()
     rig.send(AGES)
     assert "grade" in str(rig.widget.Warning.left_out) and rig.output().options.ordered is None

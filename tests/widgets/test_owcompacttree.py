@@ -18,7 +18,7 @@ from Orange.preprocess import Discretize
 from search_driver import SearchRig
 from workflow_harness import EXAMPLES, Workflow, wait_until
 
-from orangecontrib.c45 import C45Learner, CompactTreeLearner
+from orangecontrib.c45 import C45Learner, CompactTreeLearner, TreeEditor
 from orangecontrib.c45.common.data_warnings import collected
 from orangecontrib.c45.learners.compact.options import CompactOptions
 from orangecontrib.c45.widgets.compact import frontier
@@ -72,7 +72,7 @@ def rig(ui, searches):
 def test_the_defaults_are_the_learners_and_every_option_has_a_control(ui):
     rig = Rig(ui)
     assert rig.output("learner").options == CompactOptions() and rig.output() is None
-    assert {*rig.widget._shown_options, *rig.widget.constraints.value()} == set(CompactOptions.declared())
+    assert {*rig.widget._shown_options, *rig.widget.constraints.value(), "start"} == set(CompactOptions.declared())
     assert "Connect data" in rig.tree.view.notice and "Compact Tree" in rig.report()
     rig.leaves.auto.click()
     rig.leaves.box.stepBy(1)
@@ -374,3 +374,34 @@ def test_a_selected_node_sends_its_rows_and_is_saved(ui, data):
     assert len(again.output("selected_data")) == expected.sum()
     again.send(None)
     assert again.output("selected_data") is again.output("annotated_data") is None
+
+
+@pytest.mark.parametrize("data", [IRIS, Table("housing")[::8]], ids=["classes", "a number"])
+def test_the_tests_of_a_start_tree_stay_and_the_curve_begins_at_its_size(ui, data):
+    editor, names = TreeEditor(data), [each.name for each in data.domain.attributes[:2]]
+    editor.split(0, names[1])
+    editor.split(1, names[0])
+    rig = Rig(ui, data, max_leaves=2)
+    rig.send(editor.model, "start")
+    assert rig.widget.frontier.sizes[0] == rig.output().leaf_count() == rig.leaves.box.value() == 3
+    assert "limit of 2 is raised" in rig.said("Information") and "Start Tree" in rig.report()
+    assert rig.output("learner")(data).to_frame().equals(rig.output().to_frame())
+    if data is not IRIS:
+        explained = 1 - (rig.widget.frontier.training[0] / data.Y.std()) ** 2
+        assert rig.widget.frontier.on_training("r2")[0] == pytest.approx(explained)
+    rig.send(None, "start")
+    assert rig.output().leaf_count() == rig.leaves.box.value() == 2 and not rig.said("Information")
+    rig.send(editor.model, "start")
+    QTest.keyClick(rig.curve, Qt.Key_End)
+    assert rig.output().leaf_count() > 3
+    assert [node.attribute.name for node in rig.output().named_tree.nodes[:2]] == names[::-1]
+    rig.leaves.box.setValue(1)
+    assert rig.output().leaf_count() == 3
+
+
+def test_a_start_tree_may_be_c45s_and_one_for_other_columns_is_refused_by_name(ui):
+    rig = Rig(ui, TITANIC)
+    rig.send(C45Learner()(TITANIC), "start")
+    assert rig.output().named_tree.nodes[0].attribute.name == "sex" and rig.widget.frontier.sizes[0] > 2
+    rig.send(IRIS)
+    assert rig.output() is None and "'sex'" in rig.said("Error")

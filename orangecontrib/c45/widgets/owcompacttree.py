@@ -1,10 +1,12 @@
 """The Compact Tree widget."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
+from Orange.widgets.widget import Input, Msg
 
 from ..common.option_table import AUTO
 from ..common.wording import leaves_text
@@ -12,6 +14,8 @@ from ..data.class_weights import ClassWeight
 from ..learners.compact.learner import CompactTreeLearner
 from ..learners.compact.model import CompactTreeModel
 from ..learners.compact.options import CHOOSING, CLASSES, SIZE, CompactOptions
+from ..models.tree_model import BaseTreeModel
+from ..nodes.outlines import Outline, checked_outline
 from ..precompile import parts
 from .compact.frontier import TreeFrontier
 from .compact.pane import TreePane
@@ -50,6 +54,12 @@ class OWCompactTree(FrontierWidget):
         "costs": partial(CostsField, "leaf"),
     }
 
+    class Inputs(FrontierWidget.Inputs):
+        start = Input("Start Tree", BaseTreeModel)
+
+    class Information(FrontierWidget.Information):
+        raised_limit = Msg("The Start Tree has {}, which all stay.\nSo your limit of {:,} is raised to that.")
+
     class Outputs(OWBaseLearner.Outputs):
         selected_data, annotated_data = row_outputs()
 
@@ -69,6 +79,34 @@ class OWCompactTree(FrontierWidget):
     learner: CompactTreeLearner | None
     model: CompactTreeModel | None
     frontier: TreeFrontier | None
+
+    #: The tests of the Start Tree. The name `start` is Orange's, for starting a task.
+    outline: Outline | None = None
+
+    @Inputs.start
+    def set_start(self, tree: BaseTreeModel | None) -> None:
+        self.outline = checked_outline("Start Tree", tree)
+        self.learner = self.model = None
+        self.fields["max_leaves"].set_least(self._least)
+        self.fields["max_leaves"].set_value(self.limit)
+
+    @property
+    def _least(self) -> int:
+        return self.outline.count(None) if self.outline else 1
+
+    @property
+    def limit(self) -> int | str:
+        """The setting itself stays, for when the Start Tree has gone."""
+        return self.max_leaves if isinstance(self.max_leaves, str) else max(self.max_leaves, self._least)
+
+    def chosen_options(self) -> dict[str, Any]:
+        return super().chosen_options() | {"start": self.outline}
+
+    def _present(self) -> None:
+        super()._present()
+        self.Information.raised_limit.clear()
+        if self.limit != self.max_leaves:
+            self.Information.raised_limit(leaves_text(self._least), self.max_leaves)
 
     def add_main_layout(self) -> None:
         super().add_main_layout()
@@ -94,4 +132,5 @@ class OWCompactTree(FrontierWidget):
 
     def outcome_items(self) -> Items:
         assert self.frontier
-        return dict(super().outcome_items()) | {"C4.5": self.frontier.c45_text(self.plotted)}
+        start = leaves_text(self._least) if self.outline else None
+        return dict(super().outcome_items()) | {"C4.5": self.frontier.c45_text(self.plotted), "Start Tree": start}

@@ -32,6 +32,10 @@ class TreeFrontier(Frontier):
     def within(self, limit: int) -> CompactTreeModel:
         return self.model.with_leaves(limit)
 
+    @property
+    def spread(self) -> float:
+        return self.model.named_tree.nodes[0].deviation  # The frontier may begin above a single leaf.
+
     def c45_text(self, measure: str) -> str | None:
         if not self.c45:
             return None if self.target.is_number else "too large to fit"

@@ -55,6 +55,10 @@ class SizeField(QWidget):
             if value != AUTO:
                 self.box.setValue(value)
 
+    def set_least(self, least: int) -> None:
+        with QSignalBlocker(self.box):
+            self.box.setMinimum(least)
+
     def show_sizes(self, sizes: Sequence[int], chosen: int | None) -> None:
         self.box.sizes = sizes
         self.box.setEnabled(chosen is not None or not self.auto.isChecked())

@@ -82,6 +82,11 @@ class Frontier:
         """The frontier's best model of at most that size."""
         raise NotImplementedError
 
+    @property
+    def spread(self) -> float:
+        """For a number: the training RMSE without any test."""
+        return self.training[0]
+
     def size_text(self, size: int) -> str:
         return counted(size, *self.COUNTS)
 
@@ -94,12 +99,12 @@ class Frontier:
 
     def on_training(self, measure: str) -> list[float]:
         if measure == "r2":
-            return [1 - (each / (self.training[0] or 1)) ** 2 for each in self.training]
+            return [1 - (each / (self.spread or 1)) ** 2 for each in self.training]
         return self.training if measure == self._trained else [math.nan] * len(self.sizes)
 
     def unit(self, measure: str) -> tuple[str, int]:
         """The name and the size of what the curve's axis counts in."""
-        return self.target.unit_for(self.training[0]) if measure == "rmse" else ("", 1)
+        return self.target.unit_for(self.spread) if measure == "rmse" else ("", 1)
 
     def text(self, measure: str, value: float) -> str:
         is_duration = self.unit(measure)[0] and not math.isnan(value)
