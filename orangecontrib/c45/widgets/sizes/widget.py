@@ -44,6 +44,7 @@ class FrontierWidget(SearchWidget, openclass=True):  # type: ignore[call-arg]
             "The curve ends at {}.\nWith your limit of {:,}, the search may go on to {}s that are not validated."
         )
 
+    monotonic: dict[str, int] | None = Setting(None, schema_only=True)
     #: The measure to plot, or "" for the one that the options aim at.
     measure: str = Setting("", schema_only=True)
 
@@ -55,10 +56,11 @@ class FrontierWidget(SearchWidget, openclass=True):  # type: ignore[call-arg]
         self.resize(self.sizeHint().boundedTo(self.screen().availableSize() * 0.92))
 
     def sizeHint(self) -> QSize:
-        return QSize(1400, 700)
+        return QSize(1400, 780)
 
     def add_main_layout(self) -> None:
         self.boxes = {group: self.add_options(group) for group in self.GROUPS}
+        self.add_constraints()
         self.add_outcome(gui.widgetBox(self.controlArea, self.NOUN.capitalize(), orientation=QFormLayout()))
         self.outcome.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Preferred)  # The curve must not move under a drag.
         gui.rubber(self.controlArea)
@@ -100,6 +102,11 @@ class FrontierWidget(SearchWidget, openclass=True):  # type: ignore[call-arg]
         if self.LEARNER(**params).options.unused():  # Once the size is given, scoring may have nothing to choose.
             del params["scoring"]
         return self.LEARNER(**params)
+
+    def apply(self) -> None:
+        super().apply()
+        if self.model:  # It was picked on the curve, with no new search.
+            self._send_tables()
 
     def update_model(self) -> None:
         self.frontier = None
