@@ -31,7 +31,7 @@ from .groups_field import GroupsField
 _REFIT = getattr(OWBaseLearner, "_UPDATE", 2)
 
 
-def _fit(fitter: Callable[..., Any], data: Table, state: TaskState) -> tuple[Any, list[str]]:
+def run_fitter(fitter: Callable[..., Any], data: Table, state: TaskState) -> tuple[Any, list[str]]:
     with data_warnings.collected() as told:
         return fitter(data, progress_of(state)), told
 
@@ -237,7 +237,7 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
             self._finish()
             return
         is_compiling = not self.is_compiled()
-        self.start(_fit, self.fitter(), self.data)
+        self.start(run_fitter, self.fitter(), self.data)
         self.Information.compiling(shown=is_compiling)
         self.setStatusMessage("Compiling…" if is_compiling else "")
         self._show_state(COMPILING.replace("\n", "<br/>") if is_compiling else "Fitting…")
