@@ -20,7 +20,14 @@ from orangecontrib.c45.widgets.owtreeeditor import OWTreeEditor
 
 OTHERS = (OWScorecard, OWC45Rules, OWCompactTree, OWComparePruning, OWPruningCurves, OWPruningInspector, OWExplainRows)
 INPUTS = pytest.mark.parametrize(
-    ("widget_class", "name"), [(OWC45, "data"), (OWC45, "pruning_data"), (OWTreeEditor, "data"), (OWTreeEditor, "test_data"), *((each, "data") for each in OTHERS)]
+    ("widget_class", "name"),
+    [
+        (OWC45, "data"),
+        (OWC45, "pruning_data"),
+        (OWTreeEditor, "data"),
+        (OWTreeEditor, "test_data"),
+        *((each, "data") for each in OTHERS),
+    ],
 )
 
 

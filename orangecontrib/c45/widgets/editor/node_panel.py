@@ -77,7 +77,13 @@ class NodePanel(QWidget, ConcurrentMixin):
         for part in (self._sign, self.threshold, self._unknowns, self.unknown):
             line.addWidget(part)
         self._unknowns.setAlignment(Qt.AlignRight | Qt.AlignVCenter)
-        for part, stretch in ((self.heading, 0), (self.columns, 2), (self._charts, 3), (self.verdict, 0), (self.moves, 0)):
+        for part, stretch in (
+            (self.heading, 0),
+            (self.columns, 2),
+            (self._charts, 3),
+            (self.verdict, 0),
+            (self.moves, 0),
+        ):
             column.addWidget(part, stretch)
         column.insertLayout(3, line)
 
@@ -124,7 +130,9 @@ class NodePanel(QWidget, ConcurrentMixin):
     def _show_choices(self, choices: Choices) -> None:
         rows = []
         for draft, words, gain in choices.candidates:
-            rows.append([draft.column, "–" if gain is None else f"{gain:.1%}", words.removeprefix(draft.column).strip()])
+            rows.append(
+                [draft.column, "–" if gain is None else f"{gain:.1%}", words.removeprefix(draft.column).strip()]
+            )
         self._choices = Choices([], None, [])  # No column is drafted while the table is filled.
         self.columns.model().wrap(rows)
         self.columns.model().setHorizontalHeaderLabels(["Column", "Gain", "Best test"])
