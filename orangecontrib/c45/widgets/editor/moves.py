@@ -53,7 +53,7 @@ class Moves(QWidget):
         self.buttons[PRUNE].setText("Prune")
         self.buttons[PRUNE].setToolTip("Make this node a leaf.")
 
-        grid = QGridLayout(self, verticalSpacing=3)
+        grid = QGridLayout(self, spacing=3)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.addWidget(self.measure, 0, 0)
         for column, title in enumerate(["Data (optimistic)", "Test Data"], 1):
