@@ -71,11 +71,14 @@ def test_contradicting_rows_give_one_leaf(learner):
     assert (model.node_count(), model(np.array([7.0])), *model(np.array([7.0]), model.Probs)) == (1, 0, 0.5, 0.5)
 
 
-@pytest.mark.parametrize("pair", [(1e-9, 3e-9), (5e-324, 1e-323), (1, np.nextafter(1, 2)), (-1.7e308, 1.7e308)])
-def test_any_two_values_can_be_parted(learner, pair):
-    table = table_of(np.repeat(pair, 4), np.repeat([0, 1], 4))
+@pytest.mark.parametrize(
+    "low, high, roundest",
+    [(1e-9, 3e-9, 2e-9), (5e-324, 1e-323, 5e-324), (1, np.nextafter(1, 2), 1), (-1.7e308, 1.7e308, 0)],
+)
+def test_any_two_values_can_be_parted(learner, low, high, roundest):
+    table = table_of(np.repeat([low, high], 4), np.repeat([0, 1], 4))
     model = learner(table)
-    assert (model.node_count(), model.named_tree.nodes[0].threshold) == (3, pair[0])
+    assert (model.node_count(), model.named_tree.nodes[0].threshold) == (3, roundest)
     assert model(table).tolist() == table.Y.tolist()
 
 
@@ -132,7 +135,7 @@ def test_thresholds_are_printed_exactly_and_in_the_columns_format(learner):
     day = TimeVariable("day")
     for column, pair, text in [
         (ContinuousVariable("x", number_of_decimals=0), [1000000.1, 1000000.2], "x <= 1000000.1"),
-        (day, [day.parse("2024-02-29"), day.parse("2024-03-05")], "day <= 2024-02-29"),
+        (day, [day.parse("2024-02-29"), day.parse("2024-03-05")], "day <= 2024-03-02"),
     ]:
         domain = Domain([column], DiscreteVariable("y", ["a", "b"]))
         assert (

@@ -74,7 +74,7 @@ def test_another_size_needs_no_search_and_leaves_the_model_as_it_is(model, monke
 def test_the_estimator_gives_the_learners_trees(model):
     frame = table_to_frame(HEART)
     X, y = frame.iloc[:, :-1], frame.iloc[:, -1]
-    estimator = CompactTreeClassifier().fit(X, y)
+    estimator = CompactTreeClassifier(ordered=[]).fit(X, y)  # Orange's frame calls every category ordered.
     assert estimator.to_text() == model.to_text() and estimator.frontier_.equals(model.frontier)
     np.testing.assert_array_equal(estimator.with_leaves(3).predict_proba(X), model.with_leaves(3)(HEART, model.Probs))
     np.testing.assert_array_equal(pickle.loads(pickle.dumps(estimator)).predict_proba(X), model(HEART, model.Probs))

@@ -218,7 +218,7 @@ def test_a_date_is_printed_as_one():
     days = np.repeat([day.parse("2024-02-29"), day.parse("2024-03-05")], 4)[:, None]
     domain = Domain([day, ContinuousVariable("x")], DiscreteVariable("y", ["a", "b"]))
     table = Table.from_numpy(domain, np.hstack([days, 0 * days]), np.repeat([0.0, 1], 4))
-    assert "day > 2024-02-29" in C45RulesLearner()(table).to_text()
+    assert "day > 2024-03-02" in C45RulesLearner()(table).to_text()
 
 
 def test_a_sparse_table_gives_the_same_list(model):
