@@ -379,8 +379,8 @@ def test_a_selected_node_sends_its_rows_and_is_saved(ui, data):
 @pytest.mark.parametrize("data", [IRIS, Table("housing")[::8]], ids=["classes", "a number"])
 def test_the_tests_of_a_start_tree_stay_and_the_curve_begins_at_its_size(ui, data):
     editor, names = TreeEditor(data), [each.name for each in data.domain.attributes[:2]]
-    editor.split(0, names[1])
-    editor.split(1, names[0])
+    editor.split(0, names[1], threshold=np.median(data.X[:, 1]))
+    editor.split(1, names[0], threshold=np.median(data.X[:, 0]))
     rig = Rig(ui, data, max_leaves=2)
     rig.send(editor.model, "start")
     assert rig.widget.frontier.sizes[0] == rig.output().leaf_count() == rig.leaves.box.value() == 3

@@ -58,15 +58,15 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
         no_costs = Msg("No costs are set, so every error costs 1.\nEnter them with the Costs button.")
         left_out = Msg("{}")
 
-    settings_version = 2
+    settings_version = 1
     target_class: str | None = Setting(None, schema_only=True)
     ordered: dict[str, list[str]] | None = Setting(None, schema_only=True)
     digits: int | None = Setting(None, schema_only=True)
 
     @classmethod
-    def migrate_settings(cls, settings: dict[str, Any], version: int | None) -> None:
-        # Only a workflow has costs. The defaults that Orange keeps for new widgets come through here too.
-        if (version or 0) < 2 and "costs" in settings:
+    def migrate_settings(cls, settings: dict[str, Any], _: int | None) -> None:
+        """A workflow from before the class of interest gets none, so that its learner stays the same."""
+        if "costs" in settings:  # The defaults that Orange keeps for new widgets come here too, and have no costs.
             settings.setdefault("target_class", NO_CLASS)
 
     def add_constraints(self) -> None:
