@@ -10,7 +10,7 @@ def take():
         save_canvas(flow, "rule-list-workflow")
         name_heart_classes(flow)
         widget.table.select([1])
-        save_widget(widget, "c45-rules", (1150, 600))
+        save_widget(widget, "c45-rules", (1150, 690))
 
     with Workflow(EXAMPLES / "08-explain-and-hand-over.ows") as flow:
         wait_until(lambda: flow["Explain Rows"].shown)

@@ -130,7 +130,11 @@ class OWCompactTree(FrontierWidget):
         assert self.model
         return f"{leaves_text(self.model.leaf_count())}, depth {self.model.depth():,}"
 
+    def outcome_remark(self) -> str | None:
+        caution = "If the Start Tree was made from these rows, the validated figures are optimistic."
+        return super().outcome_remark() or (caution if self._least > 1 else None)
+
     def outcome_items(self) -> Items:
         assert self.frontier
-        start = leaves_text(self._least) if self.outline else None
+        start = f"{leaves_text(self._least)}, kept in every fold" if self.outline else None
         return dict(super().outcome_items()) | {"C4.5": self.frontier.c45_text(self.plotted), "Start Tree": start}

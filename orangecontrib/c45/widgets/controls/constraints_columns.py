@@ -55,8 +55,8 @@ class Columns:
         return first if stakes(first, second) > stakes(second, first) else second
 
     def subject(self, target_class: str | None) -> str:
-        """What the directions are about. A learner that is told no class takes the last."""
-        return self.number or target_class or next(reversed(self.classes), "The prediction")
+        """What the directions are about. A learner that is told no class takes the second of two."""
+        return self.number or target_class or ([*self.classes][1] if len(self.classes) == 2 else "The prediction")
 
     def lacks_class(self, kept: ColumnConstraints) -> bool:
         return bool(self.classes and kept.target_class and kept.target_class not in self.classes)
