@@ -11,7 +11,6 @@ from AnyQt.QtGui import QMouseEvent
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QApplication
 from awkward_tables import alternating, odd_names, table, with_empty_branch, with_id
-from Orange.classification import MajorityLearner
 from Orange.data import Domain, Table, TimeVariable
 from sklearn.metrics import balanced_accuracy_score, r2_score, roc_auc_score
 from study_driver import messages
@@ -210,11 +209,11 @@ def test_a_missing_column_is_named_and_the_edits_are_kept(ui, editor, output):
     assert widget.model.leaf_count() == 3 and "Test Data is not used" in messages(widget.Warning)
 
 
-def test_the_tree_input_says_what_it_did(ui, editor):
+def test_a_c45_tree_is_rewritten_and_says_so(ui, editor):
     widget = editor(data=HEART, tree=C45Learner()(HEART))
     assert "rewritten" in messages(widget.Information) and widget.model.leaf_count() > 10
-    send(ui, widget, tree=MajorityLearner()(HEART))
-    assert "is not used" in messages(widget.Warning) and widget.model.leaf_count() == 1
+    send(ui, widget, tree=None)
+    assert not widget.Information.active and widget.model.leaf_count() == 1
 
 
 def test_a_broken_constraint_is_marked_and_reported(editor):

@@ -7,7 +7,6 @@ import numpy as np
 from AnyQt.QtCore import QSize, Qt
 from AnyQt.QtGui import QKeySequence
 from AnyQt.QtWidgets import QAction, QFormLayout, QLabel, QSplitter
-from Orange.base import Model
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
@@ -67,14 +66,13 @@ class OWTreeEditor(SearchWidget):
     class Inputs:
         data = Input("Data", Table, default=True)
         test_data = Input("Test Data", Table)
-        tree = Input("Tree", Model)
+        tree = Input("Tree", BaseTreeModel)
 
     class Outputs(OWBaseLearner.Outputs):
         selected_data, annotated_data = row_outputs()
 
     class Warning(SearchWidget.Warning):
         refused = Msg("The tree stays as it was. {}")
-        not_a_tree = Msg("'{}' is not used.\nThe Tree input takes the model of Compact Tree, C4.5 or Tree Editor.")
         other_tree = Msg("Your edits were not made on the tree at the input.\nPress Start Over to edit that one.")
         idle = Msg("Some tests of {} divide no cases of this data.\nThey are passed over, and kept for other data.")
         broken = Msg("The tree breaks a constraint.\nSelect a node that is marked with ! to see which.")
@@ -175,10 +173,8 @@ class OWTreeEditor(SearchWidget):
         self.test_data, self.model = data, None
 
     @Inputs.tree
-    def set_tree(self, model: Model | None) -> None:
-        self.tree = model if isinstance(model, BaseTreeModel) else None
-        self._given = outline_of(self.tree.named_tree) if self.tree else None
-        self.Warning.not_a_tree(getattr(model, "name", None) or type(model).__name__, shown=model is not self.tree)
+    def set_tree(self, tree: BaseTreeModel | None) -> None:
+        self.tree, self._given = tree, outline_of(tree.named_tree) if tree else None
         self.learner = self.model = None
 
     def create_learner(self) -> CompactTreeLearner:
@@ -263,7 +259,7 @@ class OWTreeEditor(SearchWidget):
         self._go_to((None, None, 0), self._past)
 
     def select(self, node: int | None) -> None:
-        if node != self.selected and self.task is None:
+        if self.task is None:
             self.selected = node
             self._present()
             self._send_rows()

@@ -146,7 +146,7 @@ class NodeCases:
         if not search.grow_on(0, column):
             return None
         cuts, variable = target.prepared.cuts, self._attributes[column]
-        tree = cuts.with_subsets(cuts.rounded_tree(target.tree_of(search.snapshot())))
+        tree = cuts.with_subsets(cuts.rounded_tree(target.tree_of(search.snapshot()), target.prepared.sample.rows))
         root = tree.nodes[0]
         unknown = int(root["unknown_way"]) - 1
         if root["kind"] == THRESHOLD:

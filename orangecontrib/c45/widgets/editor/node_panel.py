@@ -4,7 +4,7 @@ import math
 from copy import copy
 from typing import Any
 
-from AnyQt.QtCore import QItemSelection, Qt, Signal
+from AnyQt.QtCore import QItemSelection, QModelIndex, Qt, Signal
 from AnyQt.QtWidgets import QHBoxLayout, QLabel, QLineEdit, QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 from Orange.data import Table, TimeVariable
 from Orange.widgets.utils.concurrent import ConcurrentMixin
@@ -13,7 +13,9 @@ from Orange.widgets.utils.itemmodels import PyTableModel
 from ...common.wording import counted, one_line
 from ...explain import editing
 from ...explain.editing import Choices, Draft, Standing, Tried
+from ...nodes import Node
 from ...nodes.conditions import format_threshold
+from ...nodes.targets import Target
 from ..controls.fields import Choice
 from ..shared.painting import Look, amount
 from ..shared.tables import RowsView
@@ -31,7 +33,7 @@ _LINE = 58
 class NodePanel(QWidget, ConcurrentMixin):
     """It looks at the node on a thread of its own, so that looking never cancels an edit or holds back an output."""
 
-    #: An `Edit`, and the most leaves of a regrown subtree.
+    #: The first carries an `Edit`, and the second the most leaves of a regrown subtree.
     edit_asked, regrowth_asked = Signal(object), Signal(int)
 
     def __init__(self) -> None:
@@ -44,12 +46,13 @@ class NodePanel(QWidget, ConcurrentMixin):
         self.draft = Draft("")
         #: The last draft that was tried on this column.
         self._tried: Tried | None = None
-        self.heading, self.verdict = self._label(2), self._label(4)
+        self.heading, self.verdict = self._label(3), self._label(4)
         self.columns = RowsView(selectionMode=RowsView.SingleSelection, wordWrap=False)
         self.columns.setModel(PyTableModel(parent=self))
         self.columns.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.columns.horizontalHeader().setStretchLastSection(True)
         self.columns.selectionModel().selectionChanged.connect(self._on_column)
+        self.columns.clicked.connect(self._on_best)
         self.columns.setToolTip(wrapped("The gain is the share of this node's loss that the test removes."))
         self.plot, self.categories, self._charts = ThresholdPlot(), Categories(), QStackedWidget()
         self.plot.dragged.connect(lambda value: self._redraft(threshold=value))
@@ -107,7 +110,12 @@ class NodePanel(QWidget, ConcurrentMixin):
         self._standing, tree = standing._replace(editor=editor), editor.named_tree
         at, self.plot.digits = tree.nodes[node], editor.options.digits
         title = f"<b>Node {node}:</b> {as_html(shortened(one_line(str(at.condition or 'all cases')), _LINE - 10))}"
-        self._say(self.heading, [title], standing.faults.get(node, []), tree.target.evidence([at]))
+        self._say(
+            self.heading,
+            [title],
+            standing.faults.get(node, []),
+            _cases_text(at, tree.target, editor.options.target_class),
+        )
         self.moves.present(at, tree.target, standing.scores, aim_of(editor.options))
         self.start(_look, self._standing, node, test_data)
 
@@ -175,9 +183,13 @@ class NodePanel(QWidget, ConcurrentMixin):
         self.plot.set_threshold(cut)
 
     def _on_column(self, selected: QItemSelection) -> None:
-        if selected.indexes() and self._choices.candidates:
-            best, own = self._choices.candidates[selected.indexes()[0].row()][0], self._choices.own
-            self._tried, self.draft = None, own if own and own.column == best.column else best
+        if selected.indexes():
+            self._on_best(selected.indexes()[0])
+
+    def _on_best(self, index: QModelIndex) -> None:
+        """Also for the column that is selected already, whose draft may be the node's own test."""
+        if self._choices.candidates:
+            self._tried, self.draft = None, self._choices.candidates[index.row()][0]
             self.moves.foresee(SPLIT, [])
             self._try()
 
@@ -213,6 +225,13 @@ class NodePanel(QWidget, ConcurrentMixin):
         else:
             child = self._standing.editor.named_tree.nodes[self._node].children[move - GRAFT_FIRST]
             self.edit_asked.emit(editing.grafting(self._node, child.number))
+
+
+def _cases_text(node: Node, target: Target, of_interest: str | None) -> str:
+    if target.is_number:
+        return f"{target.evidence([node])}, mean {target.answer(node.mean)}"
+    label = target.classes.index(of_interest) if of_interest in target.classes else int(node.counts.argmax())
+    return f"{counted(node.weight, 'case')}, {node.counts[label] / node.weight:.1%} of class {target.classes[label]}"
 
 
 def _look(standing: Standing, node: int, test_data: Table | None, _: object) -> tuple[Choices, Draft, Tried | None]:

@@ -30,7 +30,7 @@ class MarkedDrawing(Drawing):
     def _paint_marks(self, painter: QPainter, place: Place) -> None:
         super()._paint_marks(painter, place)
         look, card = self.look, self.card(place)
-        corner = QRectF(card.left(), card.bottom() + 3, 30, 11)
+        corner = QRectF(card.left(), card.bottom() + 5, 30, 11)
         write(painter, corner, str(place.node.number), look.small, look.muted, Qt.AlignLeft)
         if self.is_marked(place):
             pill(painter, badge := QRectF(card.right() - 11, card.top() - 7, 18, 18), look.amber, look.paper)
@@ -54,6 +54,7 @@ class EditedTree(TreePanel):
             self.view.folding = Folding()
         self.redraw()
         self.rescale()
+        self.update()  # The heading and the legend.
 
     def redraw(self) -> None:
         if self._standing:

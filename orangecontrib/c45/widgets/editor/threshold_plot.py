@@ -45,6 +45,7 @@ class ThresholdPlot(Plot):
         if not self._shown:
             return
         tried, target = self._shown
+        sheet.setContentsMargins(0, 8, 28, 2)  # The last number on the axis may be long.
         ends, width, counts = binned(tried.distribution, _MOST_BINS)
         totals, sizes = counts.sum(axis=1), counts.sum(axis=0)
         # The rarer classes stand on the axis, where their heights can be compared.
