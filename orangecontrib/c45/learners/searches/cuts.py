@@ -174,8 +174,8 @@ class Cuts:
         return RuleList.of([list(map(self._as_shown, tests)) for tests in rules])
 
     def _settled_test(self, test: Test, cells: np.ndarray) -> Test:
-        bounds = (cut if np.isnan(cut) else self._settled(test.column, cells, cut) for cut in test[1:3])
-        return Test(test.column, *bounds)
+        above, at_most = (cut if np.isnan(cut) else self._settled(test.column, cells, cut) for cut in test[1:3])
+        return Test(test.column, above, at_most)
 
     def _as_shown(self, test: Test) -> Test:
         if (ranks := self.ranks.get(test.column)) is None:
