@@ -45,12 +45,14 @@ class Moves(QWidget):
         self._aim = ""
         self.measure = Choice({})
         self.measure.changed.connect(self._show_effects)
-        self.buttons = [QPushButton(autoDefault=False, clicked=partial(self._ask, move)) for move in range(4)]
+        self.buttons = [
+            QPushButton(title, autoDefault=False, clicked=partial(self._ask, move))
+            for move, title in enumerate(["Split", "Prune", "Graft", "Graft"])
+        ]
         self.effects = [[QLabel(alignment=Qt.AlignCenter) for _ in range(2)] for _ in self.buttons]
         self.regrow = QPushButton("Regrow", autoDefault=False)
         self.regrow.setToolTip(wrapped("Replace this node and all below it by the best subtree that the search finds."))
         self.leaves = QSpinBox(minimum=2, maximum=256, value=4, prefix="up to ", suffix=" leaves")
-        self.buttons[PRUNE].setText("Prune")
         self.buttons[PRUNE].setToolTip("Make this node a leaf.")
 
         grid = QGridLayout(self, spacing=3)

@@ -27,7 +27,7 @@ from .moves import GRAFT_FIRST, PRUNE, SPLIT, Moves
 from .threshold_plot import ThresholdPlot
 
 _SIDES = {"": "Better branch", "0": "First branch", "1": "Second branch"}
-_LINE = 58
+_LONGEST_TITLE = 48
 
 
 class NodePanel(QWidget, ConcurrentMixin):
@@ -109,7 +109,7 @@ class NodePanel(QWidget, ConcurrentMixin):
         editor, self._node = copy(standing.editor), node
         self._standing, tree = standing._replace(editor=editor), editor.named_tree
         at, self.plot.digits = tree.nodes[node], editor.options.digits
-        title = f"<b>Node {node}:</b> {as_html(shortened(one_line(str(at.condition or 'all cases')), _LINE - 10))}"
+        title = f"<b>Node {node}:</b> {as_html(shortened(one_line(str(at.condition or 'all cases')), _LONGEST_TITLE))}"
         self._say(
             self.heading,
             [title],
@@ -168,8 +168,10 @@ class NodePanel(QWidget, ConcurrentMixin):
             self._unknowns.setText(f"Unknown ({amount(tried.distribution.unknown.sum())}):")
             self.unknown.set_value("" if self.draft.unknown is None else str(self.draft.unknown))
             self._show_threshold()
+        # The middle is left out, since the end may tell of unknown values.
+        cut, room = self.fontMetrics().elidedText, int(0.7 * self.width())
         lines = [
-            as_html(f"{shortened(one_line(words), _LINE - 14)}: {counted(round(cases, 1), 'case')}")
+            as_html(f"{cut(one_line(words), Qt.ElideMiddle, room)}: {counted(round(cases, 1), 'case')}")
             for words, cases in tried.branches
         ]
         hint = "Drag in the plot, or type a threshold." if tried.variable.is_continuous else "Tick some categories."
