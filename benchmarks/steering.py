@@ -11,14 +11,15 @@ import warnings
 import numpy as np
 import pandas as pd
 from measuring import figures
-from scipy.stats import spearmanr
+from scipy.stats import chi2, spearmanr
+from sklearn.isotonic import isotonic_regression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 from workbench import FIELD, run_command
 
 from orangecontrib.c45 import CompactTreeLearner, ScorecardLearner, TreeEditor
 
-#: A direction counts as true of the data if the column's rank correlation with the class is this unlikely by luck.
+#: A column has a direction if its rank correlation with the class is this unlikely by luck.
 CHANCE = 0.001
 
 
@@ -27,10 +28,21 @@ def _timed(function, *arguments, **options):
     return function(*arguments, **options), time.process_time() - start
 
 
+def _direction(column, y):
+    """A hump, such as that of contraception by age, is correlated with the class too, but has no direction."""
+    column, y = column[~np.isnan(column)], y[~np.isnan(column)]
+    correlation = spearmanr(column, y)
+    if not correlation.pvalue < CHANCE:
+        return 0
+    tenths = pd.Series(y).groupby(pd.Series(column).rank(pct=True).mul(10).round()).agg(["mean", "size"])
+    nearest = isotonic_regression(tenths["mean"], sample_weight=tenths["size"], increasing=correlation.statistic > 0)
+    departure = tenths["size"] @ (tenths["mean"] - nearest) ** 2 / y.var()
+    return int(np.sign(correlation.statistic)) * bool(chi2.sf(departure, len(tenths) - 1) > 0.05)
+
+
 def _directions(data):
-    numbers = {each.name: data.X[:, at] for at, each in enumerate(data.domain.attributes) if each.is_continuous}
-    found = {name: spearmanr(column, data.Y, nan_policy="omit") for name, column in numbers.items()}
-    return {name: int(np.sign(each.statistic)) for name, each in found.items() if each.pvalue < CHANCE}
+    columns = zip(data.domain.attributes, data.X.T, strict=True)
+    return {each.name: _direction(column, data.Y) for each, column in columns if each.is_continuous}
 
 
 def steered_folds(data):
