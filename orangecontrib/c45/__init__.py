@@ -11,7 +11,7 @@ from .learners.loading import from_json
 from .learners.rules import C45RulesClassifier, C45RulesLearner, C45RulesModel
 from .learners.scorecard import ScorecardClassifier, ScorecardLearner, ScorecardModel, ScorecardRegressor
 from .stored.migrations import offer_moved_modules
-from .study import compare, size_curve, sweep_confidence
+from .study import compare, size_curve, stability, sweep_confidence
 
 __all__ = [
     "C45Classifier",
@@ -33,6 +33,7 @@ __all__ = [
     "compare",
     "from_json",
     "size_curve",
+    "stability",
     "sweep_confidence",
 ]
 

@@ -39,12 +39,15 @@ class Dataset:
         """The size of the smallest training set, in groups if there are any."""
         return self.size * (self.folds - 1) // self.folds
 
-    def warnings(self) -> Iterator[str]:
+    def about_rows(self, where: str) -> Iterator[str]:
         if skipped := len(self.table) - len(self.sample):
             noun = "class" if self.classes else "target"
             yield f"{self.name}: rows without a {noun} or a weight are skipped ({skipped:,} of {len(self.table):,})."
         if self._has_copies:
-            yield f"{self.name}: rows repeat far more often than their columns explain, so copies are kept in one fold."
+            yield f"{self.name}: rows repeat far more often than their columns explain, so copies are kept {where}."
+
+    def warnings(self) -> Iterator[str]:
+        yield from self.about_rows("in one fold")
         if not self.classes:  # A number's labels only stratify the folds.
             return
         counts = self.sample.weights if self.sample.has_counts() else None
@@ -133,10 +136,12 @@ class Design:
             name, target = self.datasets[0].name, self.datasets[0].target.name
             raise ValueError(f"{name}: {subject} is for classes, and the target '{target}' is numeric. {remedy}")
 
+    def seeds(self) -> list[int]:
+        """One for each repeat. More repeats leave the earlier ones as they are."""
+        return np.random.SeedSequence(self.random_state).generate_state(self.repeats).tolist()
+
     def all_folds(self) -> list[Fold]:
-        """More repeats add folds and leave the earlier ones as they are."""
-        seeds = np.random.SeedSequence(self.random_state).generate_state(self.repeats).tolist()
-        return [Fold(repeat, number, seed) for repeat, seed in enumerate(seeds) for number in range(self.folds)]
+        return [Fold(repeat, number, seed) for repeat, seed in enumerate(self.seeds()) for number in range(self.folds)]
 
 
 def checked_names(argument: str, mapping: Mapping[Any, Any]) -> dict[str, Any]:

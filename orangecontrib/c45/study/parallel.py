@@ -41,10 +41,16 @@ class _Tracker:
         return _Tracker, ()
 
 
-def run_jobs(work: Callable[..., Any], jobs: Sequence[tuple], n_jobs: Any, callback: Progress | None) -> list[Any]:
+def run_jobs(
+    work: Callable[..., Any],
+    jobs: Sequence[tuple],
+    n_jobs: Any,
+    callback: Progress | None,
+    activity: str = "Cross-validating",
+) -> list[Any]:
     """The results of `work(*job, progress)`, in the order of the jobs."""
     workers = thread_count(n_jobs)
-    with _progress_line(callback) as progress:
+    with _progress_line(callback, activity) as progress:
         progress(0)
         results = _run_side_by_side(work, jobs, -1 if n_jobs is None else workers, progress)
         progress(1)
@@ -104,7 +110,7 @@ def _run_one(work: Callable[..., Any], tracker: _Tracker, number: int, *job: Any
 
 
 @contextmanager
-def _progress_line(callback: Progress | None) -> Iterator[Progress]:
+def _progress_line(callback: Progress | None, activity: str) -> Iterator[Progress]:
     """The user's callback, never going backwards; or else a line in a terminal or notebook, once a run proves long."""
     furthest = 0.0
 
@@ -113,5 +119,5 @@ def _progress_line(callback: Progress | None) -> Iterator[Progress]:
         furthest = min(max(furthest, float(share)), 1.0)
         (callback or line.show)(furthest)
 
-    with StatusLine("Cross-validating", _QUIET_SECONDS, is_logged=False) as line:
+    with StatusLine(activity, _QUIET_SECONDS, is_logged=False) as line:
         yield progress

@@ -9,9 +9,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, PercentFormatter
 
 from .learners import percent
+from .stability_result import Spread
 
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c564b", "#7f7f7f")
 _MARKERS = ("o", "s", "^", "D", "v", "P", "X")
@@ -86,6 +87,40 @@ def plot_size_curve(summary: pd.DataFrame, loss: str = "error") -> Figure:
             _label(panel, data, "Training rows", measure)
     _add_legend(figure, list(legend.items()))
     return figure
+
+
+def plot_stability(
+    title: str, columns: pd.DataFrame, sizes: tuple[np.ndarray, np.ndarray], column: str, spread: Spread | None
+) -> Figure:
+    figure, panels = _panels(1, 3 if spread else 2, 3.4, 3.2)
+    figure.suptitle(title, parse_math=False)
+    uses, leaves, places = panels[0, 0], panels[0, 1], np.arange(len(columns))
+    legend = [
+        (name, uses.barh(places, columns[key], height, color=colour))
+        for name, key, height, colour in (("Used", "used", 0.8, _COLOURS[5]), ("At the root", "at_root", 0.4, "#000"))
+    ]
+    uses.set_yticks(places, [name if len(name) < 30 else f"{name[:28]}…" for name in columns.index], parse_math=False)
+    uses.set(xlabel="Fits", xlim=(0, 1), ylim=(max(len(columns), 1) - 0.4, -0.6))
+    uses.xaxis.set_major_formatter(PercentFormatter(1))
+    _draw_shares(leaves, "Leaves", *sizes, _COLOURS[0], 0.85)
+    leaves.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+    if spread:
+        cuts = panels[0, 2]
+        cases = cuts.stairs(spread.cases * spread.fits.max(), spread.edges, fill=True, color="#dddddd")
+        bars = _draw_shares(cuts, column, spread.edges, spread.fits, _COLOURS[1], 0.55)
+        cuts.xaxis.set_major_locator(MaxNLocator(3 if spread.is_date else 5))
+        cuts.xaxis.set_major_formatter(FuncFormatter(lambda value, _: spread.text(value)))
+        legend += [("Thresholds", bars), ("Cases", cases)]
+    if len(columns):
+        _add_legend(figure, legend)
+    return figure
+
+
+def _draw_shares(panel: Axes, name: str, edges: np.ndarray, shares: np.ndarray, colour: str, width: float) -> Any:
+    panel.set_xlabel(name, parse_math=False)
+    panel.set_ylabel("Fits")
+    panel.yaxis.set_major_formatter(PercentFormatter(1))
+    return panel.bar((edges[:-1] + edges[1:]) / 2, shares, width * np.diff(edges), color=colour)
 
 
 def _panels(rows: int, columns: int, width: float, height: float) -> tuple[Figure, np.ndarray]:

@@ -25,7 +25,29 @@ _SHOWN = {
 }
 
 
-class Result:
+class Readable:
+    """Shows the same parts as text and in a notebook."""
+
+    def _parts(self) -> tuple[str, list[tuple[str, pd.DataFrame]], list[str]]:
+        """A title, tables with their headings, and remarks."""
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        title, tables, remarks = self._parts()
+        blocks = [f"{name}\n{table.to_string(index=False)}" for name, table in tables]
+        return "\n\n".join(filter(None, [title, *blocks, "\n".join(remarks)]))
+
+    def _repr_html_(self) -> str:
+        title, tables, remarks = self._parts()
+        blocks = [
+            f"<h4>{html_text(name)}</h4>{table.astype(str).map(html_text).to_html(index=False, escape=False)}"
+            for name, table in tables
+        ]
+        notes = [f"<p>{html_text(' '.join(remark.splitlines()))}</p>" for remark in remarks]
+        return "".join([f"<p>{html_text(title)}</p>", *blocks, *notes])
+
+
+class Result(Readable):
     """The records of a study.
 
     :ivar runs: A row for each table, method and fold that succeeded.
@@ -131,20 +153,6 @@ class Result:
         tables = [(name, self._table(part)) for name, part in self.summary().groupby("data", sort=False)]
         tables += self._closing_tables()
         return title, tables, [*self._remarks(), *(f"Warning: {message}" for message in self.warnings)]
-
-    def __repr__(self) -> str:
-        title, tables, remarks = self._parts()
-        blocks = [f"{name}\n{table.to_string(index=False)}" for name, table in tables]
-        return "\n\n".join(filter(None, [title, *blocks, "\n".join(remarks)]))
-
-    def _repr_html_(self) -> str:
-        title, tables, remarks = self._parts()
-        blocks = [
-            f"<h4>{html_text(name)}</h4>{table.astype(str).map(html_text).to_html(index=False, escape=False)}"
-            for name, table in tables
-        ]
-        notes = [f"<p>{html_text(' '.join(remark.splitlines()))}</p>" for remark in remarks]
-        return "".join([f"<p>{title}</p>", *blocks, *notes])
 
 
 def one_of(argument: str, value: Any, allowed: list[Any]) -> Any:

@@ -118,7 +118,7 @@ def _run_fold(data: Dataset, fold: Fold, work: _Work, progress: Progress) -> dic
                 outcomes |= _run_group(group, train, test, costs, fold.seed, share)
             outcomes[next(iter(group))]["told"] = told
         except Exception as error:
-            outcomes |= dict.fromkeys(group, _failure(error))
+            outcomes |= dict.fromkeys(group, failure(error))
         share(1)
     return outcomes
 
@@ -150,9 +150,9 @@ def _run_group(
             times = {"grow_seconds": grow_seconds, "simplify_seconds": seconds}
             outcomes[name] = measure(model, test, costs) | times
         except Exception as error:
-            outcomes[name] = _failure(error)
+            outcomes[name] = failure(error)
     return outcomes
 
 
-def _failure(error: Exception) -> Outcome:
+def failure(error: Exception) -> Outcome:
     return {"cause": f"{type(error).__name__}: {error}".removesuffix(": ")}

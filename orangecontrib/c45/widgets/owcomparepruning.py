@@ -24,21 +24,22 @@ from .shared.text import as_html, wrapped
 from .studies.comparison_table import KEY, ComparisonTable
 from .studies.measures import Row, tooltip
 from .studies.pareto_plot import ParetoPlot, Point
-from .studies.study_widget import StudyWidget, as_table
+from .studies.scoring_widget import ScoringWidget
+from .studies.study_widget import as_table
 
 __all__ = ["OWComparePruning"]
 
 _PRUNING = [key for key in METHODS if key != "none"]
 
 
-class OWComparePruning(StudyWidget):
+class OWComparePruning(ScoringWidget):
     name = "Compare Pruning"
     description = "Cross-validate pruning methods, with and without grafting, and compare their error and tree size."
     icon = "icons/ComparePruning.svg"
     priority = 50
     keywords = "compare pruning, grafting, subtree raising, cross-validation, t-test, pareto, tree size, ruggieri"
 
-    class Inputs(StudyWidget.Inputs):
+    class Inputs(ScoringWidget.Inputs):
         learners = MultiInput("Learner", Learner, filter_none=True)
 
     class Outputs:

@@ -24,7 +24,8 @@ from .pruning import GRAFTING_LABELS, LABELS, Pruning, applicable, value_text
 from .shared.text import as_html, wrapped
 from .studies.curves_plot import Curve, CurvesPlot
 from .studies.measures import DEPTH, ERROR, LEAVES, NODES, Row, tooltip
-from .studies.study_widget import StudyWidget, add_form, as_table
+from .studies.scoring_widget import ScoringWidget
+from .studies.study_widget import add_form, as_table
 
 __all__ = ["OWPruningCurves"]
 
@@ -42,17 +43,17 @@ _METHOD_LINES: dict[str, dict[str, Any]] = {
 _LINES = _FACTOR_LINES | _METHOD_LINES
 
 
-class OWPruningCurves(StudyWidget):
+class OWPruningCurves(ScoringWidget):
     name = "Pruning Curves"
     description = "Plot error and tree size against the confidence factor or the number of training rows."
     icon = "icons/PruningCurves.svg"
     priority = 60
     keywords = "pruning curves, confidence factor, certainty factor, learning curve, tree size, sweep, hall"
 
-    class Inputs(StudyWidget.Inputs):
+    class Inputs(ScoringWidget.Inputs):
         learner = Input("Learner", Learner)
 
-    class Error(StudyWidget.Error):
+    class Error(ScoringWidget.Error):
         other_learner = Msg(
             "'{}' is not a C4.5 learner, so it has no confidence factor.\n"
             "Connect the Learner output of the C4.5 widget. Against training size, this add-on's other learners get "

@@ -1,1 +1,1 @@
-"""The parts of Compare Pruning and Pruning Curves."""
+"""The parts of Compare Pruning, Pruning Curves and Stability."""
