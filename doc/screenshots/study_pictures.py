@@ -28,5 +28,5 @@ def take_stability():
     widget.set_learner(CompactTreeLearner(8))
     widget.handleNewSignals()
     wait_until(lambda: widget.task is None)
-    save_widget(widget, "stability", (1100, 560))
+    save_widget(widget, "stability", (1160, 560))
     widget.onDeleteWidget()

@@ -1,5 +1,6 @@
 """Fits a learner again on subsamples, and keeps only what each fit tests and predicts."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -74,13 +75,14 @@ def stability(
     jobs = [_Job(dataset, ready, share, seed) for seed in design.seeds()]
     outcomes = run_jobs(_refit, jobs, n_jobs, progress_callback, "Refitting")
     fits = {number: each for number, each in enumerate(outcomes) if isinstance(each, Refit)}
-    after = list(dict.fromkeys(message for fit in fits.values() for message in fit.told))
+    told = Counter(message for fit in fits.values() for message in fit.told)
+    after = [f"In {count} of {len(fits)} fits: " * (count < len(fits)) + message for message, count in told.items()]
     if causes := [each for each in outcomes if isinstance(each, str)]:
         after.append(f"{learner.name} failed in {len(causes)} of {repeats} fits. {causes[0]}")
         if len(fits) < 2:
             raise ValueError(after[-1])
     if computed := sorted({name for fit in fits.values() for name in fit.computed}):
-        after.append(f"Each fit computes {listed(computed)} in its own way, so no thresholds are shown there.")
+        after.append(f"Preprocessing computes the values of {listed(computed)}, whose thresholds are left out.")
     warn(*after)
     return Stability(str(learner.name), design, share, fits, before + after)
 

@@ -179,7 +179,7 @@ def _spread(data: Dataset, name: str, cuts: pd.DataFrame, n_fits: int) -> Spread
     # A few far values would squeeze all the others into one bin.
     low, high = np.quantile(values, [0.01, 0.99], method="nearest") if len(values) else thresholds[[0, 0]]
     edges = _edges(min(low, thresholds.min()), max(high, thresholds.max()), bool(np.all(values == np.rint(values))))
-    bins = np.searchsorted(edges[1:-1], thresholds, "right")
+    bins = np.searchsorted(edges[1:-1], thresholds)
     fits = np.bincount(np.unique([cuts["fit"].to_numpy(), bins], axis=1)[1], minlength=len(edges) - 1) / n_fits
     cases = np.histogram(values, edges, weights=weights)[0]
     return Spread(edges, fits, cases / (cases.max() or 1), bool(getattr(data.table.domain[name], "have_date", False)))

@@ -60,7 +60,7 @@ class OWStability(StudyWidget):
         splitter = QSplitter(Qt.Horizontal, childrenCollapsible=False)
         splitter.addWidget(self.table)
         splitter.addWidget(self.plot)
-        splitter.setSizes([460, 500])
+        splitter.setSizes([500, 500])
         self.mainArea.layout().addWidget(self.verdict)
         self.mainArea.layout().addWidget(splitter, 1)
 

@@ -51,6 +51,11 @@ class ColumnsTable(RowsView):
                 self.setItemDelegateForColumn(at, _Bar(self))
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().lineSpacing() + 8)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.Stretch)
+        letter = self.fontMetrics().averageCharWidth()
+        for at in (1, 2):
+            self.horizontalHeader().setSectionResizeMode(at, QHeaderView.Fixed)
+            self.setColumnWidth(at, 17 * letter)
+        self.setMinimumWidth(54 * letter)
         self.sortByColumn(1, Qt.DescendingOrder)
         self.setSortingEnabled(True)
 
