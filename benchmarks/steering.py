@@ -8,6 +8,7 @@ FOLDER has adult, and a subfolder `field`. Times are those of the processor, on 
 import time
 import warnings
 
+import joblib
 import numpy as np
 import pandas as pd
 from measuring import figures
@@ -21,6 +22,8 @@ from orangecontrib.c45 import CompactTreeLearner, ScorecardLearner, TreeEditor
 
 #: A column has a direction if its rank correlation with the class is this unlikely by luck.
 CHANCE = 0.001
+#: On a rare class the seed moves a tree's AUC more than the constraints do, so the tree has several.
+SEEDS = 3
 
 
 def _timed(function, *arguments, **options):
@@ -45,21 +48,26 @@ def _directions(data):
     return {each.name: _direction(column, data.Y) for each, column in columns if each.is_continuous}
 
 
+def _steered_fold(training, test, steering, seed):
+    warnings.simplefilter("ignore")
+    found = []
+    for learner in (CompactTreeLearner, ScorecardLearner)[: 1 if seed else 2]:
+        learner(3, n_jobs=1)(training[:50])  # This loads the kernels.
+        for options in ({}, steering):
+            model, seconds = _timed(learner(n_jobs=1, random_state=seed, **options), training)
+            found.append((learner.name, bool(options), roc_auc_score(test.Y, model(test, model.Probs)[:, 1]), seconds))
+    return pd.DataFrame(found, columns=["learner", "steered", "auc", "seconds"])
+
+
 def steered_folds(data):
-    found, steering = [], {"monotonic": _directions(data), "digits": 2}
-    for train, test in StratifiedKFold(5, shuffle=True, random_state=7).split(data.X, data.Y):
-        for learner in (CompactTreeLearner, ScorecardLearner):
-            for options in ({}, steering):
-                model, seconds = _timed(learner(n_jobs=1, **options), data[train])
-                area = roc_auc_score(data.Y[test], model(data[test], model.Probs)[:, 1])
-                found.append((learner.name, bool(options), area, seconds))
-    return pd.DataFrame(found, columns=["learner", "steered", "auc", "seconds"]).groupby(["learner", "steered"]).mean()
+    steering, fold = {"monotonic": _directions(data), "digits": 2}, joblib.delayed(_steered_fold)
+    splits = list(StratifiedKFold(5, shuffle=True, random_state=7).split(data.X, data.Y))
+    jobs = (fold(data[train], data[test], steering, seed) for seed in range(SEEDS) for train, test in splits)
+    results = pd.concat(joblib.Parallel(-1)(jobs))
+    return results.groupby(["learner", "steered"]).mean()
 
 
 def constraints(bench):
-    warnings.simplefilter("ignore")
-    for learner in (CompactTreeLearner, ScorecardLearner):  # This loads the kernels.
-        learner()(bench.load(next(iter(bench.present(bench.files(FIELD)))))[:200])
     results, rows = pd.concat(bench.each(bench.files(FIELD), steered_folds)).unstack("steered"), []
     for name, own in results.groupby("learner"):
         areas, ratios = own["auc"].mean(), own["seconds", True] / own["seconds", False]

@@ -9,11 +9,11 @@ import numpy as np
 
 from ..binning.problem import UNKNOWN, Problem
 from ..cells import Cells, cell, prefetch_cell
-from ..constraints import allows_cases, allows_test_at, direction_of
-from ..objectives.objective import add_case, case_weight_of, fill_value, level_of, weigh
+from ..constraints import allows_cases, allows_test_at
+from ..objectives.objective import add_case, case_weight_of, fill_value, weigh
 from ..runtime.jit import ZERO, helper, inlined, kernel, wide
 from ..trees.ordering import copy_cases
-from .charges import charge
+from .charges import charge, wrong_way_charge
 
 #: What `sides` tells apart at a numeric test. At a subset it has an entry for each code.
 LOW, HIGH = 1, 2
@@ -170,16 +170,6 @@ def _divide(problem: Problem, draft: Draft, index: int) -> int:
     return -1
 
 
-@inlined
-def wrong_way_charge(problem: Problem, draft: Draft, test: int, children: np.ndarray, as_leaf: float) -> float:
-    """A test that goes against its column's direction costs more than it could gain, so that every move avoids it."""
-    direction, low = direction_of(problem.constraints, wide(draft.nodes[test].column)), wide(draft.sides[test, LOW])
-    if not direction:
-        return 0.0
-    rise = level_of(problem.objective, children[1 - low]) - level_of(problem.objective, children[low])
-    return as_leaf + 1 if direction * rise < -1e-12 else 0.0
-
-
 @helper
 def _sum_up(problem: Problem, draft: Draft, index: int) -> None:
     node, sums = draft.nodes[index], draft.sums[index]
@@ -191,7 +181,9 @@ def _sum_up(problem: Problem, draft: Draft, index: int) -> None:
         node.weight, as_leaf = weigh(problem.objective, sums)
         case_weight = case_weight_of(problem.objective, sums)
         node.charge = charge(problem, wide(node.column), wide(node.n_listed), node.weight, as_leaf, case_weight)
-        node.charge += wrong_way_charge(problem, draft, index, draft.sums[node.first_child :], as_leaf)
+        node.charge += wrong_way_charge(
+            problem, draft.nodes, draft.sums, index, wide(node.column), wide(draft.sides[index, LOW])
+        )
         node.loss, node.leaves = node.charge + first.loss + second.loss, first.leaves + second.leaves
         # The leaves' checksums are linear, so this one must not be, or cases could change sides unnoticed.
         checksum = (first.checksum * 31 + (second.checksum ^ second.checksum >> 7)) & 2**56 - 1

@@ -12,8 +12,8 @@ from ..runtime.jit import helper, inlined, kernel, wide
 from ..runtime.progress import BUDGET
 from ..tolerances import at_most
 from .best_test import choose_test
-from .charges import charge
-from .draft import Draft, copy_node, deal, leaf_of, list_below, outcome_of, wrong_way_charge
+from .charges import charge, wrong_way_charge
+from .draft import LOW, Draft, copy_node, deal, leaf_of, list_below, outcome_of
 from .histograms import Tally
 
 #: A test's `move` is this, or the child to graft in its place.
@@ -143,7 +143,9 @@ def _tried_loss(problem: Problem, draft: Draft, trying: Trying, size: int, top_t
         place, case_weight = wide(index) if position else top_test, case_weight_of(problem.objective, sums)
         test = draft.nodes[place]
         loss += charge(problem, wide(test.column), wide(test.n_listed), weight, as_leaf, case_weight)
-        loss += wrong_way_charge(problem, draft, place, trying.sums[first:], as_leaf)
+        loss += wrong_way_charge(
+            problem, draft.nodes, trying.sums, wide(index), wide(test.column), wide(draft.sides[place, LOW])
+        )
     return loss
 
 
