@@ -21,7 +21,7 @@ _ROWS_AT_ONCE, _CELLS_AT_ONCE = 10_000, 5_000_000
 
 def _deciders(term: Term | NamedCard, values: Matrix, labels: np.ndarray) -> np.ndarray | int:
     if isinstance(term, Term):
-        return term.deciders(values) + term.FIRST_NUMBER
+        return term.segments_of(values)
     if term.target.is_number:
         return 0
     columns = term.scored.searchsorted(labels) if len(term.scored) > 1 else 0
@@ -37,7 +37,7 @@ class ExplainedRows:
     labels: np.ndarray
     #: Of the predicted classes. A number has none.
     probabilities: np.ndarray | None
-    #: A leaf's number as in `to_frame()`, a rule's as people read it, or a scorecard's total. Past two classes
+    #: The number of a leaf or a rule, from 1, or a scorecard's total. Past two classes
     #: that is the predicted class's. For a number it is the prediction itself, and so is None.
     deciders: np.ndarray | None
     reasons: np.ndarray

@@ -35,6 +35,7 @@ def tree_frame(tree: NamedTree) -> pd.DataFrame:
         columns |= {"errors": [node.errors for node in nodes], **links, "class_weights": counts}
         columns["grown_node"] = [node.origin for node in nodes]
         columns["probabilities"] = [tuple(node.outputs.tolist()) for node in nodes]
+    columns["segment"] = pd.Series([node.segment for node in nodes], dtype="Int64")
     return pd.DataFrame(columns).rename_axis("node")
 
 
@@ -50,6 +51,7 @@ def rules_frame(listed: NamedRules) -> pd.DataFrame:
         "accuracy": [rule.accuracy for rule in rules],
         "class_weights": [tuple(rule.counts.tolist()) for rule in rules],
         "probabilities": [tuple(rule.outputs.tolist()) for rule in rules],
+        "segment": [rule.segment for rule in rules],
     }
     return pd.DataFrame(columns)
 

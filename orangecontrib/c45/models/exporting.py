@@ -8,6 +8,8 @@ import pandas as pd
 from Orange.data import Table
 
 from ..common import checks
+from ..common.wording import listed
+from ..data.costs import class_positions
 from ..exports import dot, frame, python, rules, text
 from ..exports.columns import Input, computed_note, refuse_disguised, refuse_preprocessed
 from ..exports.python_card import card_module
@@ -34,6 +36,16 @@ class Exports:
     def _answers(self) -> Sequence[Any]:
         """What SQL and Python answer for each class."""
         return self._exported._term.classes
+
+    def _class_of_interest(self, given: Any = None) -> str | None:
+        """The class that is given, or else the model's `target_class`, as the target spells it. None if neither."""
+        model = self._exported
+        name = getattr(model.options, "target_class", None) if given is None else given
+        if name is None:
+            return None
+        if not (target := model.domain.class_var).is_discrete:
+            raise ValueError(f"target_class needs classes, but the target {listed([target.name])} is a number.")
+        return target.values[class_positions("target_class", [str(name)], target.values)[str(name)]]
 
     def _inputs(self, all_stored: bool = False) -> dict[int, Input]:
         """The columns that a predicting export must be given, if it can be given them."""

@@ -25,7 +25,7 @@ class Rule(Outcome):
 
 
 class NamedRules(Term):
-    NOUN, FIRST_NUMBER = "Rule", 1
+    NOUN = "Rule"
 
     def __init__(
         self, rules: RuleList, domain: Domain, labels: np.ndarray, counts: np.ndarray, smoothing: float | None, why: str
@@ -39,6 +39,13 @@ class NamedRules(Term):
 
     def deciders(self, values: Matrix) -> np.ndarray:
         return self.rule_list.deciders(values)
+
+    @property
+    def segments(self) -> list[Rule]:
+        return self.rules
+
+    def segments_of(self, values: Matrix) -> np.ndarray:
+        return self.deciders(values) + 1
 
     def as_rules(self) -> Iterator[tuple[Outcome, dict[int, Clause]]]:
         return ((rule, rule.clauses) for rule in self.rules)
@@ -71,9 +78,12 @@ class NamedRules(Term):
             self._label_reasons(),
         )
         return [
-            Rule(place + 1, *outcome, {test.column: self._clause(test) for test in self.rule_list.tests_of(place)})
-            for place, outcome in enumerate(zip(*fields, strict=True))
+            Rule(number, *outcome, self._clauses(number - 1), segment=number)
+            for number, outcome in enumerate(zip(*fields, strict=True), 1)
         ]
+
+    def _clauses(self, place: int) -> dict[int, Clause]:
+        return {test.column: self._clause(test) for test in self.rule_list.tests_of(place)}
 
     def _clause(self, test: Test) -> Clause:
         attribute = self.domain.attributes[test.column]

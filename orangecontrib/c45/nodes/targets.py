@@ -2,7 +2,7 @@
 
 import colorsys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -33,6 +33,8 @@ class Outcome:
     outputs: np.ndarray
     #: Words such as "because of the costs", if the label is not the most probable class.
     label_reason: str | None
+    #: The number that people know a leaf or a rule by, from 1. A node with branches has none.
+    segment: int | None = field(default=None, kw_only=True)
 
     @property
     def errors(self) -> float:

@@ -34,9 +34,8 @@ class Tests(NamedTuple):
 class Term(ABC):
     """Sends each row to a leaf or a rule, which holds a vector of outputs."""
 
-    #: What decides a row, and the number that people know the first of them by.
+    #: What decides a row.
     NOUN: ClassVar[str]
-    FIRST_NUMBER: ClassVar[int] = 0
 
     def __init__(self, domain: Domain, labels: np.ndarray, outputs: np.ndarray, why_other_labels: str) -> None:
         self.domain, self.labels, self.outputs, self._why_other_labels = domain, labels, outputs, why_other_labels
@@ -55,6 +54,15 @@ class Term(ABC):
     @abstractmethod
     def deciders(self, values: Matrix) -> np.ndarray:
         """For each row, its leaf or its rule, as a row of `to_frame()`."""
+
+    @property
+    @abstractmethod
+    def segments(self) -> Sequence[Outcome]:
+        """The leaves in preorder, empty ones too, or the rules with the default last. They are numbered from 1."""
+
+    @abstractmethod
+    def segments_of(self, values: Matrix) -> np.ndarray:
+        """For each row, the number of its segment. A divided row has the leaf that gets most of it."""
 
     @abstractmethod
     def as_rules(self) -> Iterator[tuple[Outcome, dict[int, Clause]]]:

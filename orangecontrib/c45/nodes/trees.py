@@ -84,6 +84,18 @@ class NamedTree(Term):
             leaves[np.unique(visits["row"])] = tracing.ends_of(self.tree, visits, self.numbers).leaves
         return self.numbers[leaves]
 
+    @property
+    def segments(self) -> list[Node]:
+        return self.leaves
+
+    def segments_of(self, values: Matrix) -> np.ndarray:
+        return self._leaves_so_far[self.deciders(values)]
+
+    @cached_property
+    def _leaves_so_far(self) -> np.ndarray:
+        """By a node's number. For a leaf this is its segment."""
+        return np.cumsum(self.tree.nodes["n_children"][self.tree.preorder()] == 0)
+
     def as_rules(self) -> Iterator[tuple[Outcome, dict[int, Clause]]]:
         waiting: dict[Node, dict[int, Clause]] = {self.nodes[0]: {}}
         for node in self.nodes:
@@ -136,6 +148,7 @@ class NamedTree(Term):
             threshold = threshold if kind == THRESHOLD else None
             outcome = int(self.labels[index]), weight, self.tree.counts[index], self.outputs[index], reasons[index]
             node = Node(len(nodes), *outcome, origin, index, depth, parent, condition, attribute, threshold)
+            node.segment = None if n_children else int(self._leaves_so_far[node.number])
             if ways[index]:
                 node.unknown_branch = way = ways[index] - 1
                 conditions[way] = self._taking_the_rest(index, conditions[way], conditions[1 - way])
