@@ -37,6 +37,8 @@ CAPS = [f"numba<=0.62.1; {INTEL_MAC}", f"llvmlite<=0.45.1; {INTEL_MAC}"]
 
 DASK = ["dask[distributed]"]
 DATABASES = ["duckdb", "psycopg[binary]", "psycopg2-binary", "pymysql", "sqlalchemy>=2"]
+# Only the newest environment gets these, since PMML is written without any library.
+PMML_ENGINES = ["jpmml-evaluator", "pypmml"]
 FRAMES = ["polars", "pyarrow"]
 DOC = ["sphinx>=8", "myst-parser>=4", "furo"]  # also the build's requirements, in pyproject.toml
 TEST = ["pytest>=8", "pytest-xdist", "hypothesis", "ipython", *DATABASES, *FRAMES, *DASK]
@@ -47,7 +49,7 @@ EXTRAS = {
     "pyqt5": ["PyQt5>=5.15.11,!=5.15.12", "PyQtWebEngine>=5.15.7"],  # 5.15.12 crashes on importing Orange
     "dask": DASK,
     "test": TEST,
-    "dev": [*TEST, *DOC, "build", "coverage", "import-linter", "mypy", "ruff"],
+    "dev": [*TEST, *PMML_ENGINES, *DOC, "build", "coverage", "import-linter", "mypy", "ruff"],
 }
 
 

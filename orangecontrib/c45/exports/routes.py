@@ -1,4 +1,4 @@
-"""What SQL and Python share: where each value leads, and a leaf's numbers in short form."""
+"""What SQL, Python and PMML share: where each value leads, and a leaf's numbers in short form."""
 
 import numpy as np
 
@@ -6,6 +6,11 @@ from ..core.trees.tree import SUBSETS
 from ..nodes.clauses import Clause
 from ..nodes.scorecards import Block, Line, NamedCard
 from ..nodes.trees import NamedTree, Node
+
+
+def divides_rows(tree: NamedTree) -> bool:
+    nodes = tree.tree.nodes
+    return bool(((nodes["n_children"] > 0) & (nodes["unknown_way"] == 0)).any())
 
 
 def routes(node: Node) -> tuple[dict[str, Node], Node | None]:

@@ -12,6 +12,9 @@ from ..common.wording import listed
 from ..data.costs import class_positions
 from ..exports import dot, frame, python, rules, text
 from ..exports.columns import Input, computed_note, refuse_disguised, refuse_preprocessed
+from ..exports.pmml.document import Document
+from ..exports.pmml.of_card import card_pmml
+from ..exports.pmml.of_tree import rules_pmml, tree_pmml
 from ..exports.python_card import card_module
 from ..exports.sql.of_card import card_query
 from ..exports.sql.of_rules import rules_query
@@ -27,6 +30,7 @@ class Exports:
     """The exports of `_exported`, a model. Past its limit, each raises a ValueError that says so."""
 
     _query: Callable[[Any, Request], str]
+    _pmml: Callable[[Any, Document], str]
 
     @property
     def _exported(self) -> Any:
@@ -64,6 +68,7 @@ class Exports:
         columns: Mapping[str, str] | None = None,
         plain: bool = False,
         dialect: str | None = None,
+        outputs: str | Sequence[str] = ("prediction",),
     ) -> str:
         """A query that gives `prediction` for each row of the table. For a compact tree or a rule list it is one CASE.
 
@@ -75,10 +80,17 @@ class Exports:
         :param plain: Gives the shortest query, which takes no text for a number. It is one CASE even for a C4.5
             tree, which then sends an unknown value down its heaviest branch.
         :param dialect: "sqlite", "duckdb", "postgres" or "mysql". None serves the first two.
+        :param outputs: Any of "prediction", "probability" and "segment". The second gives `probability_1` for the
+            first class and so on. The third is the number, from 1, of the row's leaf, rule or band of the score.
         """
-        model, asked = self._exported, (table, keep, columns, dialect, plain)
+        model, asked = self._exported, (table, keep, columns, dialect, plain, outputs)
         request = Request.of(model.domain, model._formula.tests(), self._inputs(), self._answers, *asked)
         return self._query(model._term, request)
+
+    def to_pmml(self) -> str:
+        """PMML 4.4, which gives `prediction` and a `probability(class)` for each class. Save it as UTF-8."""
+        term = self._exported._term
+        return self._pmml(term, Document(term.target, self._inputs(), self._answers))
 
     def to_json(self) -> str:
         """The model, without any training rows, for `from_json`."""
@@ -92,7 +104,7 @@ class Exports:
 
 
 class TreeExports(Exports):
-    _query = staticmethod(tree_query)
+    _query, _pmml = staticmethod(tree_query), staticmethod(tree_pmml)
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each node, in preorder."""
@@ -137,7 +149,7 @@ class TreeExports(Exports):
 
 
 class RuleExports(Exports):
-    _query = staticmethod(rules_query)
+    _query, _pmml = staticmethod(rules_query), staticmethod(rules_pmml)
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each rule, in order, and a last one for the default."""
@@ -171,7 +183,7 @@ class RuleExports(Exports):
 
 
 class CardExports(Exports):
-    _query = staticmethod(card_query)
+    _query, _pmml = staticmethod(card_query), staticmethod(card_pmml)
 
     def to_python(self) -> str:
         """The source of a module that needs no package: `score(row)`, `predict(row)` and `predict_proba(row)`."""

@@ -48,10 +48,10 @@ _EMPTY = "Leave out a tree's rules that no training case reaches, from the Rules
 
 class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
     name = "Tree Export"
-    description = "Copy or save a tree, a rule list or a scorecard as text, SQL, Python, JSON, a picture and more."
+    description = "Copy or save a tree, a rule list or a scorecard as text, SQL, PMML, Python, JSON, a picture and more."
     icon = "icons/TreeExport.svg"
     priority = 40
-    keywords = "tree export, c4.5, rules, text, dot, graphviz, sql, python, json, save, picture, png, svg, pdf, slide"
+    keywords = "tree export, c4.5, rules, text, dot, graphviz, sql, pmml, python, json, save, picture, png, svg, pdf, slide"
 
     class Inputs:
         model = Input("Model", Model)
@@ -78,6 +78,8 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
     sql_key: str = Setting("")
     sql_dialect: str = Setting("")
     sql_plain: bool = Setting(False)
+    sql_probability: bool = Setting(False)
+    sql_segment: bool = Setting(False)
     max_leaves: int = Setting(40)
     max_rules: int = Setting(20)
     max_lines: int = Setting(60)
@@ -124,8 +126,13 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
         self.databases.set_value(self.sql_dialect)
         self.databases.changed.connect(self._choose_database)
         self._sql_box.layout().addRow("Database:", self.databases)
-        plain = gui.checkBox(None, self, "sql_plain", "Plain query", callback=self._update, tooltip=wrapped(_PLAIN))
-        self._sql_box.layout().addRow(plain)
+        for setting, label, tip in (
+            ("sql_plain", "Plain query", _PLAIN),
+            ("sql_probability", "Add probabilities", "A column for each class: probability_1 for the first, and so on."),
+            ("sql_segment", "Add segment", "The number, from 1, of each row's leaf, rule or band of the score."),
+        ):
+            box = gui.checkBox(None, self, setting, label, callback=self._update, tooltip=wrapped(tip))
+            self._sql_box.layout().addRow(box)
 
         self._picture_box = self._form("Picture")
         looks = {"callback": self._update, "keyboardTracking": False, "alignment": Qt.AlignRight}
@@ -148,6 +155,10 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
     @property
     def _kind(self) -> str:
         return kind_of(self.model)
+
+    @property
+    def _has_classes(self) -> bool:
+        return self.model is None or not self.model._term.target.is_number
 
     @Inputs.model
     def set_model(self, model: Model | None) -> None:
@@ -190,6 +201,7 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
         self._about.setText(self._format.about_for(kind))
         self.controls.omit_empty.setEnabled(kind == TREE)
         self._sql_box.setEnabled(self.export_format == "sql")
+        self.controls.sql_probability.setEnabled(self._has_classes)
         self._picture_box.setEnabled(self.export_format == PICTURE)
         for own, (setting, _, _) in _PICTURE_LIMITS.items():
             spin = getattr(self.controls, setting)
@@ -199,7 +211,8 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
     def _arguments(self, name: str) -> dict[str, Any]:
         if name == "sql":
             names = {"table": self.sql_table.strip() or "cases", "keep": self.sql_key.strip() or ()}
-            return names | {"plain": self.sql_plain, "dialect": self.sql_dialect or None}
+            added = ["probability"] * (self.sql_probability and self._has_classes) + ["segment"] * self.sql_segment
+            return names | {"plain": self.sql_plain, "dialect": self.sql_dialect or None, "outputs": ["prediction", *added]}
         if name == PICTURE:
             setting = _PICTURE_LIMITS[self._kind][0]
             return {setting: getattr(self, setting)}

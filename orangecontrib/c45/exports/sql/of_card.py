@@ -11,7 +11,7 @@ from ...core.trees.card import DOUBLING
 from ...nodes.scorecards import Block, Line, NamedCard
 from ..routes import card_entries, choices, real_costs
 from ..scores import cut_off, quoted
-from .plain import MAX_ENTRIES, Source, layered, read_table, select, spare_prefix, tests_of
+from .plain import MAX_ENTRIES, Source, layered, read_table, select, spare_prefix, stacked, tests_of
 from .request import Request
 from .values import comment, double
 
@@ -29,6 +29,9 @@ def card_query(card: NamedCard, request: Request) -> str:
     # Several scores are each compared again and again.
     source = layered(request, read_table(request), sums, "scores", once=len(names) > 1 or not request.plain)
     answers = [request.dialect.literal(request.answers[label]) for label in card.present]
+    odds: list[str] = []
+    if request.probabilities or (len(answers) > 2 and card.stakes.costs is not None):
+        source, odds = _with_odds(card, request, source, names)
     if card.target.is_number:
         note, case = "The score is the prediction." + " It is in seconds." * bool(card.target.unit_of_points[0]), names
     elif len(answers) < 3:
@@ -38,10 +41,13 @@ def card_query(card: NamedCard, request: Request) -> str:
         note, case = f"{note}.", _first_best(_leads(card, names), answers)
     else:
         note = f"{DOUBLING} points double a class's odds, and the class of the least expected cost wins."
-        source, costs = _with_costs(card, request, source, names)
+        source, costs = _with_costs(card, request, source, names, odds)
         tests = [[f"{own} <= {other} * (1 + {RELATIVE})" for other in costs] for own in costs]
         case = _first_best(tests, answers)
-    return select(request, [note, _UNKNOWN], case, source, beside=names)
+    results, shares = {"prediction": stacked(case)}, dict(zip(card.present.tolist(), odds, strict=False))
+    for label, name in enumerate(request.probabilities):
+        results[name] = f"{shares[label]} / ({' + '.join(odds)})" if label in shares else request.dialect.as_float(0.0)
+    return select(request, [note, _UNKNOWN], results, source, beside=names)
 
 
 class _Sum:
@@ -102,22 +108,28 @@ def _leads(card: NamedCard, names: list[str]) -> list[list[str]]:
     return [[test(own, other) for other in range(len(names))] for own in range(len(names))]
 
 
-def _with_costs(card: NamedCard, request: Request, source: Source, scores: list[str]) -> tuple[Source, list[str]]:
-    """With a column for each class that is in proportion to the expected cost of predicting it."""
-    what = "The totals are too large to weigh costs in SQL. Points"
+def _with_odds(card: NamedCard, request: Request, source: Source, scores: list[str]) -> tuple[Source, list[str]]:
+    """With a column for each class that has cases, in proportion to its probability."""
+    what = "The totals are too large for probabilities or costs in SQL. Points"
     refuse_past(_MOST_POINTS, int(np.abs(card.total_range).max()), what, "Export the card as Python.")
-    odds, costs = (
-        [spare_prefix(request) + each.replace("score", word) for each in scores] for word in ("odds", "cost")
-    )
-    two = request.dialect.as_float(2.0)
-    powers = {name: f"power({two}, {score} / {DOUBLING}e0)" for name, score in zip(odds, scores, strict=True)}
+    totals, two = dict(zip(card.scored.tolist(), scores, strict=True)), request.dialect.as_float(2.0)
+    powers = {
+        f"{spare_prefix(request)}odds_{label + 1}": f"power({two}, {totals.get(label, 0)} / {DOUBLING}e0)"
+        for label in card.present.tolist()
+    }
+    return layered(request, source, powers, "odds", once=True, passed=scores), list(powers)
+
+
+def _with_costs(
+    card: NamedCard, request: Request, source: Source, scores: list[str], odds: list[str]
+) -> tuple[Source, list[str]]:
+    """With a column for each class that is in proportion to the expected cost of predicting it."""
+    costs = [each.replace("odds", "cost") for each in odds]
     sums = {
         name: " + ".join(f"{double(cost)} * {each}" for cost, each in zip(column, odds, strict=True) if cost) or "0"
         for name, column in zip(costs, real_costs(card).T.tolist(), strict=True)
     }
-    for name, columns in (("odds", powers), ("costs", sums)):
-        source = layered(request, source, columns, name, once=True, passed=scores)
-    return source, costs
+    return layered(request, source, sums, "costs", once=True, passed=[*scores, *odds]), costs
 
 
 def _first_best(tests: list[list[str]], answers: list[str]) -> list[str]:

@@ -1,16 +1,18 @@
 """A tree as nested CASEs: one that a person can review, or with sums that divide a row of unknown value."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
+
+import numpy as np
 
 from ...common.limits import refuse_past
 from ...core.tolerances import ABSOLUTE
 from ...nodes.trees import NamedTree, Node
-from ..routes import entry_count
-from .plain import MAX_ENTRIES, evidence, layered, read_table, select, spare_prefix
+from ..routes import divides_rows, entry_count
+from .plain import MAX_ENTRIES, case_query, end_of_case, layered, read_table, select, spare_prefix, stacked, subquery
 from .request import Request
 from .values import double
-from .walking import MAX_COLUMNS, walking_query
+from .walking import EQUAL_PARTS, MAX_COLUMNS, walking_query
 
 #: SQLite's parser gives up at about twice this depth. In a deeper tree, the largest branch goes on in the same CASE.
 _MOST_NESTED = 12
@@ -25,11 +27,6 @@ _NOT_DIVIDED = (
 _DIVIDED = "A row of unknown value is divided between the branches. Each class has a sum for it, and the greatest wins."
 
 
-def divides_rows(tree: NamedTree) -> bool:
-    nodes = tree.tree.nodes
-    return bool(((nodes["n_children"] > 0) & (nodes["unknown_way"] == 0)).any())
-
-
 def tree_query(tree: NamedTree, request: Request) -> str:
     size = entry_count(tree, tree.answers.labels[:, None])
     is_large = size > MAX_ENTRIES or len(request.inputs) + len(request.keep) > MAX_COLUMNS
@@ -39,27 +36,38 @@ def tree_query(tree: NamedTree, request: Request) -> str:
         return _dividing_query(tree, request)
     _refuse_large(size)
     notes = list(_NOT_DIVIDED) if divides_rows(tree) else [_WHOLE]
-    return select(request, notes, list(_Cases(tree, request).labels()), read_table(request))
+    return case_query(request, tree, notes, _Cases(tree, request).labels())
 
 
 def _dividing_query(tree: NamedTree, request: Request) -> str:
     """For the databases that cannot run the recursive query."""
     nodes = tree.tree.nodes
-    _refuse_large(int(nodes["n_children"] @ nodes["n_values"].clip(2).astype(float)) * (1 + len(tree.classes)))
+    n_sums = len(tree.classes) + len(request.probabilities)
+    _refuse_large(int(nodes["n_children"] @ nodes["n_values"].clip(2).astype(float)) * (1 + n_sums))
     what, advice = "The tree is too deep to divide rows in this dialect. Levels", "Use plain=True, or limit the depth."
     refuse_past(_DEEPEST_DIVIDING, nodes["depth"].max(), what, advice)
-    refuse_past(1_000, len(tree.classes), "Too many classes to divide rows in this dialect", "Use plain=True.")
+    refuse_past(1_000, n_sums, "Too many classes to divide rows in this dialect", "Use plain=True.")
     cases, dialect, prefix = _Cases(tree, request), request.dialect, spare_prefix(request)
     sums = [f"{prefix}sum{label}" for label in range(len(tree.classes))]
     inner = {f"{prefix}undivided": cases.undivided(tree.nodes[0])}
-    inner |= {name: cases.votes(tree.nodes[0], label) for label, name in enumerate(sums)}
+    inner |= {name: cases.mixed(tree.nodes[0], tree.answers.votes[:, label]) for label, name in enumerate(sums)}
     best = f"GREATEST({', '.join([*sums, sums[0]])}) - {ABSOLUTE}"
     lines = [
         f"  WHEN coalesce({prefix}undivided = {label}, {name} >= {best}) THEN {dialect.literal(request.answers[label])}"
         for label, name in enumerate(sums)
     ]
-    source = layered(request, read_table(request), inner, "sums", once=True)
-    return select(request, [_DIVIDED], ["CASE", *lines, "END"], source)
+    results = {"prediction": stacked(["CASE", *lines, "END"])}
+    for label, name in enumerate(request.probabilities):
+        inner[prefix + name] = f"{dialect.as_float(1.0)} * {cases.mixed(tree.nodes[0], tree.outputs[:, label])}"
+        results[name] = prefix + name
+    source = read_table(request)
+    if "segment" in request.outputs:
+        _refuse_large(int(nodes["depth"][nodes["n_children"] == 0].sum()) * max(int(nodes["n_values"].max()), 2))
+        most = f"{spare_prefix(request, request.names)}most"
+        columns = ["readings.*", f"{cases.greatest_part(tree.nodes[0])} AS {most}"]
+        source = source._replace(text=subquery(columns, source.text, "parts", once=True))
+        inner[f"{prefix}segment"], results["segment"] = cases.first_leaf(tree.nodes[0], most), f"{prefix}segment"
+    return select(request, [_DIVIDED], results, layered(request, source, inner, "sums", once=True))
 
 
 def _refuse_large(size: int) -> None:
@@ -70,7 +78,6 @@ def _refuse_large(size: int) -> None:
 class _Cases:
     def __init__(self, tree: NamedTree, request: Request) -> None:
         self._tree, self._request = tree, request
-        self._answers = list(map(request.dialect.literal, request.answers))
         self._is_deep = tree.tree.nodes["depth"].max() > _MOST_NESTED
 
     def labels(self, node: Node | None = None) -> Iterator[str]:
@@ -100,15 +107,13 @@ class _Cases:
             yield f"  {start} {self._answer(group)}"
 
     def _answer(self, leaves: list[Node]) -> str:
-        label = leaves[0].label
-        return (double(label) if self._tree.target.is_number else self._answers[label]) + evidence(self._tree, leaves)
+        return end_of_case(self._request, self._tree, leaves)
 
-    @staticmethod
-    def _groups(children: list[Node]) -> Iterator[list[Node]]:
-        """Leaves of one class share a line."""
+    def _groups(self, children: list[Node]) -> Iterator[list[Node]]:
+        """Leaves of one class share a line, if only the class is asked for."""
 
         def kind(child: Node) -> tuple[int, int]:
-            return (1, child.number) if child.children else (0, child.label)
+            return (1, child.number) if child.children or not self._request.only_predicts else (0, child.label)
 
         return (list(group) for _, group in groupby(sorted(children, key=kind), kind))
 
@@ -135,14 +140,27 @@ class _Cases:
         whens = " ".join(f"WHEN {self._test([child])} THEN {self.undivided(child)}" for child in node.children)
         return f"CASE {whens}{f' ELSE {self.undivided(reached[0])}' if len(reached) == 1 else ''} END"
 
-    def votes(self, node: Node, label: int) -> str:
-        """What a row that gets here adds to one class."""
+    def mixed(self, node: Node, values: np.ndarray) -> str:
+        """For a row that gets here: the sum of its leaves' values, each times the part that reaches the leaf."""
         if not node.children:
-            return double(vote) if (vote := float(self._tree.answers.votes[node.index, label])) else "0"
-        terms = []
-        for child in node.children:
-            if (below := self.votes(child, label)) != "0":
-                others = [each for each in node.children if each is not child]
-                part = f"WHEN {self._test([child])} THEN 1e0 WHEN {self._test(others)} THEN 0e0"
-                terms.append(f"CASE {part} ELSE {double(child.share)} END * {below}")
+            return double(value) if (value := float(values[node.index])) else "0"
+        below = {child: self.mixed(child, values) for child in node.children}
+        terms = [f"{self._share(child)} * {value}" for child, value in below.items() if value != "0"]
         return f"({' + '.join(terms)})" if terms else "0"
+
+    def _share(self, node: Node) -> str:
+        assert node.parent
+        others = self._test([each for each in node.parent.children if each is not node])
+        return f"CASE WHEN {self._test([node])} THEN 1e0 WHEN {others} THEN 0e0 ELSE {double(node.share)} END"
+
+    def greatest_part(self, node: Node) -> str:
+        """Of a row that gets here, the most that reaches one leaf."""
+        parts = [f"{self._share(child)} * {self.greatest_part(child)}" for child in node.children]
+        return f"GREATEST({', '.join(parts)})" if parts else "1"
+
+    def first_leaf(self, node: Node, most: str, above: Sequence[str] = ()) -> str:
+        """The segment of the first leaf here that gets so much of a row, or NULL."""
+        if not node.children:
+            return f"CASE WHEN {' * '.join(above)} >= {most} - {EQUAL_PARTS} THEN {node.segment} END"
+        leaves = (self.first_leaf(child, most, [*above, self._share(child)]) for child in node.children)
+        return f"coalesce({', '.join(leaves)})"

@@ -1,16 +1,17 @@
 """What the queries with one CASE share: the SELECT around it, the readings below it, and its comments."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
+from ...common.limits import refuse_past
 from ...nodes.clauses import Clause
 from ...nodes.targets import Outcome
 from ...nodes.terms import Term
 from ..columns import computed_note
 from .readings import reading
 from .request import Request
-from .values import comment
+from .values import comment, double
 
 MAX_ENTRIES = 100_000
 _READING = "The inner query only reads the columns. NULL is unknown, and a value of an unfit type is an error."
@@ -59,23 +60,56 @@ def layered(
     )
 
 
-def spare_prefix(request: Request) -> str:
-    """For the names of inner columns, so that none is that of a kept one."""
-    return "_" * max((len(name) - len(name.lstrip("_")) + 1 for name in request.keep), default=0)
+def spare_prefix(request: Request, others: Sequence[str] = ()) -> str:
+    """For the names of inner columns, so that none is that of a kept one, or one of the others."""
+    return "_" * max((len(name) - len(name.lstrip("_")) + 1 for name in (*request.keep, *others)), default=0)
 
 
-def select(request: Request, notes: list[str], case: list[str], source: Source, beside: Sequence[str] = ()) -> str:
-    """`beside` are further outputs, before the prediction."""
-    notes = [f"For {request.dialect.title}.", *([*notes, _READING] if request.inputs else ())]
-    kept = [f"  {each}," for each in (*map(source.kept.get, request.keep), *beside)]
-    body = [f"  {line}" for line in case]
-    body[-1] += "\n  AS prediction" if "--" in case[-1] else " AS prediction"  # A lone answer may end in a comment.
-    lines = [*(comment(note) for note in (*notes, computed_note(request.inputs)) if note), "SELECT", *kept, *body]
-    return "\n".join([*lines, f"FROM {source.text}", ""])
+def select(
+    request: Request, notes: list[str], results: Mapping[str, str], source: Source, beside: Sequence[str] = ()
+) -> str:
+    """`results` has an expression for each column of the outputs. `beside` are further columns, before those."""
+    notes = [f"For {request.dialect.title}.", *([*notes, _READING] if request.inputs else ()), *request.legend]
+    columns = [*(source.kept[name] for name in request.keep), *beside]
+    for name in request.results:
+        ends_in_comment = "--" in results[name].rpartition("\n  ")[2]
+        columns.append(results[name] + ("\n  " if ends_in_comment else " ") + f"AS {name}")
+    lines = [comment(note) for note in (*notes, computed_note(request.inputs)) if note]
+    return "\n".join([*lines, "SELECT", "  " + ",\n  ".join(columns), f"FROM {source.text}", ""])
 
 
-def evidence(term: Term, leaves: Sequence[Outcome]) -> str:
-    return "  " + comment(term.target.evidence(leaves))
+def stacked(lines: Iterable[str]) -> str:
+    """As a column of the outer query."""
+    return "\n  ".join(lines)
+
+
+def case_query(request: Request, term: Term, notes: list[str], case: Iterable[str]) -> str:
+    """The CASE gives the prediction. If more is asked for, it gives the segment, by which the rest is looked up."""
+    if request.only_predicts:
+        return select(request, notes, {"prediction": stacked(case)}, read_table(request))
+    number, segments = f"{spare_prefix(request)}segment", term.segments
+
+    def looked_up(values: Iterable[str]) -> str:
+        whens = (f"  WHEN {each.segment} THEN {value}" for each, value in zip(segments, values, strict=True))
+        return stacked([f"CASE {number}", *whens, "END"])
+
+    what = "The model is too large for SQL with probabilities. Segments times classes"
+    refuse_past(MAX_ENTRIES, len(segments) * len(request.probabilities), what, "Leave them out, or use Python.")
+    results = {"segment": number, "prediction": looked_up(answer_of(request, term, each) for each in segments)}
+    for label, name in enumerate(request.probabilities):
+        results[name] = looked_up(request.dialect.as_float(float(each.outputs[label])) for each in segments)
+    inner = {number: "\n    ".join([*case, ""])}  # A lone answer ends in a comment.
+    return select(request, notes, results, layered(request, read_table(request), inner, "segments", not request.plain))
+
+
+def answer_of(request: Request, term: Term, leaf: Outcome) -> str:
+    return double(leaf.label) if term.target.is_number else request.dialect.literal(request.answers[leaf.label])
+
+
+def end_of_case(request: Request, term: Term, leaves: Sequence[Outcome]) -> str:
+    """What the CASE of `case_query` gives for these leaves or this rule, with their training cases in a comment."""
+    value = answer_of(request, term, leaves[0]) if request.only_predicts else leaves[0].segment
+    return f"{value}  {comment(term.target.evidence(leaves))}"
 
 
 def tests_of(clause: Clause, column: int, request: Request) -> list[str]:

@@ -8,11 +8,16 @@ from Orange.data import Domain
 
 from ...common import checks
 from ...common.data_warnings import warn
-from ...common.wording import listed
+from ...common.limits import refuse_past
+from ...common.wording import listed, one_line
 from ...nodes.terms import Tests
 from ..columns import Input
 from .categories import spellings
 from .dialects import Dialect, dialect_named
+
+OUTPUTS = ("prediction", "probability", "segment")
+#: PostgreSQL allows 1,664 columns in a result.
+_MOST_PROBABILITIES = 1_000
 
 
 class Request(NamedTuple):
@@ -30,6 +35,27 @@ class Request(NamedTuple):
     plain: bool
     #: Of each tested column.
     thresholds: Mapping[int, Sequence[float]]
+    #: Some of `OUTPUTS`, in the order that was asked for.
+    outputs: Sequence[str]
+
+    @property
+    def only_predicts(self) -> bool:
+        return list(self.outputs) == ["prediction"]
+
+    @property
+    def probabilities(self) -> list[str]:
+        """Their columns, if they are asked for. These are numbered, since a class's name may not suit a database."""
+        return [f"probability_{at}" for at in range(1, len(self.answers) + 1) if "probability" in self.outputs]
+
+    @property
+    def results(self) -> list[str]:
+        """The columns of the outputs."""
+        return [name for each in self.outputs for name in (self.probabilities if each == "probability" else [each])]
+
+    @property
+    def legend(self) -> list[str]:
+        pairs = zip(self.probabilities, self.answers, strict=False)
+        return [f"{name} is that of '{one_line(str(answer))}'." for name, answer in pairs]
 
     @property
     def reads_any_type(self) -> bool:
@@ -59,6 +85,7 @@ class Request(NamedTuple):
         columns: Mapping[str, str] | None,
         dialect: str | None,
         plain: bool,
+        outputs: str | Sequence[str],
     ) -> "Request":
         parts, keep, spoken = _names("table", table), _names("keep", keep), dialect_named(dialect)
         if not parts:
@@ -69,9 +96,21 @@ class Request(NamedTuple):
         spelled = {column: spellings(source) for column, source in inputs.items()}
         tested, _, thresholds = tests
         numbers = {column: thresholds[(tested == column) & ~np.isnan(thresholds)].tolist() for column in inputs}
-        request = cls(spoken, parts, keep, inputs, names, answers, spelled, checks.flag("plain", plain), numbers)
-        request.refuse_keeping("prediction")
+        plain, outputs = checks.flag("plain", plain), _outputs(outputs, len(answers))
+        request = cls(spoken, parts, keep, inputs, names, answers, spelled, plain, numbers, outputs)
+        request.refuse_keeping(*request.results)
         return request
+
+
+def _outputs(given: str | Sequence[str], n_classes: int) -> list[str]:
+    outputs = list(dict.fromkeys(_names("outputs", given)))
+    if not outputs or set(outputs) - set(OUTPUTS):
+        raise ValueError(f"outputs must be one or more of {listed(OUTPUTS)}, not {given!r}.")
+    if "probability" in outputs:
+        if not n_classes:
+            raise ValueError("The model predicts a number, so outputs cannot have 'probability'.")
+        refuse_past(_MOST_PROBABILITIES, n_classes, "Too many classes for a column of probability each")
+    return outputs
 
 
 def _warn_of_percent_signs(names: list[str]) -> None:

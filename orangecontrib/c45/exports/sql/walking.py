@@ -22,6 +22,8 @@ MAX_ENTRIES = 500_000
 MAX_COLUMNS = 1_999
 #: SQLite's estimate of a list's length overflows at 32,768, and it then joins by scanning.
 _ROWS_PER_LIST = 5_000
+#: Two leaves get the same part of a row if it differs by less.
+EQUAL_PARTS = 5e-13
 
 _QUERY = """\
 SELECT {outputs}
@@ -64,18 +66,26 @@ FROM (
   {p}scores AS (
     SELECT id, label, sum(vote) AS score, max(sum(vote)) OVER (PARTITION BY id) AS best
     FROM {p}ends GROUP BY id, label),
-  {p}answers AS (SELECT id, min(label) AS label FROM {p}scores WHERE score >= best - {tie} GROUP BY id)
-  SELECT id, prediction{kept} FROM {p}answers JOIN {p}classes USING (label){kept_from}
+  {p}answers AS (SELECT id, min(label) AS label FROM {p}scores WHERE score >= best - {tie} GROUP BY id){details}
+  SELECT id, {results}{kept} FROM {p}answers JOIN {p}classes USING (label){details_from}{kept_from}
 ) AS answers
 ORDER BY answers.id
 """
+_DETAILS = """,
+  -- A divided case mixes its leaves' probabilities, and has the segment that gets most of it.
+  {p}leaves(node, segment{names}) AS MATERIALIZED ({leaves}),
+  {p}details AS (
+    SELECT id, min(CASE WHEN part >= most - {tie} THEN segment END) AS segment{sums}
+    FROM (SELECT id, part, l.*, max(part) OVER (PARTITION BY id) AS most
+      FROM {p}walk AS w JOIN {p}leaves AS l ON l.node = w.node) AS parts
+    GROUP BY id)"""
 
 
 def walking_query(tree: NamedTree, request: Request) -> str:
     dialect, parts, keep, inputs, names, answers, *_ = request
     advice = "Prune harder, or export it as Python."
-    refuse_past(MAX_COLUMNS, len(inputs) + len(keep), "The tree is too wide for SQL. Columns read", advice)
-    size = entry_count(tree, tree.answers.votes)
+    refuse_past(MAX_COLUMNS, len(inputs) + len(keep) + len(request.results) - 1, "The tree is too wide for SQL. Columns read", advice)
+    size = entry_count(tree, tree.answers.votes) + tree.tree.nodes.size * len(request.probabilities)
     refuse_past(MAX_ENTRIES, size, "The tree is too large for SQL. Nodes, categories and votes", advice)
 
     numbers = {column: number for number, column in enumerate(inputs, 1)}
@@ -90,12 +100,15 @@ def walking_query(tree: NamedTree, request: Request) -> str:
     discrete = [numbers[column] for column, source in inputs.items() if source.variable.is_discrete]
     # The query's own tables must not hide the user's.
     prefix = "tree_" if dialect.folded(parts[-1]).startswith("c45_") else "c45_"
-    note = computed_note(inputs)
+    notes = filter(None, [*request.legend, computed_note(inputs)])
     return _QUERY.format(
         p=prefix,
-        note=note and f"{comment(note)}\n  ",
+        note="".join(f"{comment(note)}\n  " for note in notes),
         table=".".join(map(identifier, parts)),
-        outputs=", ".join([*(f"kept{at} AS {identifier(name)}" for at, name in enumerate(keep)), "prediction"]),
+        outputs=", ".join([*(f"kept{at} AS {identifier(name)}" for at, name in enumerate(keep)), *request.results]),
+        results=", ".join(request.results),
+        details="" if request.only_predicts else _details(tree, request.probabilities, prefix),
+        details_from="" if request.only_predicts else f" JOIN {prefix}details USING (id)",
         kept="".join(f", kept{at}" for at in range(len(keep))),
         kept_from=f" JOIN {prefix}cases USING (id)" if keep else "",
         readings=",\n      ".join(readings),
@@ -107,6 +120,12 @@ def walking_query(tree: NamedTree, request: Request) -> str:
         number=_tested_value(sorted(set(numbers.values()) - set(discrete)), "DOUBLE"),
         tie=ABSOLUTE,
     )
+
+
+def _details(tree: NamedTree, names: list[str], prefix: str) -> str:
+    rows = ((leaf.number, leaf.segment, *map(double, leaf.outputs[: len(names)].tolist())) for leaf in tree.leaves)
+    listed, sums = "".join(f", {name}" for name in names), "".join(f", sum(part * {name}) AS {name}" for name in names)
+    return _DETAILS.format(p=prefix, names=listed, leaves=_rows(rows), sums=sums, tie=EQUAL_PARTS)
 
 
 def _rows(rows: Iterable[tuple[Any, ...]]) -> str:

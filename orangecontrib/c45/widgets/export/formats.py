@@ -70,6 +70,7 @@ FORMATS = {
         kinds=(TREE,),
     ),
     "sql": Format("SQL", "sql", "A query that predicts each row of a table.", predicts=True),
+    "pmml": Format("PMML", "pmml", "PMML 4.4, the XML format in which scoring engines take a model.", predicts=True),
     "python": Format("Python", "py", "A module with predict(row) that needs no package.", predicts=True),
     "json": Format(
         "JSON", "json", "The model without its training rows, for Load JSON Model or from_json.", predicts=True
