@@ -7,6 +7,8 @@ from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, Tim
 
 from orangecontrib.c45 import ScorecardLearner
 from orangecontrib.c45.core.trees.card import Answer, Card, Question
+from orangecontrib.c45.data.tables import admit
+from orangecontrib.c45.learners.scorecard.banding import bands_of
 
 DAY = 86_400
 COLUMNS = [
@@ -64,7 +66,10 @@ def table_for(kind, rows=300):
 
 def with_card(model, base, blocks, exponent=0):
     card = Card(np.array(base, float, ndmin=1), tuple(blocks), len(blocks), exponent)
-    return model._with_fit(replace(model._fit, cards=(model._fit.cards[0], card), place=1))
+    cards, target = (model._fit.cards[0], card), model._term.target
+    sample, number = admit(model.instances).sample, target if target.is_number else None
+    bands = bands_of(cards, sample, number, model._fit.stakes, lambda: None)
+    return model._with_fit(replace(model._fit, cards=cards, bands=bands, place=1))
 
 
 def made_card(kind, seed=0, n_blocks=4):

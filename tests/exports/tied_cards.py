@@ -10,6 +10,7 @@ from orangecontrib.c45.core.trees.moments import Range
 from orangecontrib.c45.data.class_weights import Stakes
 from orangecontrib.c45.learners.scorecard.fit import ScorecardFit
 from orangecontrib.c45.learners.scorecard.options import ScorecardOptions
+from orangecontrib.c45.nodes.bands import Bands
 
 ASKED = random_table(2, rows=200, weighted=False)
 _COSTS = np.array([[0, 1, 1, 2], [2, 0, 1, 1], [2, 1, 0, 4], [1, 1, 1, 0.0]])
@@ -55,9 +56,13 @@ def made_up(kind, seed=0, n_blocks=4, data=ASKED):
 
     cards = [Card(points(), (), 0), Card(points(), tuple(question(3) for _ in range(n_blocks)), 9, 0 if sizes else -2)]
     stakes = Stakes(*(None if each is None else np.array(each, float) for each in stakes))
+    n_present = np.count_nonzero(sizes or [9])
+    edges = np.array([] if n_present > 2 else [-20.0, 0.0, 20.0])
+    bands = Bands(edges, np.ones((len(edges) + 1 if len(edges) else n_present, len(sizes) if sizes else 3)))
     fit = ScorecardFit(
         ScorecardOptions(9),
         tuple(cards),
+        (bands, bands),
         1,
         None,
         {},

@@ -14,6 +14,7 @@ from ..core.trees.card import DOUBLING, Card, Question, probabilities_of
 from ..data.class_weights import Stakes
 from ..data.empty_classes import widened
 from ..data.orders import run_of
+from .bands import Bands, NamedBands
 from .conditions import format_threshold
 from .targets import Target
 from .terms import Formula, Prediction, Tests
@@ -130,7 +131,9 @@ class NamedCard:
     #: What decides a row.
     NOUN = "Total"
 
-    def __init__(self, card: Card, domain: Domain, target: Target, sizes: np.ndarray, stakes: Stakes) -> None:
+    def __init__(
+        self, card: Card, domain: Domain, target: Target, sizes: np.ndarray, stakes: Stakes, bands: Bands
+    ) -> None:
         """`sizes` are the training cases of each class. `stakes` are for the classes that have any."""
         self.card, self.domain, self.target, self._sizes, self.stakes = card, domain, target, sizes, stakes
         self.base, self.classes, self.blocks = card.base, target.classes, list[Block]()
@@ -140,6 +143,7 @@ class NamedCard:
         self.present = np.flatnonzero(sizes[: len(self.classes)])
         self.scored = self.present[1:] if len(self.present) == 2 else self.present
         self.formula = Formula(self.blocks, card.base, self.link)
+        self.bands = NamedBands(self, bands)
 
     @property
     def lines(self) -> list[Line]:

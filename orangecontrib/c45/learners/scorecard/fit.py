@@ -14,6 +14,7 @@ from ...core.trees.card import Answer, Card, Question
 from ...core.trees.moments import Range
 from ...data.class_weights import Stakes
 from ...data.encoding import value_counts
+from ...nodes.bands import Bands
 from ...stored.versions import positions
 from .options import ScorecardOptions
 
@@ -26,6 +27,8 @@ class ScorecardFit:
     options: ScorecardOptions
     #: The frontier, from the empty card up.
     cards: tuple[Card, ...]
+    #: Each card's segments.
+    bands: tuple[Bands, ...]
     #: The place there of the card that predicts, and the one that "auto" chose.
     place: int
     chosen: int | None
@@ -47,7 +50,8 @@ class ScorecardFit:
 def to_state(fit: ScorecardFit) -> dict[str, Any]:
     cards = [
         {"tests": card.n_tests, "exponent": card.exponent, "base": card.base, "blocks": list(map(_stored, card.blocks))}
-        for card in fit.cards
+        | {"bands": bands._asdict()}
+        for card, bands in zip(fit.cards, fit.bands, strict=True)
     ]
     return ({"range": list(fit.range)} if fit.range else {}) | {
         "options": fit.options.as_dict(),
@@ -97,7 +101,18 @@ def from_state(state: Mapping[str, Any], domain: Domain) -> ScorecardFit:
     if state["tests"] not in counts or state["chosen"] not in (*counts, None):
         raise ValueError("none of its cards has the size in use, or the chosen one.")
     places = counts.index(state["tests"]), None if state["chosen"] is None else counts.index(state["chosen"])
-    return ScorecardFit(ScorecardOptions(**dict(state["options"])), cards, *places, measures, sizes, stakes, bounds)
+    bands = tuple(_read_bands(each["bands"], n_present, None if bounds else len(sizes)) for each in state["cards"])
+    options = ScorecardOptions(**dict(state["options"]))
+    return ScorecardFit(options, cards, bands, *places, measures, sizes, stakes, bounds)
+
+
+def _read_bands(stored: Mapping[str, Any], n_present: int, n_classes: int | None) -> Bands:
+    edges = _numbers(stored["edges"], "edges", (0,) if n_present > 2 else None)
+    figures = _numbers(stored["figures"], "figures", (n_present if n_present > 2 else len(edges) + 1, n_classes or 3))
+    cases = figures if n_classes else figures[:, ::2]
+    if (edges[1:] < edges[:-1]).any() or (cases < 0).any() or not (figures if n_classes else cases[:, 0]).any():
+        raise ValueError("a card's bands are out of order, or their cases are wrong.")
+    return Bands(edges, figures)
 
 
 def _check_cards(cards: tuple[Card, ...], domain: Domain) -> None:

@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -52,21 +51,21 @@ class ScorecardModel(BaseModel, CardMethods):
         place = bisect_right([card.n_tests for card in self._fit.cards], checks.whole_number("tests", tests, 0)) - 1
         return self._with_fit(replace(self._fit, place=place))
 
-    def _named(self, card: Any) -> NamedCard:
+    def _named(self, place: int) -> NamedCard:
         fit, variable = self._fit, self.domain.class_var
         target = NumberTarget(variable, fit.range) if fit.range else Target(variable, len(fit.sizes))
-        return NamedCard(card, self.domain, target, fit.sizes, fit.stakes)
+        return NamedCard(fit.cards[place], self.domain, target, fit.sizes, fit.stakes, fit.bands[place])
 
     @cached_property
     def _term(self) -> NamedCard:
-        return self._named(self._fit.card)
+        return self._named(self._fit.place)
 
     @property
     def _formula(self) -> Formula:
         return self._term.formula
 
     def _stored_tests(self) -> Tests:
-        return Tests.joined([self._named(card).formula.tests() for card in self._fit.cards])
+        return Tests.joined([self._named(place).formula.tests() for place in range(len(self._fit.cards))])
 
     def _stored_counts(self) -> int:
         return sum(len(block.ends()) * len(card.base) for card in self._fit.cards for block in card.blocks)

@@ -17,10 +17,12 @@ from ...core.runtime.progress import Progress
 from ...core.runtime.threads import Team
 from ...core.teacher import is_worth_teaching, taught
 from ...core.trees.card import Card
+from ...nodes.number_trees import NumberTarget
 from ...precompile import background, parts
 from ...tuning import rule
 from ...tuning.folds import inner_folds, parted, thinned
 from ..searches.preparing import refuse_large_search
+from .banding import bands_of
 from .fit import ScorecardFit
 from .options import ScorecardOptions
 from .targets import ForClasses, ForNumbers
@@ -55,6 +57,8 @@ def train(
         target: Any = ForNumbers(sample, options, team, variable) if is_number else ForClasses(sample, options, team)
         searches = _Searches(target, options, team)
         team.run(searches.run, range(len(searches.shares)))
+        number = NumberTarget(variable, target.range) if is_number else None
+        bands = bands_of(searches.cards, sample, number, target.prepared.stakes, team.check_in)
     cards, folds = searches.cards, [fold for _, fold in sorted(searches.folds.items())]
     place, measures = len(cards) - 1, searches.measures
     if folds:
@@ -62,7 +66,8 @@ def train(
         curves, sizes = target.curves(candidates), np.array([card.n_tests + 1 for card in cards])
         place = rule.chosen(curves, sizes, target.prepared.judge.evidence_in(candidates[0]), rule.KEPT_BY_CARDS)
         measures |= {name: curves[name].tolist() for name in target.shown}
-    return ScorecardFit(options, tuple(cards), place, place if options.is_tuned else None, measures, **target.kept)
+    chosen = place if options.is_tuned else None
+    return ScorecardFit(options, tuple(cards), bands, place, chosen, measures, **target.kept)
 
 
 class _Searches:

@@ -129,10 +129,7 @@ class Cuts:
     def card(self, card: Card) -> Card:
         blocks = []
         for block in card.blocks:  # Most of them are those of the card before, with other points.
-            shape = tuple(
-                (column, cuts.tobytes(), answered.tobytes(), unknown, *(not each.question for each in answers))
-                for column, cuts, answered, unknown, answers in block.questions()
-            )
+            shape = shape_of(block)
             if shape not in self._of_blocks:
                 self._of_blocks[shape] = list(self._cuts_of(block, self._rows))
             blocks.append(self._with_cuts(block, iter(self._of_blocks[shape])))
@@ -181,6 +178,14 @@ class Cuts:
         if (ranks := self.ranks.get(test.column)) is None:
             return test
         return Test(test.column, members=~((ranks < 0) | (ranks <= test.above) | (ranks > test.at_most)))
+
+
+def shape_of(block: Question) -> tuple[Any, ...]:
+    """Blocks of one shape part the rows alike, whatever their points."""
+    return tuple(
+        (column, cuts.tobytes(), answered.tobytes(), unknown, *(not each.question for each in answers))
+        for column, cuts, answered, unknown, answers in block.questions()
+    )
 
 
 def _needs_double(cells: np.ndarray) -> np.ndarray:
