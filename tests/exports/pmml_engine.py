@@ -14,7 +14,9 @@ from jpmml_evaluator import _classpath, make_evaluator
 
 
 def in_jpmml(text, columns, rows):
-    results = make_evaluator(text.encode()).evaluateAll(pd.DataFrame(rows, columns=columns, dtype=object), parallelism=1)
+    results = make_evaluator(text.encode()).evaluateAll(
+        pd.DataFrame(rows, columns=columns, dtype=object), parallelism=1
+    )
     if "errors" in results:
         raise ValueError(results["errors"].dropna().iloc[0])
     return results.to_dict("list")

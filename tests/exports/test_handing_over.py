@@ -6,12 +6,12 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, TimeVariable
-from random_tables import random_table
-
 from exports.databases import DIALECTS
 from exports.export_runners import answers_of, deep_table, knocked_out, odd_table, one_column, rows_of
 from exports.tied_cards import ASKED, KINDS, made_up
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, TimeVariable
+from random_tables import random_table
+
 from orangecontrib.c45 import (
     C45Classifier,
     C45Learner,
@@ -19,11 +19,13 @@ from orangecontrib.c45 import (
     CompactTreeLearner,
     CompactTreeRegressor,
     ScorecardLearner,
+    ScorecardModel,
 )
 
 ENGINES = ["jpmml", "pypmml"]
 ALL = ("prediction", "probability", "segment")
 _COSTS = {("0", "1"): 1, ("1", "0"): 4}
+_TELLING_GAPS = one_column([*range(30), *[np.nan] * 20], [0] * 30 + [1] * 20)
 _CASES = {
     "C4.5": lambda: (C45Learner(), Table("heart_disease")),
     "C4.5, costs": lambda: (C45Learner(costs=_COSTS, laplace=True, max_depth=4), Table("heart_disease")),
@@ -33,10 +35,14 @@ _CASES = {
     "C4.5, a tie": lambda: (C45Learner(), one_column(range(8), [1] * 4 + [0] * 4)),
     "C4.5, one leaf": lambda: (C45Learner(), one_column([1] * 5, [0, 1, 1, 1, 0])),
     "compact": lambda: (CompactTreeLearner(max_leaves=9, costs=_COSTS), knocked_out(Table("heart_disease"), 0.2)),
+    "compact, unknown": lambda: (CompactTreeLearner(max_leaves=2), _TELLING_GAPS),
+    "rules, unknown": lambda: (C45RulesLearner(max_rules=2), _TELLING_GAPS),
+    "card, unknown": lambda: (ScorecardLearner(max_tests=1), _TELLING_GAPS),
     "compact, ordered": lambda: (CompactTreeLearner(max_leaves=5, ordered=["status"]), Table("titanic")[::5]),
     "compact, number": lambda: (CompactTreeLearner(max_leaves=8), Table("housing")[::2]),
     "rules": lambda: (C45RulesLearner(max_rules=6, class_weight="balanced"), Table("heart_disease")),
     "card": lambda: (ScorecardLearner(max_tests=8), Table("heart_disease")),
+    "card, number": lambda: (ScorecardLearner(max_tests=6), Table("housing")[::2]),
     "card, empty": lambda: (ScorecardLearner(max_tests=0), Table("iris")),
 }
 CASES = [*_CASES, *(f"made-up card, {kind}" for kind in KINDS)]
@@ -82,7 +88,8 @@ def assert_sql_agrees(database, model, data, **how):
     query = model.to_sql(keep="row number", dialect=database.dialect, outputs=outputs, **how)
     predictions, *probabilities, segments = list(zip(*database.rows(query), strict=True))[-n_classes - 2 :]
     assert_answers(model, data, predictions, probabilities)
-    assert list(segments) == model._term.segments_of(data.X).tolist()
+    numbers_of = model._term.bands.numbers_of if isinstance(model, ScorecardModel) else model._term.segments_of
+    assert list(segments) == numbers_of(data.X).tolist()
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -100,8 +107,25 @@ def test_sql_gives_probabilities_and_segments(opened, dialect):
     assert_sql_agrees(opened(dialect), fitted("C4.5, weights")[0], Table("zoo"), plain=True)
 
 
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_the_inner_columns_of_a_query_hide_no_attribute(opened, dialect):
+    names = ["most", "segment", "probability_1", "odds_1"]
+    iris = Table("iris")[::3]
+    data = Table.from_numpy(
+        Domain(list(map(ContinuousVariable, names)), iris.domain.class_var), iris.X, iris.X[:, 0] * 10 % 3 // 1
+    )
+    for learner in (C45Learner(), CompactTreeLearner(max_leaves=8), ScorecardLearner(max_tests=6)):
+        assert_sql_agrees(opened(dialect), learner(data), knocked_out(data, 0.2))
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_sql_divides_rows_as_deep_as_its_limit(opened, dialect):
+    data = deep_table(30 * 61)
+    assert_sql_agrees(opened(dialect), C45Learner(pruning="none")(data), knocked_out(data[::100], 0.3))
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["hypothyroid", "soybean", "german", "field/indo", "numeric/autompg"])
+@pytest.mark.parametrize("name", ["autos", "soybean", "german", "field/indo", "numeric/autompg"])
 def test_every_row_of_a_shared_set(shared, scored, opened, name):
     data = Table(str(shared / "data" / f"{name}.tab.gz"))
     learners = [CompactTreeLearner(max_leaves=12), ScorecardLearner(max_tests=8)]
@@ -149,7 +173,9 @@ def test_a_compact_tree_is_a_plain_tree_model():
 @pytest.mark.parametrize("text", ["a\x00", "a\x1b", "a\ud800", "a\uffff"], ids=ascii)
 def test_pmml_refuses_a_character_that_xml_lacks(text):
     values, labels = [0] * 4 + [1] * 4, [0] * 4 + [1] * 4
-    tables = [one_column(values, labels, each) for each in (ContinuousVariable(text), DiscreteVariable("x", [text, "b"]))]
+    tables = [
+        one_column(values, labels, each) for each in (ContinuousVariable(text), DiscreteVariable("x", [text, "b"]))
+    ]
     domain = Domain([ContinuousVariable("x")], DiscreteVariable("y", [text, "b"]))
     for data in (*tables, Table.from_numpy(domain, tables[0].X, tables[0].Y)):
         with pytest.raises(ValueError, match=f"XML has no character U.{ord(text[1]):04X}"):
@@ -161,7 +187,9 @@ def test_pmml_goes_as_deep_as_its_limit(scored):
     with pytest.raises(ValueError, match="too deep for PMML"):
         C45Learner(pruning="none")(data).to_pmml()
     for engine in ENGINES:
-        assert_pmml_agrees(scored, engine, C45Learner(pruning="none", max_depth=200)(data), knocked_out(data[::600], 0.3))
+        assert_pmml_agrees(
+            scored, engine, C45Learner(pruning="none", max_depth=200)(data), knocked_out(data[::600], 0.3)
+        )
 
 
 @pytest.mark.parametrize("case", ["C4.5", "compact", "rules", "card"])

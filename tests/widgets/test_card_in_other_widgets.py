@@ -88,9 +88,9 @@ def test_saving_and_loading_keep_the_card_and_the_frontier(opened, output, data,
 def test_tree_export(ui, opened, output, model):
     widget = opened(OWTreeExport, {"export_format": "text"}, model=model)
     assert len(output(widget, "rules")) == len(model.to_frame())
-    text, rules, dot, sql, python, json, picture = widget.controls.format_index.buttons
+    text, rules, dot, sql, pmml, python, json, picture = widget.controls.format_index.buttons
     assert not rules.isEnabled() and not dot.isEnabled() and not widget.controls.omit_empty.isEnabled()
-    for button, name in ((sql, "sql"), (python, "python"), (json, "json"), (text, "text")):
+    for button, name in ((sql, "sql"), (pmml, "pmml"), (python, "python"), (json, "json"), (text, "text")):
         button.click()
         assert finish(widget).text == getattr(model, f"to_{name}")() and not widget.Error.active
     picture.click()

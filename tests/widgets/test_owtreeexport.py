@@ -10,12 +10,12 @@ from Orange.preprocess import Normalize
 from random_tables import renamed
 from workflow_harness import Workflow, wait_until
 
-from orangecontrib.c45 import C45Learner, C45Model
+from orangecontrib.c45 import C45Learner, C45Model, CompactTreeLearner
 from orangecontrib.c45.exports import rules
 from orangecontrib.c45.widgets.export.previews import PREVIEW_LINES, PREVIEW_WIDTH
 from orangecontrib.c45.widgets.owtreeexport import OWTreeExport
 
-FORMATS = ["text", "rules", "dot", "sql", "python", "json"]
+FORMATS = ["text", "rules", "dot", "sql", "pmml", "python", "json"]
 
 
 @pytest.fixture(scope="module")
@@ -159,3 +159,13 @@ def test_settings_of_version_1(ui):
     stored = {"export_format": "dot", "sql_table": "t", "sql_key": "", "folder": "", "__version__": 1}
     widget = ui.create_widget(OWTreeExport, stored_settings=stored)
     assert widget.controls.format_index.buttons[FORMATS.index("dot")].isChecked()
+
+
+def test_sql_adds_probabilities_for_classes_and_segments_for_all(widget, show, iris):
+    widget.controls.sql_probability.click()
+    widget.controls.sql_segment.click()
+    show(iris, "sql")
+    assert widget.text == iris.to_sql(outputs=("prediction", "probability", "segment"))
+    show(numeric := CompactTreeLearner(max_leaves=3)(Table("housing")), "sql")
+    assert not widget.controls.sql_probability.isEnabled()
+    assert widget.text == numeric.to_sql(outputs=("prediction", "segment"))

@@ -48,10 +48,14 @@ _EMPTY = "Leave out a tree's rules that no training case reaches, from the Rules
 
 class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
     name = "Tree Export"
-    description = "Copy or save a tree, a rule list or a scorecard as text, SQL, PMML, Python, JSON, a picture and more."
+    description = (
+        "Copy or save a tree, a rule list or a scorecard as text, SQL, PMML, Python, JSON, a picture and more."
+    )
     icon = "icons/TreeExport.svg"
     priority = 40
-    keywords = "tree export, c4.5, rules, text, dot, graphviz, sql, pmml, python, json, save, picture, png, svg, pdf, slide"
+    keywords = (
+        "tree export, c4.5, rules, text, dot, graphviz, sql, pmml, python, json, save, picture, png, svg, pdf, slide"
+    )
 
     class Inputs:
         model = Input("Model", Model)
@@ -128,7 +132,11 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
         self._sql_box.layout().addRow("Database:", self.databases)
         for setting, label, tip in (
             ("sql_plain", "Plain query", _PLAIN),
-            ("sql_probability", "Add probabilities", "A column for each class: probability_1 for the first, and so on."),
+            (
+                "sql_probability",
+                "Add probabilities",
+                "A column for each class: probability_1 for the first, and so on.",
+            ),
             ("sql_segment", "Add segment", "The number, from 1, of each row's leaf, rule or band of the score."),
         ):
             box = gui.checkBox(None, self, setting, label, callback=self._update, tooltip=wrapped(tip))
@@ -212,7 +220,11 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
         if name == "sql":
             names = {"table": self.sql_table.strip() or "cases", "keep": self.sql_key.strip() or ()}
             added = ["probability"] * (self.sql_probability and self._has_classes) + ["segment"] * self.sql_segment
-            return names | {"plain": self.sql_plain, "dialect": self.sql_dialect or None, "outputs": ["prediction", *added]}
+            return names | {
+                "plain": self.sql_plain,
+                "dialect": self.sql_dialect or None,
+                "outputs": ["prediction", *added],
+            }
         if name == PICTURE:
             setting = _PICTURE_LIMITS[self._kind][0]
             return {setting: getattr(self, setting)}

@@ -65,7 +65,9 @@ def weighted_sum(weights: Iterable[float], terms: Iterable[Element | str]) -> El
     return over("sum", [each if weight == 1 else apply("*", weight, each) for weight, each in pairs if weight])
 
 
-def best_class(document: Document, merits: dict[int, Element], absolute: float = 0, relative: float = 0) -> list[Element]:
+def best_class(
+    document: Document, merits: dict[int, Element], absolute: float = 0, relative: float = 0
+) -> list[Element]:
     """A node for each class. A row takes the first whose merit is within the tolerances of the greatest."""
     names = {label: document.derive(f"merit {label + 1}", merit) for label, merit in merits.items()}
     best = document.derive("greatest merit", over("max", list(names.values())))

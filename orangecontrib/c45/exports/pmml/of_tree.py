@@ -33,7 +33,9 @@ def tree_pmml(tree: NamedTree, document: Document) -> str:
     votes = [weighted_sum(column, parts) for column in tree.answers.votes[leaves].T.tolist()]
     merits = map(term, sums) if tree.answers.votes is tree.outputs else votes
     choice = best_class(document, dict(enumerate(merits)), absolute=ABSOLUTE)
-    divided = element("Node", compared(reached, "greaterThan", 1), *choice, id="divided", defaultChild=choice[0].get("id"))
+    divided = element(
+        "Node", compared(reached, "greaterThan", 1), *choice, id="divided", defaultChild=choice[0].get("id")
+    )
     top = element("Node", element("True"), divided, root, id="top", defaultChild=0)
     return document.text(_model(document, top, "defaultChild", list(map(term, sums))), _DIVIDED)
 

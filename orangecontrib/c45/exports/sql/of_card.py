@@ -38,13 +38,20 @@ def card_query(card: NamedCard, request: Request) -> str:
         note, case = f"{DOUBLING} points double the odds.", _by_cut_off(card, answers)
     elif card.stakes.costs is None:
         note = "The greatest score wins" + ", with a lead for the class weights" * (card.stakes.factors is not None)
-        note, case = f"{note}.", _first_best(_leads(card, names), answers)
+        note, tests = f"{note}.", _leads(card, names)
+        case = _first_best(tests, answers)
     else:
         note = f"{DOUBLING} points double a class's odds, and the class of the least expected cost wins."
         source, costs = _with_costs(card, request, source, names, odds)
         tests = [[f"{own} <= {other} * (1 + {RELATIVE})" for other in costs] for own in costs]
         case = _first_best(tests, answers)
     results, shares = {"prediction": stacked(case)}, dict(zip(card.present.tolist(), odds, strict=False))
+    if card.bands.are_classes:
+        results["segment"] = stacked(_first_best(tests, [str(at + 1) for at in range(len(answers))]))
+    else:
+        cuts = map(request.dialect.number, card.bands.cuts.tolist())
+        whens = [f"  WHEN score <= {cut} THEN {number}" for number, cut in enumerate(cuts, 1)]
+        results["segment"] = stacked(["CASE", *whens, f"  ELSE {len(whens) + 1}", "END"]) if whens else "1"
     for label, name in enumerate(request.probabilities):
         results[name] = f"{shares[label]} / ({' + '.join(odds)})" if label in shares else request.dialect.as_float(0.0)
     return select(request, [note, _UNKNOWN], results, source, beside=names)

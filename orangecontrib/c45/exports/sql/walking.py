@@ -84,7 +84,12 @@ _DETAILS = """,
 def walking_query(tree: NamedTree, request: Request) -> str:
     dialect, parts, keep, inputs, names, answers, *_ = request
     advice = "Prune harder, or export it as Python."
-    refuse_past(MAX_COLUMNS, len(inputs) + len(keep) + len(request.results) - 1, "The tree is too wide for SQL. Columns read", advice)
+    refuse_past(
+        MAX_COLUMNS,
+        len(inputs) + len(keep) + len(request.results) - 1,
+        "The tree is too wide for SQL. Columns read",
+        advice,
+    )
     size = entry_count(tree, tree.answers.votes) + tree.tree.nodes.size * len(request.probabilities)
     refuse_past(MAX_ENTRIES, size, "The tree is too large for SQL. Nodes, categories and votes", advice)
 
