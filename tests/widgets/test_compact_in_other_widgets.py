@@ -89,7 +89,7 @@ def test_tree_export(opened, output, model):
     widget = opened(OWTreeExport, model=model)
     assert len(output(widget, "rules")) == model.leaf_count()
     *buttons, picture = widget.controls.format_index.buttons
-    for button, name in zip(buttons, ["text", "rules", "dot", "sql", "python", "json"], strict=True):
+    for button, name in zip(buttons, ["text", "rules", "dot", "sql", "pmml", "python", "json"], strict=True):
         button.click()
         wait_until(lambda: widget.task is None)
         assert widget.text == getattr(model, f"to_{name}")() and not widget.Error.active

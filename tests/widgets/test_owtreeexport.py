@@ -162,9 +162,10 @@ def test_settings_of_version_1(ui):
 
 
 def test_sql_adds_probabilities_for_classes_and_segments_for_all(widget, show, iris):
+    show(iris, "sql")
     widget.controls.sql_probability.click()
     widget.controls.sql_segment.click()
-    show(iris, "sql")
+    wait_until(lambda: widget.task is None)
     assert widget.text == iris.to_sql(outputs=("prediction", "probability", "segment"))
     show(numeric := CompactTreeLearner(max_leaves=3)(Table("housing")), "sql")
     assert not widget.controls.sql_probability.isEnabled()

@@ -9,7 +9,7 @@ from typing import Any
 
 from AnyQt.QtCore import QSize, Qt
 from AnyQt.QtGui import QFontDatabase
-from AnyQt.QtWidgets import QApplication, QFormLayout, QLabel, QPlainTextEdit, QStackedWidget, QWidget
+from AnyQt.QtWidgets import QApplication, QFormLayout, QHBoxLayout, QLabel, QPlainTextEdit, QStackedWidget, QWidget
 from Orange.base import Model
 from Orange.data import Table
 from Orange.widgets import gui
@@ -130,17 +130,15 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
         self.databases.set_value(self.sql_dialect)
         self.databases.changed.connect(self._choose_database)
         self._sql_box.layout().addRow("Database:", self.databases)
+        plain = gui.checkBox(None, self, "sql_plain", "Plain query", callback=self._update, tooltip=wrapped(_PLAIN))
+        self._sql_box.layout().addRow(plain)
+        added = QHBoxLayout()
         for setting, label, tip in (
-            ("sql_plain", "Plain query", _PLAIN),
-            (
-                "sql_probability",
-                "Add probabilities",
-                "A column for each class: probability_1 for the first, and so on.",
-            ),
-            ("sql_segment", "Add segment", "The number, from 1, of each row's leaf, rule or band of the score."),
+            ("sql_probability", "Probabilities", "Add a column for each class, from probability_1 on."),
+            ("sql_segment", "Segment", "Add the number, from 1, of each row's leaf, rule or band of the score."),
         ):
-            box = gui.checkBox(None, self, setting, label, callback=self._update, tooltip=wrapped(tip))
-            self._sql_box.layout().addRow(box)
+            added.addWidget(gui.checkBox(None, self, setting, label, callback=self._update, tooltip=wrapped(tip)))
+        self._sql_box.layout().addRow(added)
 
         self._picture_box = self._form("Picture")
         looks = {"callback": self._update, "keyboardTracking": False, "alignment": Qt.AlignRight}
