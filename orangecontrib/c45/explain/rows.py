@@ -35,7 +35,7 @@ class ExplainedRows:
     #: In the model's own columns.
     values: Matrix
     labels: np.ndarray
-    #: Of the predicted classes. A number has none.
+    #: Of the class of interest, or else of the predicted classes. A number has none.
     probabilities: np.ndarray | None
     #: The number of a leaf or a rule, from 1, or a scorecard's total. Past two classes
     #: that is the predicted class's. For a number it is the prediction itself, and so is None.
@@ -54,7 +54,7 @@ class ExplainedRows:
             part = slice(start, start + step)
             labels[part], of_classes = model._checked_predict(values[part])
             if not is_number:
-                probabilities[part] = of_classes[np.arange(len(of_classes)), labels[part]]
+                probabilities[part] = of_classes[np.arange(len(of_classes)), model._term.target.told(labels[part])]
             deciders[part] = _deciders(model._term, values[part], labels[part])
             reasons[part] = model._reasons(values[part], labels[part])
         kept = None if is_number and isinstance(model._term, NamedCard) else deciders
@@ -74,6 +74,11 @@ class ExplainedRows:
         return PointsTarget(self.model._term) if self.is_scored and not self.target.is_number else self.target
 
     @property
+    def probability_name(self) -> str:
+        at = self.target.interest
+        return "Probability" if at is None else f"Probability of {self.target.classes[at]}"
+
+    @property
     def decider_name(self) -> str:
         return self.model._term.NOUN
 
@@ -83,7 +88,7 @@ class ExplainedRows:
         deciders = None if self.deciders is None else self.deciders.astype(float)
         every = [
             ("Prediction", self.target.variable_named, self.labels.astype(float)),
-            ("Probability", ContinuousVariable, self.probabilities),
+            (self.probability_name, ContinuousVariable, self.probabilities),
             (self.decider_name, partial(ContinuousVariable, number_of_decimals=0), deciders),
             ("Reason", StringVariable, self.reasons),
         ]

@@ -54,6 +54,11 @@ def _starts(card: NamedCard, totals: np.ndarray, labels: np.ndarray) -> tuple[li
         rests = [f", against {text(totals[row, rival])} for {names[rival]}" for row, rival in enumerate(rivals)]
     shares = card.link(totals)[1]
     notes = np.where(shares[rows, labels] < shares.max(axis=1), "".join(chosen(why_shifted(card))), "")
+    if (at := card.target.interest) is not None:
+        told = (
+            f". The probability of {card.target.rated} is {card.target.output_text(each)}" for each in shares[:, at]
+        )
+        rests = list(map(str.__add__, rests, told))
     return [
         f"{predicted(card, label)} with a total of {text(total)}{rest}. {note}".rstrip()
         for label, total, rest, note in zip(labels.tolist(), own.tolist(), rests, notes.tolist(), strict=True)

@@ -27,7 +27,8 @@ def to_dot(tree: NamedTree) -> str:
     ]
     for node in tree.nodes:
         if node.attribute:
-            lines.append(f"  n{node.number} [label={_label(node.attribute.name)}]")
+            tally = f"({tree.target.tally(node)})" if tree.target.rated else ""
+            lines.append(f"  n{node.number} [label={_label(node.attribute.name, tally)}]")
         else:
             look = f'style=filled, fillcolor="{_tint(*tree.target.tint(node))}"' if node.weight > 0 else "style=dashed"
             label = _label(tree.target.answer(node.label), f"({tree.target.tally(node)})", node.label_reason or "")

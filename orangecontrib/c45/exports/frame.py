@@ -1,5 +1,6 @@
 """The nodes of a tree, the rules of a list, or the lines of a scorecard, as a DataFrame."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from ..common.wording import cell_text
 from ..nodes.clauses import conjunction
 from ..nodes.rule_lists import NamedRules
 from ..nodes.scorecards import NamedCard
+from ..nodes.targets import Outcome, RateTarget, Target
 from ..nodes.trees import NamedTree
 
 
@@ -36,7 +38,7 @@ def tree_frame(tree: NamedTree) -> pd.DataFrame:
         columns["grown_node"] = [node.origin for node in nodes]
         columns["probabilities"] = [tuple(node.outputs.tolist()) for node in nodes]
     columns["segment"] = pd.Series([node.segment for node in nodes], dtype="Int64")
-    return pd.DataFrame(columns).rename_axis("node")
+    return pd.DataFrame(columns | _rates(tree.target, nodes)).rename_axis("node")
 
 
 def rules_frame(listed: NamedRules) -> pd.DataFrame:
@@ -53,7 +55,11 @@ def rules_frame(listed: NamedRules) -> pd.DataFrame:
         "probabilities": [tuple(rule.outputs.tolist()) for rule in rules],
         "segment": [rule.segment for rule in rules],
     }
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns | _rates(listed.target, rules))
+
+
+def _rates(target: Target, outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    return {"rate": [target.rate(each.counts) for each in outcomes]} if isinstance(target, RateTarget) else {}
 
 
 def card_frame(card: NamedCard) -> pd.DataFrame:

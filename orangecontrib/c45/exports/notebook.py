@@ -5,6 +5,7 @@ from html import escape
 from ..common.wording import counted, one_line
 from ..nodes.rule_lists import HOW_TO_READ, NamedRules
 from ..nodes.scorecards import NamedCard
+from ..nodes.targets import Outcome, Target
 from ..nodes.trees import NamedTree, Node
 from .card_rows import Row, card_title, groups_of_rows, headings, how_to_add
 from .rules import rule_figures, sentences
@@ -45,9 +46,6 @@ def tree_html(tree: NamedTree, title: str, remark: str | None) -> str:
         summary = f'<summary style="display:list-item;cursor:pointer">{line}</summary>'
         html[node] = f'<details{" open" * is_open}>{summary}<div style="{_INDENT}">{"".join(parts)}</div></details>'
 
-    keys = tree.target.legend()
-    legend = [f'<span style="color:#{bytes(color).hex()}">■</span>&nbsp;{html_text(name)}' for name, color in keys]
-    legend[_LEGEND_CLASSES:] = ["…"] * (len(keys) > _LEGEND_CLASSES)
     size = f"{counted(len(tree.nodes), 'node')}, {counted(len(tree.leaves), 'leaf', 'leaves')}"
     if len(shown) < len(tree.nodes):
         size += f". The top {len(shown)} nodes are shown; to_text() has all"
@@ -56,21 +54,38 @@ def tree_html(tree: NamedTree, title: str, remark: str | None) -> str:
     return (
         f'<div style="line-height:1.6;white-space:nowrap">'
         f'<div><b>{html_text(title)}</b> <span style="{_FAINT}">{size}.</span></div>'
-        f'<div style="margin-bottom:.4em;white-space:normal">{" &ensp;".join(legend)}</div>{html[shown[0]]}'
-        f"{footer}</div>"
+        f"{_legend(tree.target)}{html[shown[0]]}{footer}</div>"
     )
+
+
+def _legend(target: Target) -> str:
+    keys = target.legend()
+    legend = [_chip(color) + html_text(name) for name, color in keys]
+    legend[_LEGEND_CLASSES:] = ["…"] * (len(keys) > _LEGEND_CLASSES)
+    legend[:0] = [f"{html_text(target.legend_title)}:"] * bool(target.rated)
+    return f'<div style="margin-bottom:.4em;white-space:normal">{" &ensp;".join(legend)}</div>'
+
+
+def _chip(color: list[int]) -> str:
+    return f'<span style="color:#{bytes(color).hex()}">■</span>&nbsp;'
+
+
+def _key(target: Target, outcome: Outcome) -> str:
+    """Its rate's colour, where there is a class of interest."""
+    return _chip(target.tint(outcome)[0]) if target.rate_text(outcome.counts) else ""
 
 
 def rules_html(listed: NamedRules, remark: str | None) -> str:
     *rules, default = sentences(listed)
     faint = f'<span style="{_FAINT}">{{}}</span>'.format
     items = [
-        f"<li>{html_text(text)} {faint(rule_figures(listed.target, rule))}</li>"
+        f"<li>{_key(listed.target, rule)}{html_text(text)} {faint(html_text(rule_figures(listed.target, rule)))}</li>"
         for rule, text, _ in (*rules[:_MOST_RULES], default)
     ]
     if hidden := len(rules[_MOST_RULES:]):
         items.insert(-1, f"<li>{faint(f'{hidden:,} more; to_text() has all')}</li>")
     title = f"<b>Rule list</b> {faint(f'{listed.size_text()}. {HOW_TO_READ}')}"
+    title += _legend(listed.target) if listed.target.rated else ""
     return f"<div>{title}<ol>{''.join(items)}</ol>{html_text(_one_paragraph(remark or ''))}</div>"
 
 
@@ -116,5 +131,6 @@ def _line(tree: NamedTree, node: Node) -> str:
     )
     bar = f'<span style="{_BAR}">{slices}</span>'
     answer = "" if node.children else f": <b>{html_text(tree.target.answer(node.label))}</b>"
-    tally = f'<span style="{_FAINT}">({tree.target.tally(node)})</span>'
-    return f"{bar} {html_text(str(node.condition or 'All cases'))}{answer} {tally}"
+    leaf = "" if node.children else f" Leaf {node.segment}"
+    tally = f'<span style="{_FAINT}">({html_text(tree.target.tally(node))}){leaf}</span>'
+    return f"{bar} {_key(tree.target, node)}{html_text(str(node.condition or 'All cases'))}{answer} {tally}"

@@ -89,9 +89,12 @@ def card_module(card: NamedCard, inputs: dict[int, Input], answers: Sequence[Any
 
 def _deciding(card: NamedCard, names: list[Any]) -> tuple[list[str], str]:
     """The constants and the functions that turn totals into a class."""
-    about = {1: "", 2: " The points are for the second."}.get(len(names), " Each has its points, in this order.")
+    at = int(card.scored[0] != card.present[0])
+    whose = f" The points are for the {('first', 'second')[at]}."
+    about = {1: "", 2: whose}.get(len(names), " Each has its points, in this order.")
     lines = [f"# The classes that had training cases.{about}", f"PREDICTED = {names!r}"]
-    totals = {1: "{PREDICTED[0]: score(row)}", 2: "{PREDICTED[0]: 0, PREDICTED[1]: score(row)}"}.get(len(names))
+    pair = f"{{PREDICTED[{1 - at}]: 0, PREDICTED[{at}]: score(row)}}"
+    totals = {1: "{PREDICTED[0]: score(row)}", 2: pair}.get(len(names))
     best, merit = "most probable", "chances[name]"
     if card.stakes.costs is not None:
         best, merit = "cheapest", "-sum(chances[actual] * COSTS[actual][name] for actual in PREDICTED)"

@@ -125,8 +125,9 @@ def _few(names: list[str]) -> str:
 
 def _cases_behind(tree: NamedTree, leaf: Node, label: Any) -> str:
     if leaf.weight > 0 or not leaf.parent:
-        return tree.target.support(leaf, label, "at this leaf")
-    return "No training case came this way. " + tree.target.support(leaf.parent, label, "at the last test")
+        return tree.target.support(leaf, label, f"at leaf {leaf.segment}")
+    above = tree.target.support(leaf.parent, label, "at the last test")
+    return f"No training case came this way, to leaf {leaf.segment}. {above}"
 
 
 def chosen(label_reason: str | None) -> list[str]:

@@ -1,7 +1,7 @@
 """A rule for each leaf of a tree, or each rule of a list, as lines of text and as a table."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from Orange.data import ContinuousVariable, Domain, StringVariable, Table
@@ -43,9 +43,11 @@ def to_rule_table(target: Target, rules: list[Sentence], is_list: bool) -> Table
     leaves = [each.leaf for each in rules]
     *others, confidence = target.columns(leaves).items()
     accuracy = [(ContinuousVariable("Accuracy"), [leaf.accuracy for leaf in leaves])] if is_list else []
-    columns = dict([*others, *accuracy, confidence])
+    columns: dict[Any, list[Any]] = dict([*others, *accuracy, confidence])
     columns[ContinuousVariable("Conditions", 0)] = [each.n_conditions for each in rules]
     columns[ContinuousVariable("Number" if is_list else "Node", 0)] = [leaf.number for leaf in leaves]
+    if not is_list:
+        columns[ContinuousVariable("Leaf", 0)] = [leaf.segment for leaf in leaves]
     for label, name in enumerate(target.classes if is_list else ()):
         columns[ContinuousVariable(f"Probability of {name}")] = [leaf.outputs[label] for leaf in leaves]
     domain, texts = (

@@ -28,7 +28,8 @@ class CardMethods(Explanations, CardExports):
     def points(self, data: Any) -> np.ndarray:
         """[rows, blocks] or, past two classes, [rows, blocks, classes]. With `base_points` they add up to the score.
 
-        With two classes the points are for the second. A class without training cases does not count.
+        With two classes the points are for `target_class`, or else for the second. A class without training cases
+        does not count.
         """
         card, values = self._exported._term, self._explained_values(data)
         points = np.empty((len(values), len(card.blocks), len(card.base)))
@@ -53,9 +54,9 @@ class CardMethods(Explanations, CardExports):
     def score_table(self) -> pd.DataFrame | None:
         """How totals turn into predictions, which `attrs["note"]` says in words. A number or one class has None.
 
-        Two classes have rows of `total`, the second's `probability`, the `prediction`, and a mark at the `cut_off`,
-        from which on the prediction changes. More have the `odds` that a `lead` gives one class over another, and in
-        `attrs["handicaps"]` what class weights add to the totals before they are compared.
+        Two classes have rows of `total`, the `probability` of the class that the points are for, the `prediction`, and
+        a mark at the `cut_off`, from which on the prediction changes. More have the `odds` that a `lead` gives one
+        class over another, and in `attrs["handicaps"]` what class weights add to the totals before they are compared.
         """
         return scores.score_table(self._exported._term)
 
@@ -63,12 +64,16 @@ class CardMethods(Explanations, CardExports):
         """The card, for people to work out by hand."""
         return text.card_text(self._exported._term, self._exported._remark())
 
-    def plot(self, *, max_lines: int = 60) -> "Figure":
-        """The card as a matplotlib figure. A longer card is cut to the blocks that matter most, and says so."""
+    def plot(self, *, max_lines: int = 60, target_class: Any = None, row: Any = None) -> "Figure":
+        """The card as a matplotlib figure. A longer card is cut to the blocks that matter most, and says so.
+
+        :param target_class: Of two classes, the one that the points are for.
+        :param row: One row, in any form that `explain` takes. Its lines are marked.
+        """
         from ..exports.picture.card import draw_card  # Importing matplotlib takes a while.
 
-        model = self._exported
-        return draw_card(model._term, model._remark(), checks.whole_number("max_lines", max_lines, 1, 400))
+        most = checks.whole_number("max_lines", max_lines, 1, 400)
+        return draw_card(*self._plotted(target_class, row), self._exported._remark(), most)
 
     def contributions(
         self, data: Any, *, progress_callback: Callable[..., Any] | None = None

@@ -19,9 +19,6 @@ from .exporting import Exports
 class Explanations(Exports):
     """A model takes a table, a DataFrame or an array, and an estimator what its `predict` takes."""
 
-    def _explained_values(self, data: Any) -> Matrix:
-        raise NotImplementedError
-
     def apply(self, data: Any) -> np.ndarray:
         """For each row, its leaf or its rule, as a row number of `to_frame()`.
 
@@ -31,14 +28,17 @@ class Explanations(Exports):
         return self._exported._term.deciders(self._explained_values(data))
 
     def explain(self, data: Any) -> pd.DataFrame:
-        """For each row: its `prediction`, the `probability` of a predicted class, and the `reason` in sentences."""
+        """For each row: its `prediction`, the `probability` of a class, and the `reason` in sentences.
+
+        That class is the model's `target_class`, or else the predicted one.
+        """
         model, values = self._exported, self._explained_values(data)
         labels, probabilities = model._checked_predict(values)
         columns: dict[str, Sequence[Any] | np.ndarray] = {"prediction": labels}
         if model.domain.has_discrete_class:
             labels, answers = labels.astype(np.intp), self._answers
             columns["prediction"] = [answers[label] for label in labels.tolist()]
-            columns["probability"] = probabilities[np.arange(len(labels)), labels]
+            columns["probability"] = probabilities[np.arange(len(labels)), model._term.target.told(labels)]
         columns["reason"] = model._reasons(values, labels)
         return pd.DataFrame(columns, index=data.index if isinstance(data, pd.DataFrame) else None)
 

@@ -4,11 +4,13 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 from Orange.data import Table
 
 from ..common import checks
 from ..common.wording import listed
+from ..core.sparse import Matrix
 from ..data.costs import class_positions
 from ..exports import dot, frame, python, rules, text
 from ..exports.columns import Input, computed_note, refuse_disguised, refuse_preprocessed
@@ -46,6 +48,25 @@ class Exports:
         if not (target := model.domain.class_var).is_discrete:
             raise ValueError(f"target_class needs classes, but the target {listed([target.name])} is a number.")
         return target.values[class_positions("target_class", [str(name)], target.values)[str(name)]]
+
+    def _about(self, term: Any, given: Any = None) -> Any:
+        """The term, told in the rate of the class of interest if there is one."""
+        name = self._class_of_interest(given)
+        return term if name is None else term.about(term.domain.class_var.values.index(name))
+
+    def _explained_values(self, data: Any) -> Matrix:
+        raise NotImplementedError
+
+    def _plotted(self, target_class: Any, row: Any) -> tuple[Any, np.ndarray | None]:
+        """The term that a picture shows, and the values of the row that it marks."""
+        term = self._about(self._exported._term, target_class)
+        if row is None:
+            return term, None
+        if np.isscalar(row):
+            raise ValueError(f"row must be the row itself, such as data[:1], not {row!r:.60}.")
+        if len(values := self._explained_values(row)) != 1:
+            raise ValueError(f"row must be a single row, not {len(values):,} rows.")
+        return term, values[0]
 
     def _inputs(self, all_stored: bool = False) -> dict[int, Input]:
         """The columns that a predicting export must be given, if it can be given them."""
@@ -128,12 +149,16 @@ class TreeExports(Exports):
         """The source of a module with `predict(row)` and `predict_proba(row)`, which needs no package."""
         return python.tree_module(self._exported.named_tree, self._inputs(), self._answers)
 
-    def plot(self, *, max_leaves: int = 40) -> "Figure":
-        """The tree as a matplotlib figure. A larger tree is cut to its heaviest branches, and says so."""
+    def plot(self, *, max_leaves: int = 40, target_class: Any = None, row: Any = None) -> "Figure":
+        """The tree as a matplotlib figure. A larger tree is cut to its heaviest branches, and says so.
+
+        :param target_class: The class whose rate is shown, in place of the model's own class of interest.
+        :param row: One row, in any form that `explain` takes. Its path is marked.
+        """
         from ..exports.picture.tree import draw_tree  # Importing matplotlib takes a while.
 
-        model = self._exported
-        return draw_tree(model.named_tree, model._title, checks.whole_number("max_leaves", max_leaves, 2, 200))
+        most = checks.whole_number("max_leaves", max_leaves, 2, 200)
+        return draw_tree(*self._plotted(target_class, row), self._exported._title, most)
 
 
 class RuleExports(Exports):
@@ -163,11 +188,11 @@ class RuleExports(Exports):
         """The source of a module with `predict(row)` and `predict_proba(row)`, which needs no package."""
         return python.rules_module(self._exported._term, self._inputs(), self._answers)
 
-    def plot(self, *, max_rules: int = 20) -> "Figure":
-        """The list as a matplotlib figure. A longer list is cut, and says so."""
+    def plot(self, *, max_rules: int = 20, target_class: Any = None, row: Any = None) -> "Figure":
+        """The list as a matplotlib figure. A longer list is cut, and says so. The other options are as for a tree."""
         from ..exports.picture.rule_list import draw_rules  # Importing matplotlib takes a while.
 
-        return draw_rules(self._exported._term, checks.whole_number("max_rules", max_rules, 1, 200))
+        return draw_rules(*self._plotted(target_class, row), checks.whole_number("max_rules", max_rules, 1, 200))
 
 
 class CardExports(Exports):

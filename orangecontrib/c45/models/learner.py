@@ -13,7 +13,9 @@ from sklearn.base import RegressorMixin
 from ..common.checks import thread_count
 from ..common.data_warnings import is_called_by, warn
 from ..common.option_table import OptionTable
+from ..common.wording import listed
 from ..core.runtime.progress import Progress
+from ..data.costs import class_positions
 from ..data.diagnoses import misread_numbers
 from ..data.downloading import downloaded
 from ..data.encoding import target_problem
@@ -72,7 +74,12 @@ class BaseLearner(Learner, LearnerScorer):
         if problem := self.incompatibility_reason(admit(data).table.domain):
             raise ValueError(problem)
         progress(0)
-        return admit(self.preprocess(data))
+        rows = admit(self.preprocess(data))
+        if (name := self.options.target_class) is not None and (target := rows.table.domain.class_var).is_discrete:
+            place = class_positions("target_class", [name], target.values)[name]
+            if place not in rows.sample.labels:  # This is no error, since a fold may lack a rare class.
+                warn(f"target_class names {listed([name])}, which has no cases.")
+        return rows
 
     def _model_of(self, fit: Any, data: Table, prepared: Rows) -> Any:
         model = self.__returns__(prepared.table.domain, fit, prepared.table)
@@ -102,6 +109,8 @@ class BaseLearner(Learner, LearnerScorer):
                 f"{self.name} cannot take its own preprocessors, groups or pruning data into AdaBoost. "
                 "Remove them, and give any preprocessor to AdaBoost."
             )
+        if not options.get("monotonic"):  # AdaBoost numbers the classes, and shows no rates.
+            options["target_class"] = None
         kind = estimator_of(self, self.TAKES_NUMBERS and is_called_by(RegressorMixin))
         if "scoring" in kind._LACKS:
             self.options.refuse_for_number("y")

@@ -12,7 +12,7 @@ from ..common.wording import counted
 from ..core.trees.answers import Answers
 from ..core.trees.moments import N_BINS, Moments, Range
 from ..core.trees.tree import Tree
-from .targets import Bar, Target
+from .targets import Bar, Target, color_along
 from .trees import NamedTree, Node
 
 #: From the least values to the greatest. They differ in hue and in lightness, and suit a dark background too.
@@ -23,6 +23,7 @@ _MOST_DECIMALS = 6
 
 class NumberTarget(Target):
     is_number = True
+    headings = "Spread", "Deviation"
 
     def __init__(self, variable: ContinuousVariable, bounds: Range) -> None:
         self.variable, self.name, self.classes, self.range = variable, variable.name, (), bounds
@@ -37,14 +38,14 @@ class NumberTarget(Target):
     @cached_property
     def colors(self) -> list[list[int]]:
         """Of the histogram's bins."""
-        return [_color_at(share) for share in np.linspace(0, 1, N_BINS)]
+        return [color_along(_RAMP, share) for share in np.linspace(0, 1, N_BINS)]
 
     def legend(self) -> list[tuple[str, list[int]]]:
         values = dict.fromkeys(np.linspace(*self.range, 3).tolist())
         return [(self.answer(value), self.color_of(value)) for value in values]
 
-    def color_of(self, label: Any) -> list[int]:
-        return _color_at(float(self.range.shares(label)))
+    def color_of(self, label: Any, share: float | None = None) -> list[int]:
+        return color_along(_RAMP, float(self.range.shares(label)))
 
     def bars(self, counts: np.ndarray, thinnest: float) -> list[Bar]:
         """A histogram. Even a single case shows."""
@@ -106,10 +107,6 @@ class NumberTarget(Target):
 
     def tint(self, leaf: Any) -> tuple[list[int], float]:
         return self.color_of(leaf.label), 0.7
-
-
-def _color_at(share: float) -> list[int]:
-    return [round(float(np.interp(share, np.linspace(0, 1, len(_RAMP)), part))) for part in _RAMP.T]
 
 
 class NamedNumberTree(NamedTree):

@@ -10,12 +10,12 @@ from Orange.data import Domain, Variable
 
 from ..common.wording import counted, one_line
 from ..core.sparse import Matrix
-from ..core.trees.card import DOUBLING, Card, Question, probabilities_of
+from ..core.trees.card import DOUBLING, Answer, Card, Question, probabilities_of
 from ..data.class_weights import Stakes
 from ..data.empty_classes import widened
 from ..data.orders import run_of
 from .conditions import format_threshold
-from .targets import Target
+from .targets import RateTarget, Target
 from .terms import Formula, Prediction, Tests
 
 #: The answer that takes unknown values says "any other" for more categories than this, if no answer lists more.
@@ -126,20 +126,39 @@ def _cuts_or_nan(question: Question) -> list[float]:
     return question.cuts.tolist() or [math.nan]
 
 
+def _negated(question: Question) -> Question:
+    """Subtracting from 0 gives no negative zero."""
+    answers = (
+        Answer(weight, None if points is None else 0 - points, further and _negated(further))
+        for weight, points, further in question.answers
+    )
+    return question._replace(answers=tuple(answers))
+
+
 class NamedCard:
     #: What decides a row.
     NOUN = "Total"
 
     def __init__(self, card: Card, domain: Domain, target: Target, sizes: np.ndarray, stakes: Stakes) -> None:
         """`sizes` are the training cases of each class. `stakes` are for the classes that have any."""
-        self.card, self.domain, self.target, self._sizes, self.stakes = card, domain, target, sizes, stakes
-        self.base, self.classes, self.blocks = card.base, target.classes, list[Block]()
+        self._found, self.domain, self.target, self._sizes, self.stakes = card, domain, target, sizes, stakes
+        #: The classes that can be predicted, and those that have a column of points. A number has neither.
+        self.present = self.scored = np.flatnonzero(sizes[: len(target.classes)])
+        #: Of two classes, the search scores the second. For the first, every point has the other sign.
+        self._sign = -1 if len(self.present) == 2 and target.interest == self.present[0] else 1
+        if len(self.present) == 2:
+            self.scored = self.present[1:] if self._sign > 0 else self.present[:1]
+        if self._sign < 0:
+            card = card._replace(base=0 - card.base, blocks=tuple(map(_negated, card.blocks)))
+        self.card, self.base, self.classes, self.blocks = card, card.base, target.classes, list[Block]()
         for question in card.blocks:
             self.blocks.append(Block(question, domain, 1 + sum(len(each.lines) for each in self.blocks)))
-        #: The classes that can be predicted, and those that have a column of points. A number has neither.
-        self.present = np.flatnonzero(sizes[: len(self.classes)])
-        self.scored = self.present[1:] if len(self.present) == 2 else self.present
         self.formula = Formula(self.blocks, card.base, self.link)
+
+    def about(self, interest: int) -> "NamedCard":
+        """The same card for a class of interest. Of two classes, its points are for that one."""
+        target = RateTarget(self.domain.class_var, self._sizes, interest)
+        return NamedCard(self._found, self.domain, target, self._sizes, self.stakes)
 
     @property
     def lines(self) -> list[Line]:
@@ -175,7 +194,7 @@ class NamedCard:
         """From [row, column of points] to labels, and to the probability of each declared class or the one number."""
         if self.target.is_number:
             return totals[:, 0], totals
-        probabilities = probabilities_of(totals * (math.log(2) / DOUBLING), len(self.present))
+        probabilities = probabilities_of(totals * (self._sign * math.log(2) / DOUBLING), len(self.present))
         labels = self.present[self.stakes.best_labels(probabilities)].astype(np.float64)
         return labels, widened(probabilities, self.present, len(self.classes))
 

@@ -1,6 +1,7 @@
 """What a leaf or a rule answers, and the one place where that is put into words and colours."""
 
 import colorsys
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,6 +17,8 @@ _ORANGES = (
     "46befa ed462f aaf22b f5ae32 ffff00 ff00ff 00ffff 8000ff 0080ff "
     "ffdf80 7f6f40 5c2e00 005400 c0c000 007f7f 800000 7f007f"
 )
+#: From a rate of 0, over that of all the training cases, to 100%.
+_RATES = np.array([(49, 112, 208), (112, 176, 222), (216, 196, 140), (238, 134, 62), (208, 44, 48)])
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -63,6 +66,11 @@ class Target:
     span = 1.0
     #: The name and the size of the unit in which a scorecard's points are told. Only dates and times have one.
     unit_of_points: Any = "", 1
+    #: The index of the class of interest, and its name as a sentence has it.
+    interest: int | None = None
+    rated = ""
+    #: Of the small chart of a leaf's cases, and of the figure beside it.
+    headings = "Class shares", "Right"
 
     def __init__(self, variable: DiscreteVariable, n_classes: int) -> None:
         self.variable, self.name = variable, variable.name
@@ -73,11 +81,28 @@ class Target:
     def colors(self) -> list[list[int]]:
         return class_colors(self.variable)
 
+    @property
+    def legend_title(self) -> str:
+        return self.name
+
     def legend(self) -> list[tuple[str, list[int]]]:
         return list(zip(self.classes, self.colors, strict=False))
 
-    def color_of(self, label: Any) -> list[int]:
+    def told(self, labels: Any) -> Any:
+        """The class whose share or probability is given beside each of these predictions."""
+        return labels
+
+    def rate_text(self, counts: np.ndarray) -> str:
+        """The share of the class of interest. It is empty without such a class, or without cases."""
+        return ""
+
+    def color_of(self, label: Any, share: float | None = None) -> list[int]:
+        """Of a prediction. `share` is that of the class that is `told` with it."""
         return self.colors[label]
+
+    def stripes(self, counts: np.ndarray) -> tuple[np.ndarray, list[list[int]]]:
+        """The parts of a branch's width, and their colours."""
+        return counts / (counts.sum() or 1), self.colors
 
     def bars(self, counts: np.ndarray, thinnest: float) -> list[Bar]:
         """A stripe for each class."""
@@ -118,7 +143,8 @@ class Target:
         return weight_text(leaf.weight) + (f"/{weight_text(leaf.errors)}" if leaf.errors > 1e-6 else "")
 
     def confidence(self, leaf: Outcome, noun: str) -> str:
-        return f"{noun} {leaf.outputs[leaf.label]:.1%}" + (f", chosen {leaf.label_reason}" if leaf.label_reason else "")
+        chosen = f", chosen {leaf.label_reason}" if leaf.label_reason else ""
+        return f"{noun} {leaf.outputs[self.told(leaf.label)]:.1%}{chosen}"
 
     def evidence(self, leaves: Sequence[Outcome], decimals: int = 0) -> str:
         """Such as "12 cases, 75% right", for leaves with one answer."""
@@ -127,9 +153,12 @@ class Target:
 
     def support(self, leaf: Outcome, label: Any, where: str) -> str:
         """A sentence on the training cases behind a prediction."""
-        own = f"{round(float(leaf.counts[label]), 1):,}".removesuffix(".0")
+        own = f"{round(float(leaf.counts[self.told(label)]), 1):,}".removesuffix(".0")
         cases = counted(round(float(leaf.counts.sum()), 1), "training case")
-        return f"Of the {cases} {where}, {own} had the predicted class."
+        return f"Of the {cases} {where}, {own} {self._had(leaf)}."
+
+    def _had(self, leaf: Outcome) -> str:
+        return "had the predicted class"
 
     def columns(self, leaves: Sequence[Outcome]) -> dict[Variable, list[float]]:
         """For a table of rules."""
@@ -143,6 +172,91 @@ class Target:
     def tint(self, leaf: Outcome) -> tuple[list[int], float]:
         """Its colour, and how strong that is, from 0 to 1. A leaf is the paler the more it errs."""
         return self.colors[leaf.label], leaf.accuracy**2
+
+
+class RateTarget(Target):
+    """Says each thing as the rate of one class, whichever is predicted.
+
+    The colours follow the odds against those of all the training cases. So a rare class has the whole scale too, and
+    all models of the same cases have one scale.
+    """
+
+    interest: int
+
+    def __init__(self, variable: DiscreteVariable, sizes: np.ndarray, interest: int) -> None:
+        """`sizes` are the training cases of each class."""
+        super().__init__(variable, len(sizes))
+        self.interest, self.rated = interest, f"'{one_line(self.classes[interest])}'"
+        self.headings = "", f"Rate of {self.rated}"
+        self._usual = usual if 0 < (usual := self.rate(sizes)) < 1 else 0.5
+
+    def rate(self, counts: np.ndarray) -> float:
+        return float(counts[self.interest] / total) if (total := counts.sum()) else math.nan
+
+    @property
+    def legend_title(self) -> str:
+        return f"Rate of {self.equation(self.interest)}"
+
+    def legend(self) -> list[tuple[str, list[int]]]:
+        rates = (_reweighted(place, self._usual) for place in np.linspace(0, 1, len(_RATES)).tolist())
+        return [(_rate_text(rate), self.color_of(None, rate)) for rate in rates]
+
+    def told(self, labels: Any) -> Any:
+        return np.full_like(labels, self.interest) if np.ndim(labels) else self.interest
+
+    def rate_text(self, counts: np.ndarray) -> str:
+        return _rate_text(self.rate(counts)) if counts.any() else ""
+
+    def color_of(self, label: Any, share: float | None = None) -> list[int]:
+        if share is None:
+            return self.colors[label]
+        return color_along(_RATES, 0.5 if math.isnan(share) else _reweighted(share, 1 - self._usual))
+
+    def stripes(self, counts: np.ndarray) -> tuple[np.ndarray, list[list[int]]]:
+        return np.array([float(counts.any())]), [self.color_of(None, self.rate(counts))]
+
+    def bars(self, counts: np.ndarray, thinnest: float) -> list[Bar]:
+        rate = self.rate(counts)
+        return [Bar(0, max(rate, thinnest), 1, self.color_of(None, rate))] if rate > 0 else []
+
+    def tally(self, leaf: Outcome) -> str:
+        return self.evidence([leaf])
+
+    def confidence(self, leaf: Outcome, noun: str) -> str:
+        return super().confidence(leaf, f"probability of {self.rated}")
+
+    def evidence(self, leaves: Sequence[Outcome], decimals: int = 0) -> str:
+        rate = self.rate_text(np.sum([leaf.counts for leaf in leaves], axis=0))
+        return counted(sum(leaf.weight for leaf in leaves), "case") + f", {rate} {self.rated}" * bool(rate)
+
+    def _had(self, leaf: Outcome) -> str:
+        return f"({self.rate_text(leaf.counts)}) had {self.equation(self.interest)}"
+
+    def columns(self, leaves: Sequence[Outcome]) -> dict[Variable, list[float]]:
+        name = self.classes[self.interest]
+        return dict(list(super().columns(leaves).items())[:-1]) | {
+            ContinuousVariable(f"Rate of {name}"): [self.rate(leaf.counts) for leaf in leaves],
+            ContinuousVariable(f"Probability of {name}"): [leaf.outputs[self.interest] for leaf in leaves],
+        }
+
+    def tint(self, leaf: Outcome) -> tuple[list[int], float]:
+        return self.color_of(None, self.rate(leaf.counts)), 0.9
+
+
+def _reweighted(share: float, by: float) -> float:
+    """The share whose odds are those of the two multiplied."""
+    return share * by / (share * by + (1 - share) * (1 - by))
+
+
+def _rate_text(rate: float) -> str:
+    """0% and 100% are kept for none and for all."""
+    if min(rate, 1 - rate) < 1e-9:
+        return f"{rate:z.0%}"
+    return "<0.1%" if rate < 0.0005 else ">99.9%" if rate > 0.9995 else f"{rate:.1%}"
+
+
+def color_along(ramp: np.ndarray, share: float) -> list[int]:
+    return [round(float(np.interp(share, np.linspace(0, 1, len(ramp)), part))) for part in ramp.T]
 
 
 def class_colors(target: DiscreteVariable) -> list[list[int]]:

@@ -1,9 +1,10 @@
 """A model as a base, terms and a link. A tree or a rule list is one term, and so is each block of a scorecard."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from Orange.data import Domain
@@ -12,7 +13,7 @@ from scipy.special import entr
 from ..core.sparse import Matrix
 from ..core.tolerances import ABSOLUTE
 from .clauses import Clause
-from .targets import Outcome, Target
+from .targets import Outcome, RateTarget, Target
 
 #: Labels, and [row, output].
 Prediction = tuple[np.ndarray, np.ndarray]
@@ -43,6 +44,12 @@ class Term(ABC):
     @cached_property
     def target(self) -> Target:
         return Target(self.domain.class_var, self.outputs.shape[1])
+
+    def about(self, interest: int) -> Self:
+        """The same term, told in the rate of one class."""
+        term = copy.copy(self)
+        term.target = RateTarget(self.domain.class_var, self.class_weights(), interest)
+        return term
 
     @property
     def classes(self) -> tuple[str, ...]:

@@ -16,6 +16,8 @@ from ..learners.c45.learner import C45Learner
 from ..learners.c45.model import C45Model
 from ..learners.c45.options import GROWING, MODEL, PRUNING, C45Options
 from .controls.class_weight_field import ABSENT_WEIGHTS, REPLACED_WEIGHTS, ClassWeightField
+from .controls.constraints_columns import NO_CLASS, Columns
+from .controls.interest_field import InterestField
 from .controls.learner_widget import LearnerWidget
 from .controls.pruning_controls import ABSENT_CLASSES, PruningControls
 from .pruning import LABELS, Pruning, describe, value_text
@@ -63,7 +65,7 @@ class OWC45(LearnerWidget):
 
     LEARNER = C45Learner
     SWITCHES = {"max_depth": "limit_depth", "smoothing": "shrink"}
-    FIELDS = LearnerWidget.FIELDS | {"class_weight": ClassWeightField}
+    FIELDS = LearnerWidget.FIELDS | {"class_weight": ClassWeightField, "target_class": InterestField}
 
     class Inputs:
         data = Input("Data", Table, default=True)
@@ -82,13 +84,14 @@ class OWC45(LearnerWidget):
         replaced_weights = Msg(REPLACED_WEIGHTS)
         no_costs = Msg("No costs are set, so the classes are not weighted.\nEnter them in the Pruning box.")
 
-    settings_version = 1
+    settings_version = 2
     criterion: str = Setting(C45Options.criterion)
     splits: str = Setting(C45Options.splits)
     min_cases: int = Setting(C45Options.min_cases)
     limit_depth: bool = Setting(False)
     max_depth: int = Setting(10)
     class_weight: ClassWeight | None = Setting(C45Options.class_weight)
+    target_class: str | None = Setting(None, schema_only=True)
     laplace: bool = Setting(C45Options.laplace)
     shrink: bool = Setting(False)
     smoothing: float | str = Setting(AUTO)
@@ -98,7 +101,14 @@ class OWC45(LearnerWidget):
     learner: C45Learner | None
     model: C45Model | None
 
+    @classmethod
+    def migrate_settings(cls, settings: dict[str, Any], version: int | None) -> None:
+        # The defaults that Orange keeps for new widgets come through here too, and lack what only a workflow has.
+        if (version or 0) < 2 and {"controlAreaVisible", "groups"} & set(settings):
+            settings.setdefault("target_class", NO_CLASS)
+
     def __init__(self) -> None:
+        self._columns = Columns()
         self.pruning_data: Table | None = None
         super().__init__()
 
@@ -134,8 +144,9 @@ class OWC45(LearnerWidget):
         super().set_data(data)
         for part in (self.pruning_controls, self.fields["class_weight"]):
             part.set_classes(diagnoses.class_names(data))
-        chosen, learner = self.chosen_options(), self.learner
-        if learner and (learner.costs, learner.class_weight) != (chosen.get("costs"), chosen["class_weight"]):
+        self._columns = Columns(data)
+        chosen, by_class = self.chosen_options(), ("costs", "class_weight", "target_class")
+        if self.learner and any(getattr(self.learner, name) != chosen.get(name) for name in by_class):
             self.learner = None
 
     @Inputs.preprocessor
@@ -160,7 +171,12 @@ class OWC45(LearnerWidget):
         self.fields["class_weight"].set_has_costs(options["pruning"] == "cost" and bool(options.get("costs")))
         lacks_costs = self.class_weight == BY_COSTS and not options.get("costs")
         weights = None if lacks_costs else self.fields["class_weight"].value_in_use()
-        return options | {"class_weight": weights, "laplace": self.laplace and not self.shrink}
+        interest = self.fields["target_class"].present(self._columns, self.target_class, options.get("costs"))
+        return options | {
+            "class_weight": weights,
+            "laplace": self.laplace and not self.shrink,
+            "target_class": interest,
+        }
 
     def create_learner(self) -> C45Learner:
         return C45Learner(**self.chosen_options(), preprocessors=self.preprocessors, pruning_data=self.pruning_data)

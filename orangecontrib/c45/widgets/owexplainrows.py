@@ -67,7 +67,7 @@ class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
 
     settings_version = 1
     row: int = Setting(0, schema_only=True)
-    #: The class whose probability or points are shown, or None for each row's predicted one.
+    #: The class whose probability or points are shown, or None for that of interest, or else the predicted one.
     target: str | None = Setting(None, schema_only=True)
 
     def __init__(self) -> None:
@@ -171,7 +171,8 @@ class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
         for control in (self._caption, self.targets):
             control.setVisible(not self.model or len(self._classes) > is_card)  # One column of points is no choice.
         self.targets.clear()
-        self.targets.addItems(["(the predicted class)", *map(one_line, self._classes)])
+        usual = "(the class of interest)" if self.model and self.model._term.target.rated else "(the predicted class)"
+        self.targets.addItems([usual, *map(one_line, self._classes)])
         self.targets.setCurrentIndex(self._classes.index(self.target) + 1 if self.target in self._classes else 0)
 
     def _choose_target(self, index: int) -> None:
@@ -183,8 +184,9 @@ class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
         """The column of the outputs to show."""
         if len(classes := self._classes) < 2:
             return 0
-        predicted = shown.rows.target.answer(shown.rows.labels[shown.row])
-        return classes.index(self.target if self.target in classes else predicted)
+        target, label = shown.rows.target, shown.rows.labels[shown.row]
+        wanted = self.target, target.answer(target.told(label)), target.answer(label)
+        return next(classes.index(name) for name in wanted if name in classes)
 
     def _choose_row(self, row: int) -> None:
         assert self.rows

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.figure import Figure
 
-from ...common.wording import counted
-from ...nodes.scorecards import NamedCard
+from ...common.wording import counted, joined
+from ...nodes.scorecards import Line, NamedCard
 from ..card_rows import Row, card_title, groups_of_rows, headings, how_to_add
-from ..scores import cut_off, decision_note, score_rows
+from ..scores import cut_off, decision_note, quoted, score_rows
 from .lettering import LINE, width_of, wrapped
 from .sheet import FAINT, GAP, INK, PALE, RULED, Page, rgb
 
@@ -31,13 +31,15 @@ class _Set(NamedTuple):
         return LINE * len(self.lines) + _PADDING
 
 
-def draw_card(card: NamedCard, remark: str | None, max_lines: int) -> Figure:
+def draw_card(card: NamedCard, values: np.ndarray | None, remark: str | None, max_lines: int) -> Figure:
     groups, cut_notes = _within(groups_of_rows(card), max_lines)
     blocks = [[_Set(row, wrapped(row.text, _WIDEST, _MOST_LINES, not row.line)) for row in group] for group in groups]
     if any(each.lines[-1].endswith(" …") for block in blocks for each in block):
         cut_notes.append("A line that ends in … is too long to show. The card's text has all of it.")
     page, key = Page(), [each.replace(" ", "\N{NO-BREAK SPACE}", 1) for each in headings(card)[1]]
-    painter = _Painter(page, card, [each for block in blocks for each in block])
+    ends = [] if values is None else card.deciders(values[None])[0].tolist()
+    taken = {line for number in ends for line in card.lines[number - 1].path}
+    painter = _Painter(page, card, [each for block in blocks for each in block], taken)
     columns = _in_columns(blocks, painter.width + _GUTTER)
     y = max(painter.draw(at * (painter.width + _GUTTER), column) for at, column in enumerate(columns)) + GAP
     width = max(len(columns) * (painter.width + _GUTTER) - _GUTTER, _NARROWEST_PAGE)
@@ -46,7 +48,21 @@ def draw_card(card: NamedCard, remark: str | None, max_lines: int) -> Figure:
         marked = str(cut_off(card)) if len(card.scored) == 1 else None
         width, y = max(width, _draw_scores(page, y + GAP, scores, marked)), y + 2 * (LINE + _PADDING + GAP)
         notes.insert(1, decision_note(card))
+    if values is not None:
+        notes.insert(0, _row_note(card, values))
     return page.close(width, y, card_title(card), notes, most_lines=30)
+
+
+def _row_note(card: NamedCard, values: np.ndarray) -> str:
+    totals = card.formula.totals(values[None])
+    if card.target.is_number:
+        return f"The row's lines are marked. Its total is {card.total_text(totals[0, 0])}."
+    each = [
+        f"{card.total_text(total)} for {quoted(card.classes[at])}"
+        for total, at in zip(totals[0], card.scored, strict=True)
+    ]
+    predicted = quoted(card.classes[int(card.link(totals)[0][0])])
+    return f"The row's lines are marked. Its total is {joined(each)}, which predicts {predicted}."
 
 
 def _within(groups: list[list[Row]], max_lines: int) -> tuple[list[list[Row]], list[str]]:
@@ -84,8 +100,8 @@ def _in_columns(blocks: list[list[_Set]], width: float) -> list[list[list[_Set]]
 class _Painter:
     """One column of points has its bars beside it. Of several, each has them under its figures."""
 
-    def __init__(self, page: Page, card: NamedCard, rows: list[_Set]) -> None:
-        self._page, self._card, self._names = page, card, headings(card)[0]
+    def __init__(self, page: Page, card: NamedCard, rows: list[_Set], taken: set[Line]) -> None:
+        self._page, self._card, self._names, self._taken = page, card, headings(card)[0], taken
         self._is_single = len(self._names) == 1
         text = max(_INDENT * each.row.level + width_of(line, not each.row.line) for each in rows for line in each.lines)
         cells = zip(self._names, *(each.row.cells for each in rows if each.row.cells), strict=True)
@@ -103,6 +119,8 @@ class _Painter:
             y += _PADDING
             for each in block:
                 row = each.row
+                if row.line in self._taken:
+                    page.mark(x, y - 1, self.width, each.height - 1)
                 page.write(x + _INDENT * row.level, y, each.lines, not row.line)
                 self._write_cells(x, y, row.cells, INK if row.line or row.is_base else FAINT)
                 if row.line and row.line.points is not None:

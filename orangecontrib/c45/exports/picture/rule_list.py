@@ -1,5 +1,6 @@
 """A rule list as a table, with a row for each rule."""
 
+import numpy as np
 from matplotlib.figure import Figure
 
 from ...common.wording import counted
@@ -10,16 +11,21 @@ from .sheet import FAINT, GAP, Answer, Sheet, name_lines
 _WIDEST, _PADDING, _AND = 520, 5, "  and  "
 
 
-def draw_rules(listed: NamedRules, max_rules: int) -> Figure:
+def draw_rules(listed: NamedRules, row: np.ndarray | None, max_rules: int) -> Figure:
     *rules, default = listed.rules
     rows = [(str(each.number), _lines(each), _answer(each)) for each in rules[:max_rules]]
     notes = [HOW_TO_READ]
     if hidden := rules[max_rules:]:
         rows.append(("", [], Answer(listed.counts[max_rules:-1].sum(axis=0), f"… {counted(len(hidden), 'rule')}")))
         notes.append(f"The list is cut: {counted(len(hidden), 'rule is', 'rules are')} not shown.")
-    rows.append(("", ["otherwise" if rules else "always"], _answer(default)))
-    sheet, indent = Sheet(listed.target, [row[2] for row in rows]), width_of(str(max_rules), True) + GAP
-    width, y = indent + max(width_of(line) for row in rows for line in row[1]) + 2 * GAP, 0.0
+    rows.append((str(default.segment), ["otherwise" if rules else "always"], _answer(default)))
+    marked = None
+    if row is not None:
+        segment = int(listed.segments_of(row[None])[0])
+        marked = "" if max_rules < segment <= len(rules) else str(segment)
+        notes.append(f"The row is decided by rule {segment}, which is marked. No rule before it matches.")
+    sheet, indent = Sheet(listed.target, [each[2] for each in rows]), width_of(rows[-1][0], True) + GAP
+    width, y = indent + max(width_of(line) for each in rows for line in each[1]) + 2 * GAP, 0.0
     sheet.write(indent, -LINE - 6, ["If"], color=FAINT)
     sheet.rule_off(0, -3, width)
     for number, lines, answer in rows:
@@ -27,6 +33,8 @@ def draw_rules(listed: NamedRules, max_rules: int) -> Figure:
         sheet.write(0, y + _PADDING + (height - LINE) / 2, [number] * bool(number), True, color=FAINT)
         sheet.write(indent, y + _PADDING + (height - LINE * len(lines)) / 2, lines)
         sheet.draw_answer(width, y + _PADDING + height / 2, answer)
+        if number == marked:
+            sheet.mark(-3, y, sheet.width_with_answers(width) + 6, height + 2 * _PADDING)
         y += height + 2 * _PADDING
         sheet.rule_off(0, y, sheet.width_with_answers(width))
     return sheet.finish(width, y, f"{listed.domain.class_var.name}: {listed.size_text()}", notes)

@@ -14,7 +14,7 @@ from ...nodes import Condition, NamedTree, Node
 from ...nodes.layout import Outline, Place, heaviest, lay_out, open_heaviest_first, side_by_side
 from ...nodes.number_trees import NumberTarget
 from .lettering import LINE, width_of, wrapped
-from .sheet import FAINT, GAP, RULED, Answer, Sheet, name_lines
+from .sheet import FAINT, GAP, INK, RULED, Answer, Sheet, name_lines
 
 _BEND, _THICKEST, _THINNEST = 34, 26, 1.2
 #: A short condition stays on one line. A long one wraps, and has more room before a leaf.
@@ -24,27 +24,41 @@ _WIDEST_BODY = 1_500
 _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠"}
 
 
-def draw_tree(tree: NamedTree, title: str, max_leaves: int) -> Figure:
-    return _Drawing(tree, max_leaves).figure(f"{tree.target.name}: {title}, {leaves_text(len(tree.leaves))}")
+def draw_tree(tree: NamedTree, row: np.ndarray | None, title: str, max_leaves: int) -> Figure:
+    return _Drawing(tree, row, max_leaves).figure(f"{tree.target.name}: {title}, {leaves_text(len(tree.leaves))}")
 
 
 class _Drawing:
     """A place's `x` is the height of the middle of its ribbon."""
 
-    def __init__(self, tree: NamedTree, max_leaves: int) -> None:
+    def __init__(self, tree: NamedTree, row: np.ndarray | None, max_leaves: int) -> None:
         self._tree, self._room, self._lines = tree, max_leaves - 1, cache(_lines)
         self._opened: dict[Node, tuple[list[Node], list[Node]]] = {}
         #: Where the bends of a node's children start.
         self._ends = {tree.nodes[0]: 14.0}
         self._answers: dict[Place, Answer] = {}
+        #: The part of the row that reaches each node, by its index, and the nodes from its main leaf up to the root.
+        self._parts, self._path = None if row is None else tree.predictor.fractions(row), list[Node]()
+        node = None if row is None else tree.nodes[tree.deciders(row[None])[0]]
+        while node:
+            self._path.append(node)
+            node = node.parent
+        for spare, test in reversed(list(enumerate(self._path[1:]))):
+            if not self._open(test, spare):
+                break
         open_heaviest_first(tree.nodes[0], self._open)
         self._places = lay_out(tree.nodes[0], lambda node: self._opened.get(node, ((), ())), self._outline_of)
 
-    def _open(self, node: Node) -> list[Node]:
+    def _open(self, node: Node, spare: int = 0) -> list[Node]:
+        """It leaves room for `spare` more tests, if it can."""
+        if node in self._opened:
+            return self._opened[node][0]
         if not self._room or self._ends[node] > _WIDEST_BODY:
             return []
-        filled = [child for child in node.children if child.weight > 0]
-        kept = set(heaviest(filled, self._room) if len(filled) > self._room + 1 else filled)
+        taken, room = set(self._path).intersection(node.children), max(self._room - spare, 1)
+        filled = [child for child in node.children if child.weight > 0 or child in taken]
+        others = [child for child in filled if child not in taken]
+        kept = taken.union(heaviest(others, room - len(taken)) if len(filled) > room + 1 else others)
         shown, more = self._opened[node] = (
             [each for each in filled if each in kept],
             [each for each in filled if each not in kept],
@@ -52,6 +66,9 @@ class _Drawing:
         self._room -= len(shown) + bool(more) - 1
         self._ends |= {child: self._end_of(Place(child, Place(node, None))) for child in shown}
         return shown
+
+    def _is_marked(self, place: Place) -> bool:
+        return self._parts is not None and any(self._parts[node.index] > 0 for node in place.more or [place.node])
 
     def _text(self, place: Place) -> list[str]:
         if place.more:
@@ -87,7 +104,7 @@ class _Drawing:
         if not hidden:
             target = self._tree.target
             deviation = target.distance(node.deviation) if isinstance(target, NumberTarget) else ""
-            return Answer(node.counts, node.label, node.label_reason, deviation)
+            return Answer(node.counts, node.label, node.label_reason, deviation, node.segment)
         below = (each for top in hidden for each in self._tree.nodes[top.number : top.number + top.size])
         n_leaves = sum(not each.children and each.weight > 0 for each in below)
         return Answer(np.sum([each.counts for each in hidden], axis=0), f"… {leaves_text(n_leaves)}")
@@ -110,15 +127,23 @@ class _Drawing:
                 sheet.box(self._end_of(place) - 1.5, top - 2, 3, thickness + 4, FAINT)
             else:
                 sheet.draw_answer(width + 3, place.x, self._answers[place])
+                if self._is_marked(place):
+                    half = LINE * len(name_lines(self._tree.target, self._answers[place])) / 2 + 2
+                    sheet.mark(width, place.x - half, sheet.width_with_answers(6), 2 * half)
         return sheet.finish(width + 3, self._band[1] - self._band[0], heading, self._notes())
 
     def _notes(self) -> list[str]:
         filled = sum(leaf.weight > 0 for leaf in self._tree.leaves)
-        shown, notes = sum(not isinstance(each.label, str) for each in self._answers.values()), []
+        drawn, notes = [each for each in self._answers.values() if each.leaf], []
+        shown = sum(bool(each.counts.any()) for each in drawn)
+        if self._parts is not None:
+            leaf = self._path[0]
+            part = "It" if self._parts[leaf.index] > 1 - 1e-9 else "Unknown values divide it, and its largest part"
+            notes.append(f"The row's path is marked. {part} ends in leaf {leaf.segment}.")
         if shown < filled:
             hidden = counted(filled - shown, "leaf is", "leaves are")
             notes.append(f"The tree is cut to its heaviest branches: {hidden} not shown.")
-        if empty := len(self._tree.leaves) - filled:
+        if empty := len(self._tree.leaves) - filled - (len(drawn) - shown):
             notes.append(f"Left out: {leaves_text(empty)} that no training case reaches.")
         if isinstance(target := self._tree.target, NumberTarget):
             low, high = map(target.answer, target.range)
@@ -133,7 +158,9 @@ class _Drawing:
         outline = np.vstack([np.column_stack([xs, ys - half]), np.column_stack([xs, ys + half])[::-1]])
         own, strength = self._tree.target.tint(place.node)
         color = RULED if place.more else 1 - (0.45 + 0.5 * strength) * (1 - np.array(own) / 255)
-        sheet.axes.add_artist(Polygon(outline, facecolor=color, edgecolor=color, linewidth=1.3))
+        is_marked = self._is_marked(place)
+        edge, looks = INK if is_marked else color, {"zorder": 1 + 0.1 * is_marked, "facecolor": color}
+        sheet.axes.add_artist(Polygon(outline, edgecolor=edge, linewidth=1.3, **looks))
 
 
 def _weight(place: Place) -> float:

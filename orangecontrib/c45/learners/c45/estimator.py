@@ -43,5 +43,6 @@ class C45Classifier(TreeExports, TreeExplanations, BaseClassifier):
         class_weight: Any = C45Options.class_weight,
         smoothing: float | str | None = C45Options.smoothing,
         scoring: str = C45Options.scoring,
+        target_class: Any = C45Options.target_class,
     ) -> None:
         self._keep(locals())

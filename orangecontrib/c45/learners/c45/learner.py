@@ -44,6 +44,7 @@ class C45Learner(BaseLearner):
     :param smoothing: The strength, in cases, with which probabilities shrink towards the nodes above; "auto"; or None.
     :param scoring: What "auto" aims at: "error", "balanced_error", "auc", "log_loss" or "cost".
     :param groups: The name of a column, usually a meta, whose rows must stay in one fold, such as a patient's.
+    :param target_class: The class of interest, whose rate every node and reason shows. The tree is the same.
     """
 
     __returns__ = C45Model
@@ -75,6 +76,7 @@ class C45Learner(BaseLearner):
         smoothing: float | str | None = C45Options.smoothing,
         scoring: str = C45Options.scoring,
         groups: str | None = C45Options.groups,
+        target_class: Any = C45Options.target_class,
     ) -> None:
         super().__init__(locals())
         self.pruning_data = pruning_data

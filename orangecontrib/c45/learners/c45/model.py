@@ -59,7 +59,7 @@ class C45Model(BaseTreeModel):
     def named_tree(self) -> NamedTree:
         answers = self._fit.answers(self.domain.class_var.values)
         by_costs = self.options.pruning == "cost" or self.options.class_weight == BY_COSTS
-        return NamedTree(self._fit.tree, self.domain, answers, why_other_labels(self.options, by_costs))
+        return self._about(NamedTree(self._fit.tree, self.domain, answers, why_other_labels(self.options, by_costs)))
 
     @cached_property
     def grown(self) -> "C45Model":
@@ -83,11 +83,12 @@ class C45Model(BaseTreeModel):
         allowed = self.options.simplifying()
         for name in options:
             if name in C45Options.declared(GROWING):
-                raise ValueError(f"{name} shapes the grown tree, so simplify cannot change it. C45Fit a new model.")
+                raise ValueError(f"{name} shapes the grown tree, so simplify cannot change it. Fit a new model.")
             if name not in allowed:
                 raise TypeError(f"simplify has no option {name!r}. Its options are {', '.join(allowed)}.")
         settings = self.options.changed(**({"pruning": "ebp"} if self.options.pruning == "none" else {}) | options)
         settings.refuse_conflicts()
+        self._class_of_interest(settings.target_class)
         if isinstance(settings.pruning, AbsentEstimate):
             settings.pruning()
         whole = self._with_columns_of(admit(data).table)

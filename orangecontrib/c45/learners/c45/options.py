@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from ...common import checks, measures
 from ...common.option_table import AUTO, Box, Choices, Numbers, OptionTable, WholeNumbers, option
 from ...data.class_weights import BY_COSTS, LACKING_COSTS, ClassWeight, checked_class_weight, refuse_weights_with_costs
@@ -12,6 +14,12 @@ from .methods import GRAFTING, METHODS, Method
 
 # The groups. The options of growing shape the grown tree, and so cannot change afterwards.
 GROWING, PRUNING, MODEL = "Growing", "Pruning", "Model"
+
+
+def _checked_class(name: str, value: Any) -> str | None:
+    if isinstance(value, str | int | float | np.generic) or value is None:
+        return None if value is None else str(value)
+    raise ValueError(f"{name} must be the name of a class, or None, not {value!r}.")
 
 
 @dataclass(frozen=True)
@@ -130,6 +138,14 @@ class C45Options(OptionTable):
         PRUNING,
         "Random seed",
         "The same seed holds out the same cases, and so gives the same tree.",
+    )
+    target_class: str | None = option(
+        None,
+        _checked_class,
+        MODEL,
+        "Class of interest",
+        "The class whose rate every node, rule and reason shows. Of two classes it starts as the costlier one, or else "
+        "the rarer.",
     )
     laplace: bool = option(
         False,

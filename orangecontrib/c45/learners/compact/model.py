@@ -42,9 +42,8 @@ class CompactTreeModel(BaseTreeModel):
             answers_of(tree, smoothing=self.smoothing),
             why_other_labels(self.options, bool(self.options.costs)),
         )
-        return NamedTree(
-            tree, self.domain, answers if outputs is None else answers._replace(probabilities=outputs), why
-        )
+        answers = answers if outputs is None else answers._replace(probabilities=outputs)
+        return self._about(NamedTree(tree, self.domain, answers, why))
 
     @property
     def frontier(self) -> pd.DataFrame:

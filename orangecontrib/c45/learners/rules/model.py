@@ -37,7 +37,7 @@ class C45RulesModel(BaseModel, RuleExports):
     def _term(self) -> NamedRules:
         fit = self._fit
         why = why_other_labels(fit.options, bool(fit.options.costs))
-        return NamedRules(fit.rules, self.domain, fit.labels, fit.counts, fit.smoothing, why)
+        return self._about(NamedRules(fit.rules, self.domain, fit.labels, fit.counts, fit.smoothing, why))
 
     def _reasons(self, values: Matrix, labels: np.ndarray) -> list[str]:
         return reasons.rule_reasons(self._term, values, self._rare_cells(values))

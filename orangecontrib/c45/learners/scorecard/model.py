@@ -59,7 +59,7 @@ class ScorecardModel(BaseModel, CardMethods):
 
     @cached_property
     def _term(self) -> NamedCard:
-        return self._named(self._fit.card)
+        return self._about(self._named(self._fit.card))
 
     @property
     def _formula(self) -> Formula:

@@ -12,14 +12,9 @@ from ...common.wording import listed
 from ...core.trees.monotone import Direction
 from ...data.costs import class_positions
 from ...data.orders import ranks_of
+from ..c45.options import C45Options
 
 STEERING = "Constraints"
-
-
-def _checked_class(name: str, value: Any) -> str | None:
-    if isinstance(value, str | int | float | np.generic) or value is None:
-        return None if value is None else str(value)
-    raise ValueError(f"{name} must be the name of a class, or None, not {value!r}.")
 
 
 def _checked_directions(name: str, value: Any) -> dict[str, int] | None:
@@ -49,9 +44,7 @@ def _checked_orders(name: str, value: Any) -> dict[str, list[str] | None] | None
 
 @dataclass(frozen=True)
 class Steering(OptionTable):
-    target_class: str | None = option(
-        None, _checked_class, STEERING, "Class of interest", "The class whose probability the directions are about."
-    )
+    target_class: str | None = C45Options.shared("target_class", group=STEERING)
     monotonic: dict[str, int] | None = option(
         None,
         _checked_directions,

@@ -5,16 +5,16 @@ from copy import deepcopy
 from dataclasses import asdict, replace
 from typing import Any
 
-from AnyQt.QtCore import QSignalBlocker, Signal
+from AnyQt.QtCore import Signal
 from AnyQt.QtWidgets import QFormLayout, QLabel, QPushButton, QWidget
 from Orange.data import Table
 
 from ...learners.searches.steering import Steering
 from ..shared.text import wrapped
-from .constraints_columns import NO_CLASS, ColumnConstraints, Columns, direction_text, order_text
+from .constraints_columns import ColumnConstraints, Columns, direction_text, order_text
 from .constraints_dialog import ConstraintsDialog
 from .cost_editor import NamedCosts
-from .fields import Choice
+from .interest_field import InterestField
 
 _OPTIONS = Steering.declared()
 
@@ -32,9 +32,8 @@ class ConstraintsField(QWidget):
         self._names = [name for name in _OPTIONS if has_directions or name != "monotonic"]
         self._kept, self._columns = ColumnConstraints(), Columns()
         self._costs: NamedCosts | None = None
-        self.classes, self._label = Choice({}), QLabel(f"{_OPTIONS['target_class'].caption}:")
-        self.classes.setSizeAdjustPolicy(Choice.AdjustToMinimumContentsLengthWithIcon)
-        self.classes.setToolTip(wrapped("Of two classes it starts as the costlier one, or else the rarer."))
+        self.classes, self._label = InterestField(), QLabel(f"{_OPTIONS['target_class'].caption}:")
+        self.classes.setToolTip(wrapped(_OPTIONS["target_class"].tooltip))
         self.classes.changed.connect(self._on_class)
         self.button = QPushButton(autoDefault=False, clicked=self._edit)
         self.dialog = ConstraintsDialog(self, has_directions)
@@ -85,13 +84,7 @@ class ConstraintsField(QWidget):
 
     def _show(self) -> None:
         self._used, self._left_out = self._columns.usable(self._kept, self._costs)
-        shown = self._kept.target_class or self._used.target_class or NO_CLASS
-        with QSignalBlocker(self.classes):
-            self.classes.clear()
-            for name in dict.fromkeys([NO_CLASS, *self._columns.classes, shown]):
-                is_absent = name == shown and self._columns.lacks_class(self._kept)
-                self.classes.addItem(f"{name} (no cases)" if is_absent else name or "(None)", name)
-            self.classes.set_value(shown)
+        self.classes.present(self._columns, self._kept.target_class, self._costs)
         for part in (self._label, self.classes):
             part.setVisible(self._columns.number is None)
         self.button.setText(f"{self._kept.summary() or 'Constrain the columns'}…")

@@ -66,8 +66,9 @@ def _height(n_bars: int) -> int:
 def _scale(target: Target, sums: list[float], width: float, look: Look) -> tuple[float, float, dict[str, float]]:
     """The ends of the axis, and its ticks by their texts."""
     if not target.is_number:  # The sums on the way are not probabilities, and may leave the range of one.
-        ticks = round_values(0, 1, max(int(width / 50), 1))
-        return min(0.0, *sums), max(1.0, *sums), {f"{tick:.0%}": tick for tick in ticks}
+        low, high = padded(sums, 0.05, 0.005)
+        ticks = round_values(low, high, max(int(width / 50), 1))
+        return low, high, {f"{100 * tick:g}%": tick for tick in ticks if tick < 1 + 1e-9}
     low, high = padded(sums, 0.05, 0.1 * (target.span or abs(sums[0]) or 1))
     size = target.unit_for(high - low)[1]
 
@@ -114,8 +115,8 @@ def _paint(
         write(painter, QRectF(box.left(), top, captions, _LINE), bar.caption, font, look.ink, Qt.AlignLeft)
         write(painter, QRectF(box.left() + captions, top, figures, _LINE), texts[at], font, look.ink, Qt.AlignRight)
         left, right = sorted((x_of(bar.start), x_of(bar.end)))
-        if is_total:  # A number's axis need not hold zero, so there it is a mark.
-            left, right = (left - 2, right + 2) if target.is_number else (x_of(0), right)
+        if is_total:  # The axis need not hold zero, so it is a mark.
+            left, right = left - 2, right + 2
         colour = look.muted if is_total else _RAISES if bar.end > bar.start else _LOWERS
         painter.fillRect(QRectF(left, middle - _THICKNESS / 2, max(right - left, 1.5), _THICKNESS), colour)
         if at:

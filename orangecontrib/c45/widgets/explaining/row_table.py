@@ -16,7 +16,7 @@ from ...explain.rows import ExplainedRows
 from ..shared.tables import RowsView
 from ..shared.text import shortened
 
-_PREDICTION = 1
+_PREDICTION, _PROBABILITY = 1, 2
 _LONGEST_TEXT, _WIDEST, _COLUMNS_FITTED = 200, 190, 40
 
 
@@ -37,7 +37,8 @@ def _columns_of(rows: ExplainedRows) -> list[_Column]:
     def keys_in(variable: Variable) -> np.ndarray:
         return data.get_column(variable).astype(float if variable.is_primitive() else str)
 
-    sure = [] if shares is None else [_Column("Probability", True, lambda row: f"{shares[row]:.1%}", lambda: shares)]
+    name = rows.probability_name
+    sure = [] if shares is None else [_Column(name, True, lambda row: f"{shares[row]:.1%}", lambda: shares)]
     decided = [] if ends is None else [_Column(rows.decider_name, True, lambda row: str(ends[row]), lambda: ends)]
     return [
         _Column("Row", True, lambda row: str(row + 1), lambda: np.arange(len(data))),
@@ -81,8 +82,9 @@ class _Cells(AbstractSortTableModel):
         column = self._columns[index.column()]
         if role == Qt.DisplayRole:
             return one_line(shortened(column.text(self.row_at(index.row())), _LONGEST_TEXT))
-        if role == Qt.DecorationRole and index.column() == _PREDICTION:
-            return QColor(*self._rows.target.color_of(self._rows.labels[self.row_at(index.row())]))
+        if role == Qt.DecorationRole and index.column() == (_PROBABILITY if self._rows.target.rated else _PREDICTION):
+            row, shares = self.row_at(index.row()), self._rows.probabilities
+            return QColor(*self._rows.target.color_of(self._rows.labels[row], None if shares is None else shares[row]))
         if role == Qt.TextAlignmentRole:
             return Qt.AlignVCenter | (Qt.AlignRight if column.is_number else Qt.AlignLeft)
         return None

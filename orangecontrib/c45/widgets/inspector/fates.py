@@ -24,6 +24,7 @@ class FateDrawing(Drawing):
     def __init__(self, tree: NamedTree, stage: Stage, is_grown: bool, look: Look) -> None:
         super().__init__(tree, look)
         self.stage, self.is_grown = stage, is_grown
+        self.numbers_leaves = not is_grown  # The numbers are those of the simplified tree's leaves.
         fates = [stage.fates[node.origin] for node in tree.nodes]
         self._marks_before = {
             mark: [0, *accumulate(fate is mark for fate in fates)] for mark in (Fate.PRUNED, Fate.GRAFTED)

@@ -21,7 +21,8 @@ COLUMNS = {
     "Probabilities": "What the model gives to a row that the rule decides.",
 }
 NUMBER, CONDITIONS, CLASS, CASES, ACCURACY, PROBABILITIES = range(len(COLUMNS))
-_LONGEST_CONDITION, _LONGEST_IN_TOOLTIP, _LONGEST_CLASS = 240, 1000, 60
+_LONGEST_CONDITION, _LONGEST_IN_TOOLTIP, _LONGEST_CLASS, _LONGEST_HEADING = 240, 1000, 60, 30
+_RATE_TOOLTIP = "The share of those cases that have the class of interest. On new data it may differ."
 _CLASSES_IN_CELL, _CLASSES_IN_TOOLTIP, _RULES_IN_REPORT = 3, 20, 200
 
 
@@ -30,25 +31,33 @@ class RuleCells(QAbstractTableModel):
         super().__init__(parent)
         self.listed: NamedRules | None = None
         self.rules: list[Rule] = []
+        self._columns = list(COLUMNS.items())
         self._classes: list[str] = []
         self._texts: list[list[str]] = []
 
     def set_rules(self, listed: NamedRules | None) -> None:
         self.beginResetModel()
         self.listed, self.rules = listed, listed.rules if listed else []
+        self._columns = list(COLUMNS.items())
+        if listed and listed.target.rated:
+            self._columns[ACCURACY] = shortened(listed.target.headings[1], _LONGEST_HEADING), _RATE_TOOLTIP
         if listed:
             self._classes = [shortened(one_line(name), _LONGEST_CLASS) for name in listed.classes]
         self._texts = [self._texts_of(rule) for rule in self.rules]
         self.endResetModel()
 
     def _texts_of(self, rule: Rule) -> list[str]:
+        assert self.listed
+        at = self.listed.target.interest
+        likeliest = self._likeliest(rule, _CLASSES_IN_CELL, least=0.005)
+        told = likeliest if at is None else [(self._classes[at], f"{rule.outputs[at]:.1%}")]
         return [
-            str(rule.number) if rule.clauses else "Default",
+            str(rule.number) if rule.clauses else f"{rule.number} (default)",
             self._conditions(rule, _LONGEST_CONDITION),
             self._classes[rule.label] + " *" * bool(rule.label_reason),
             amount(rule.weight),
-            f"{rule.accuracy:.1%}",
-            ", ".join(f"{share} {name}" for name, share in self._likeliest(rule, _CLASSES_IN_CELL, least=0.005)),
+            f"{rule.accuracy:.1%}" if at is None else self.listed.target.rate_text(rule.counts),
+            ", ".join(f"{share} {name}" for name, share in told),
         ]
 
     def _conditions(self, rule: Rule, longest: int) -> str:
@@ -69,7 +78,7 @@ class RuleCells(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.DisplayRole) -> Any:
         if orientation != Qt.Horizontal:
             return None
-        heading, tooltip = list(COLUMNS.items())[section]
+        heading, tooltip = self._columns[section]
         return {Qt.DisplayRole: heading, Qt.ToolTipRole: wrapped(tooltip)}.get(role)
 
     def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
@@ -78,8 +87,8 @@ class RuleCells(QAbstractTableModel):
             return self._texts[index.row()][column]
         if role == Qt.TextAlignmentRole:
             return _aligned(column)
-        if role == Qt.DecorationRole and column == CLASS and self.listed:
-            return QColor(*self.listed.target.colors[rule.label])
+        if role == Qt.DecorationRole and self.listed and column == (ACCURACY if self.listed.target.rated else CLASS):
+            return QColor(*self.listed.target.tint(rule)[0])
         return self._tooltip(rule, column) if role == Qt.ToolTipRole else None
 
     def _tooltip(self, rule: Rule, column: int) -> str:
@@ -99,7 +108,7 @@ class RuleCells(QAbstractTableModel):
         style = 'style="text-align: left; vertical-align: top; padding: 3px 8px; border-bottom: 1px solid #ddd"'
         lines = (
             "".join(f"<{tag} {style}>{as_html(text)}</{tag}>" for text in texts)
-            for tag, texts in [("th", list(COLUMNS)), *(("td", texts) for texts in (*rows, default))]
+            for tag, texts in [("th", list(dict(self._columns))), *(("td", texts) for texts in (*rows, default))]
         )
         return f'<table cellspacing="0">{"".join(f"<tr>{line}</tr>" for line in lines)}</table>'
 

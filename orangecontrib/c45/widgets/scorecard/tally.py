@@ -66,7 +66,8 @@ class Tally:
         if card.target.is_number:
             return f"{start}: {card.total_text(totals[0])}"
         label = int(card.link(totals[None])[0][0])
-        told = int(np.flatnonzero(card.scored == label)[0]) if len(totals) > 1 else 0
+        wanted = card.target.told(label) if card.target.interest in card.scored.tolist() else label
+        told = int(np.flatnonzero(card.scored == wanted)[0]) if len(totals) > 1 else 0
         predicted, scored = (quoted(shortened(card.classes[at], _LONGEST_CLASS)) for at in (label, card.scored[told]))
         probability = f"probability of {scored}: {percent(self.probabilities[told])}"
         return f"{start}: {card.total_text(totals[told])} → {probability} → predicts {predicted}"

@@ -20,6 +20,7 @@ INDENT = 14
 HISTOGRAM_ROOM = 10
 _TEST_HEIGHT, _LEAF_HEIGHT, _CARD_BANDS = 40, 48, 4
 _NARROWEST, _WIDEST, _WIDEST_LABEL, _GAP = 76, 156, 120, 10
+_SHORTEST_BAR = 24
 #: No more tests are tried when a tree opens by itself, however large it is.
 _MOST_TRIES = 70
 _UNKNOWN = "or unknown"
@@ -27,7 +28,7 @@ _UNKNOWN = "or unknown"
 
 class Card(NamedTuple):
     title: str
-    #: A leaf's line below the title.
+    #: The line below the title.
     note: str
     width: float
     height: float
@@ -48,13 +49,18 @@ class Cards:
         self.of = cache(self._card_of)
 
     def _card_of(self, node: Node) -> Card:
-        title, note = node.attribute.name if node.attribute else self._tree.target.answer(node.label), ""
+        target = self._tree.target
+        title, note = node.attribute.name if node.attribute else target.answer(node.label), amount(node.weight)
         height = _TEST_HEIGHT if node.children else _LEAF_HEIGHT
-        if not node.children and self._tree.target.is_number:
+        if rate := target.rate_text(node.counts):
+            named = "" if node.children else f"{self._small.elidedText(target.rated, Qt.ElideMiddle, 50)}: "
+            note = f"{named}{rate} of {note}"
+        elif not node.children and target.is_number:
             note, height = f"{amount(node.weight)} case{'s' * (node.weight != 1)}", height + HISTOGRAM_ROOM
         elif not node.children:
             note = f"{percent(node.accuracy)} of {amount(node.weight)}" if node.weight else "no cases"
-        width = max(self._bold.horizontalAdvance(one_line(title)), self._small.horizontalAdvance(note)) + 18
+        bar = _SHORTEST_BAR * bool(node.children and rate)
+        width = max(self._bold.horizontalAdvance(one_line(title)), self._small.horizontalAdvance(note) + bar) + 18
         label = self._lines(node.condition) if node.condition else []
         label_width = max(map(self._small.horizontalAdvance, label), default=0) + 14
         return Card(title, note, min(max(width, _NARROWEST), _WIDEST), height, label, label_width)

@@ -32,6 +32,7 @@ class Drawing:
 
     #: The height of a level in lines, and the most lines of a branch's label.
     LEVEL, LABEL_LINES = 8, 4
+    numbers_leaves = True
 
     def __init__(self, tree: NamedTree, look: Look) -> None:
         self.tree, self.look, self.cards = tree, look, Cards(tree, look, self.LEVEL, self.LABEL_LINES)
@@ -156,8 +157,8 @@ class Drawing:
         along = np.gradient(spine, axis=0)
         along[[0, -2, -1]] = 0, 1
         across = along[:, ::-1] * (1, -1) / np.hypot(*along.T)[:, None]
-        widths, colors = width * place.node.counts / (place.node.weight or 1), self.tree.target.colors
-        labels = np.flatnonzero(widths >= _THINNEST_STRIPE)
+        shares, colors = self.tree.target.stripes(place.node.counts)
+        labels = np.flatnonzero((widths := width * shares) >= _THINNEST_STRIPE)
         colours = [*(blend(self.look.paper, QColor(*colors[label]), 0.62) for label in labels), self.look.line]
         painter.setPen(Qt.NoPen)
         # Each stripe runs to the far edge, under the later ones, so that no seam shows between them.
@@ -203,8 +204,8 @@ class Drawing:
         write(painter, title, card.title, self._title_font(node), look.muted if is_faded else look.ink)
         extra = HISTOGRAM_ROOM * self.tree.target.is_number
         if node.children:
-            write(painter, row, cases := amount(node.weight), look.small, look.muted, Qt.AlignRight)
-            length = max(row.width() - QFontMetricsF(look.small).horizontalAdvance(cases) - 5, 0)
+            write(painter, row, card.note, look.small, look.muted, Qt.AlignRight)
+            length = max(row.width() - QFontMetricsF(look.small).horizontalAdvance(card.note) - 5, 0)
             bar = QRectF(row.left(), row.center().y() - 2.5 - 0.4 * extra, length, 5 + 0.8 * extra)
         else:
             write(painter, row.adjusted(-5, 0, 5, 0), card.note, look.small, blend(fill, look.ink, 0.75))
@@ -214,7 +215,10 @@ class Drawing:
         painter.setOpacity(1)
 
     def _paint_marks(self, painter: QPainter, place: Place) -> None:
-        look, handle = self.look, self.handle(place)
+        look, handle, card = self.look, self.handle(place), self.card(place)
+        if self.numbers_leaves and place.node.segment:
+            corner = QRectF(card.left(), card.bottom() + 3, card.width() - 4, 11)
+            write(painter, corner, f"Leaf {place.node.segment}", look.small, look.muted, Qt.AlignRight)
         if not handle.isEmpty():
             pill(painter, handle, look.paper, look.line)
             text = "–" if place.children else self._hidden_text(place.node)

@@ -119,7 +119,7 @@ class TreePanel(QFrame):
             write(painter, QRectF(left, box.top(), width, box.height()), text, look.text, colour, Qt.AlignLeft)
             return left + width + 12
 
-        left = put(f"{target.name}:", box.left(), look.muted) if box.width() > 2 * _WIDEST_NAME else box.left()
+        left = put(f"{target.legend_title}:", box.left(), look.muted) if box.width() > 2 * _WIDEST_NAME else box.left()
         for place, (name, colour) in enumerate(keys := target.legend()):
             rest = len(keys) - place
             if left + 15 + min(metrics.horizontalAdvance(name), _WIDEST_NAME) + 60 * (rest > 2) > box.right():
