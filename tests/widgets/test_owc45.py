@@ -325,3 +325,17 @@ def test_settings_are_literals_and_keep_the_users_own_pruning(ui, rig):
     stored = ast.literal_eval(repr(rig.widget.settingsHandler.pack_data(rig.widget)))
     assert stored["__version__"] == 1
     assert Rig(ui, **stored).output("learner").options == C45Learner(confidence=0.00001).options
+
+
+def test_the_class_of_interest_starts_as_the_rarer_of_two(rig):
+    assert rig.send(data=HEART).output().options.target_class == "1"
+    assert rig.send(data=IRIS).output().options.target_class is None
+    rig.widget.fields["target_class"].set_value("Iris-setosa")
+    assert "50 cases, 100% 'Iris-setosa'" in rig.output().to_text()
+    assert rig.send(data=HEART).output().options.target_class is None
+    assert rig.widget.fields["target_class"].currentText() == "Iris-setosa (no cases)"
+
+
+def test_an_older_workflow_has_no_class_of_interest(ui):
+    rig = Rig(ui, __version__=1, controlAreaVisible=True)
+    assert rig.send(data=HEART).output().options.target_class is None

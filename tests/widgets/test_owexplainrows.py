@@ -247,3 +247,10 @@ def test_a_scorecard_is_explained_in_points(widget, explain, kind):
         widget.targets.activated.emit(column + 1)
         assert widget.chart.bars[-1].end == pytest.approx(totals[5, column])
     widget.send_report()
+
+
+def test_every_row_has_the_probability_of_the_class_of_interest(widget, explain):
+    model = C45Learner(target_class="1")(HEART)
+    output = explain(model, HEART, row=int(np.argmin(model(HEART))))
+    np.testing.assert_array_equal(output.get_column("Probability of 1"), model(HEART, model.Probs)[:, 1])
+    assert widget.chart.title.endswith("the probability of 1")

@@ -62,7 +62,7 @@ def _legend(target: Target) -> str:
     keys = target.legend()
     legend = [_chip(color) + html_text(name) for name, color in keys]
     legend[_LEGEND_CLASSES:] = ["…"] * (len(keys) > _LEGEND_CLASSES)
-    legend[:0] = [f"{html_text(target.legend_title)}:"] * bool(target.rated)
+    legend[:0] = [f"{html_text(target.headings[1])}:"] * bool(target.rated)
     return f'<div style="margin-bottom:.4em;white-space:normal">{" &ensp;".join(legend)}</div>'
 
 

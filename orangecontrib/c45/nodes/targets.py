@@ -81,10 +81,6 @@ class Target:
     def colors(self) -> list[list[int]]:
         return class_colors(self.variable)
 
-    @property
-    def legend_title(self) -> str:
-        return self.name
-
     def legend(self) -> list[tuple[str, list[int]]]:
         return list(zip(self.classes, self.colors, strict=False))
 
@@ -122,7 +118,7 @@ class Target:
 
     def distance(self, amount: float) -> str:
         """A difference between two outputs, in percentage points."""
-        return f"{100 * amount:.1f}"
+        return f"{100 * amount:.{2 if 0 < amount < 0.001 else 1}f}"
 
     def unit_for(self, amount: float) -> tuple[str, int]:
         """The name and the size of the unit in which such a difference is told, if it has one."""
@@ -192,10 +188,6 @@ class RateTarget(Target):
 
     def rate(self, counts: np.ndarray) -> float:
         return float(counts[self.interest] / total) if (total := counts.sum()) else math.nan
-
-    @property
-    def legend_title(self) -> str:
-        return f"Rate of {self.equation(self.interest)}"
 
     def legend(self) -> list[tuple[str, list[int]]]:
         rates = (_reweighted(place, self._usual) for place in np.linspace(0, 1, len(_RATES)).tolist())

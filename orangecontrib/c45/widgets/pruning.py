@@ -54,6 +54,8 @@ def value_text(name: str, value: Any) -> str:
     check = C45Options.declared()[name].check
     if isinstance(check, Choices):
         return check.titles[value]
+    if name == "target_class":
+        return value or "none"
     if value == AUTO:
         return "chosen automatically"
     if name == "costs":

@@ -152,7 +152,7 @@ class Sheet(Page):
         is_scale = self._target.is_number or self._target.rated
         sizes = np.ones(len(keys)) if is_scale else np.sum([each.counts for each in self._answers], axis=0)
         if self._target.rated:
-            self.write(0, y, title := wrapped(f"{self._target.legend_title}:", 2 * _WIDEST_CLASS, 1), color=FAINT)
+            self.write(0, y, title := wrapped(f"{self._target.headings[1]}:", 2 * _WIDEST_CLASS, 1), color=FAINT)
             x = width_of(title[0]) + GAP
         shown = np.sort(np.argsort(-sizes, kind="stable")[: min(_MOST_IN_LEGEND, np.count_nonzero(sizes))])
         entries: list[tuple[str, Any]] = [

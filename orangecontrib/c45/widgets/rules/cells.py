@@ -50,7 +50,7 @@ class RuleCells(QAbstractTableModel):
         assert self.listed
         at = self.listed.target.interest
         likeliest = self._likeliest(rule, _CLASSES_IN_CELL, least=0.005)
-        told = likeliest if at is None else [(self._classes[at], f"{rule.outputs[at]:.1%}")]
+        told = likeliest if at is None else [(f"'{self._classes[at]}'", f"{rule.outputs[at]:.1%}")]
         return [
             str(rule.number) if rule.clauses else f"{rule.number} (default)",
             self._conditions(rule, _LONGEST_CONDITION),

@@ -119,8 +119,12 @@ class TreePanel(QFrame):
             write(painter, QRectF(left, box.top(), width, box.height()), text, look.text, colour, Qt.AlignLeft)
             return left + width + 12
 
-        left = put(f"{target.legend_title}:", box.left(), look.muted) if box.width() > 2 * _WIDEST_NAME else box.left()
-        for place, (name, colour) in enumerate(keys := target.legend()):
+        title, keys, least = target.name, target.legend(), 2 * _WIDEST_NAME
+        if target.rated:  # A scale needs both its ends, and does without the steps between.
+            title, keys = target.headings[1], keys[:: 1 + (box.width() < 3 * _WIDEST_NAME)]
+            least = _WIDEST_NAME + 20 + min(metrics.horizontalAdvance(title), _WIDEST_NAME)
+        left = put(f"{title}:", box.left(), look.muted) if box.width() > least else box.left()
+        for place, (name, colour) in enumerate(keys):
             rest = len(keys) - place
             if left + 15 + min(metrics.horizontalAdvance(name), _WIDEST_NAME) + 60 * (rest > 2) > box.right():
                 put(f"{rest:,} more", left, look.muted)
