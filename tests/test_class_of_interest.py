@@ -136,5 +136,6 @@ def test_a_picture_marks_the_rows_rule_or_lines(models):
 def test_the_class_stays_text():
     name, data = next(each for each in ODD_NAMES if "<b>" in each), odd_table()
     for model in (C45Learner(target_class=name)(data), C45RulesLearner(target_class=name, smoothing=1)(data)):
-        assert "<b>$" not in model._repr_html_() and "<b><span>" not in model._repr_html_()
+        html = model._repr_html_().replace("<span>$</span>", "$")
+        assert name not in html and "&#x27;&lt;b&gt;$x$&lt;/b&gt;&#x27;" in html
         assert_exports_agree(model, data, duck=False)
