@@ -65,7 +65,7 @@ def test_rules_merge_the_conditions_on_an_attribute(iris):
         "IF 1.5 < petal width <= 1.7 AND petal length > 4.9 THEN iris = Iris-versicolor  (cases 3, confidence 66.7%)",
     ]
     table = iris.to_rule_table()
-    assert table.X[3] == pytest.approx([1, 3, 1, 2 / 3, 2, 7])
+    assert table.X[3] == pytest.approx([1, 3, 1, 2 / 3, 2, 7, 4])
     assert [line.split("  (")[0] for line in iris.to_rules().splitlines()] == table.metas[:, 0].tolist()
 
 

@@ -32,7 +32,7 @@ def reason(model, balance, months):
 def test_a_reason_merges_the_conditions_and_counts_the_cases():
     assert reason(C45Learner()(LOANS), "<0", 18) == (
         'Predicted loan = bad because balance = "<0" and 6 < months <= 24. '
-        "Of the 8 training cases at this leaf, 8 had the predicted class."
+        "Of the 8 training cases at leaf 2, 8 had the predicted class."
     )
 
 
@@ -40,13 +40,13 @@ def test_a_divided_row_says_so():
     assert reason(C45Learner()(LOANS), "<0", "?") == (
         'Predicted loan = good by 3 leaves together, because balance = "<0". The value of months is unknown, so the '
         "row was divided between the branches as the training cases were. The largest part, 50%, went the way of "
-        "6 < months <= 24. Of the 8 training cases at this leaf, 0 had the predicted class."
+        "6 < months <= 24. Of the 8 training cases at leaf 2, 0 had the predicted class."
     )
 
 
 def test_an_empty_leaf_gives_the_cases_of_its_test():
     assert reason(C45Learner()(LOANS), "much", 12).endswith(
-        "No training case came this way. Of the 28 training cases at the last test, 20 had the predicted class."
+        "No training case came this way, to leaf 5. Of the 28 training cases at the last test, 20 had the predicted class."
     )
 
 
@@ -70,7 +70,7 @@ def test_a_rule_list_names_the_rule_that_an_unknown_value_kept_out():
 def test_a_single_leaf_and_a_class_that_costs_chose():
     table = table_of([1] * 10, [0] * 7 + [1] * 3)
     assert C45Learner(pruning="cost", costs=[[0, 1], [9, 0]])(table).explain(table[0])["reason"][0] == (
-        "Predicted class = c1, as for every row. Of the 10 training cases at this leaf, 3 had the predicted class. "
+        "Predicted class = c1, as for every row. Of the 10 training cases at leaf 1, 3 had the predicted class. "
         "It is not the most probable class, and was chosen because of the costs."
     )
 

@@ -85,7 +85,7 @@ def test_alone_it_sends_the_default_learner_and_no_model(rig):
 
 
 def test_it_fits_what_a_script_fits_and_shows_both_sizes(rig):
-    model, expected = rig.send(data=HEART).output(), C45Learner()(HEART)
+    model, expected = rig.send(data=HEART).output(), C45Learner(target_class="1")(HEART)
     assert model.to_text() == expected.to_text()
     assert model.instances is HEART
     assert f"Grown:</b> {expected.grown.node_count()} nodes" in rig.widget.outcome.text()
@@ -99,7 +99,7 @@ def test_it_fits_what_a_script_fits_and_shows_both_sizes(rig):
 def test_every_method(rig, method):
     rig.fields["grafting"].set_value("any")
     rig.fields["pruning"].set_value(method)
-    assert rig.send(data=HEART).output().to_text() == C45Learner(method, "any")(HEART).to_text()
+    assert rig.send(data=HEART).output().to_text() == C45Learner(method, "any", target_class="1")(HEART).to_text()
     assert METHODS[method].title in rig.report()
 
 
@@ -111,7 +111,9 @@ def test_every_other_control_reaches_the_model(rig):
     widget.controls.max_depth.setValue(3)
     for name in ("limit_depth", "laplace", "record"):
         getattr(widget.controls, name).click()
-    expected = C45Learner(criterion="gain", splits="subsets", min_cases=5, max_depth=3, laplace=True, record=True)
+    expected = C45Learner(
+        criterion="gain", splits="subsets", min_cases=5, max_depth=3, laplace=True, record=True, target_class="1"
+    )
     assert rig.output().options == expected.options
     assert f"Nodes visited:</b> {expected(HEART).visits}" in widget.outcome.text()
     assert all(control.toolTip() for control in (*widget.choices.values(), widget.controls.min_cases))
@@ -148,10 +150,10 @@ def test_pruning_data_is_used_only_by_methods_that_take_it(rig):
     assert "Pruning Data is not used" in rig.send(data=growing, pruning_data=held).said("Warning")
     rig.fields["pruning"].set_value("rep")
     assert rig.said("Warning") == ""
-    assert rig.output().to_text() == C45Learner("rep", pruning_data=held)(growing).to_text()
+    assert rig.output().to_text() == C45Learner("rep", pruning_data=held, target_class="1")(growing).to_text()
     assert rig.output("learner").pruning_data is held
     assert rig.fields["holdout"].isHidden()
-    assert rig.send(pruning_data=None).output().to_text() == C45Learner("rep")(growing).to_text()
+    assert rig.send(pruning_data=None).output().to_text() == C45Learner("rep", target_class="1")(growing).to_text()
     assert not rig.fields["holdout"].isHidden()
 
 
@@ -298,8 +300,8 @@ def test_two_fits_at_once(ui, gate):
     first, second = Rig(ui).send(data=HEART), Rig(ui).send(data=TITANIC)
     wait_until(lambda: len(gate.entered) == 2)
     gate.opened.set()
-    for rig, data in ((first, HEART), (second, TITANIC)):
-        assert rig.output().to_text() == C45Learner()(data, None).to_text()
+    for rig, data, rarer in ((first, HEART, "1"), (second, TITANIC, "yes")):
+        assert rig.output().to_text() == C45Learner(target_class=rarer)(data, None).to_text()
 
 
 def test_running_out_of_memory(rig, monkeypatch):
@@ -323,7 +325,7 @@ def test_settings_are_literals_and_keep_the_users_own_pruning(ui, rig):
     rig.fields["confidence"].box.setValue(0.001)
     rig.send(pruning=Pruning({"pruning": "mdl"}))
     stored = ast.literal_eval(repr(rig.widget.settingsHandler.pack_data(rig.widget)))
-    assert stored["__version__"] == 1
+    assert stored["__version__"] == 2
     assert Rig(ui, **stored).output("learner").options == C45Learner(confidence=0.00001).options
 
 

@@ -69,7 +69,7 @@ def test_the_table_has_each_rules_figures_and_the_default_last(ui, found):
     assert [[rig.cell(row, column) for column in range(6)] for row in range(3)] == [
         ["1", "x ≤ 1", "a", "3", "66.7%", "67% a, 33% b"],
         ["2", "x ≤ 3", "b", "3", "100.0%", "100% b"],
-        ["Default", "every other row", "a", "4", "100.0%", "100% a"],
+        ["3 (default)", "every other row", "a", "4", "100.0%", "100% a"],
     ]
     assert "2 rules, 2 conditions" in rig.widget.outcome.text() and "10.0%" in rig.widget.outcome.text()
 
@@ -130,7 +130,7 @@ def test_hundreds_of_long_rules_with_many_classes_stay_readable(ui, found):
     line = rig.table.fontMetrics().height()
     rig.widget.resize(800, 600)
     wait_until(lambda: rig.table.rowHeight(298) > 4 * line, 10)
-    assert rig.table.columnWidth(CONDITIONS) > 100 and rig.cell(299, 0) == "Default"
+    assert rig.table.columnWidth(CONDITIONS) > 100 and rig.cell(299, 0) == "300 (default)"
     assert rig.cell(7, PROBABILITIES) == "50% class 7" and rig.cell(7, PROBABILITIES, Qt.ToolTipRole).count("%") == 20
     assert "99 more rules" in rig.report() and "every other row" in rig.report()
 

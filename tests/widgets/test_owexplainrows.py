@@ -59,11 +59,11 @@ def test_the_output_has_what_a_script_gets(widget, explain, models, kind, monkey
     monkeypatch.setattr(rows, "_ROWS_AT_ONCE", 100)
     model = models[kind]
     sent, expected = explain(model, HEART, 5), model.explain(HEART)
-    decider, first = ("Rule", 1) if kind == "rules" else ("Leaf", 0)
+    decider = "Rule" if kind == "rules" else "Leaf"
     assert [each.name for each in sent.domain.metas] == ["Prediction", "Probability", decider, "Reason"]
     assert [str(row["Prediction"]) for row in sent] == expected.prediction.tolist()
     assert sent.get_column("Probability").tolist() == expected.probability.tolist()
-    assert sent.get_column(decider).tolist() == (model.apply(HEART) + first).tolist()
+    assert sent.get_column(decider).tolist() == model.to_frame()["segment"].iloc[model.apply(HEART)].tolist()
     assert sent.get_column("Reason").tolist() == expected.reason.tolist()
     assert sent.ids.tolist() == HEART.ids.tolist() and np.array_equal(sent.X, HEART.X, equal_nan=True)
     assert widget.story.toPlainText().startswith(expected.reason[5])

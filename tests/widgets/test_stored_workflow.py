@@ -40,7 +40,7 @@ def test_it_opens_whole_and_runs(flow):
 def test_each_widget_keeps_its_settings(flow, path, title):
     widget, stored = flow[title], settings_in(path)[title]
     settings = widget.settingsHandler.pack_data(widget)
-    assert stored["__version__"] == 1
+    assert stored.pop("__version__") == 1
     assert {name: settings[name] for name in stored} == stored
 
 

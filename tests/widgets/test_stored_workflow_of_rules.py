@@ -29,7 +29,7 @@ def test_each_widget_keeps_its_settings(flow, title):
     number = root.find(f".//node[@title='{title}']").get("id")
     stored = ast.literal_eval(root.find(f".//properties[@node_id='{number}']").text)
     settings = flow[title].settingsHandler.pack_data(flow[title])
-    assert stored["__version__"] == 1
+    assert stored.pop("__version__") == 1
     assert {name: settings[name] for name in stored} == stored
 
 
