@@ -43,6 +43,12 @@ def number(name: str, value: Any, holds: Callable[[float], bool], allowed: str, 
     raise ValueError(f"{name} must be {allowed}, not {value!r}.{hint}")
 
 
+def class_name(name: str, value: Any) -> str | None:
+    if isinstance(value, str | int | float | np.generic) or value is None:
+        return None if value is None else str(value)
+    raise ValueError(f"{name} must be the name of a class, or None, not {value!r}.")
+
+
 def column_name(name: str, value: Any) -> str | None:
     """A column may also be given as its variable."""
     text = value.name if type(value).__module__.startswith("Orange.") and hasattr(value, "name") else value

@@ -159,8 +159,10 @@ class _Drawing:
         own, strength = self._tree.target.tint(place.node)
         color = RULED if place.more else 1 - (0.45 + 0.5 * strength) * (1 - np.array(own) / 255)
         is_marked = self._is_marked(place)
-        edge, looks = INK if is_marked else color, {"zorder": 1 + 0.1 * is_marked, "facecolor": color}
-        sheet.axes.add_artist(Polygon(outline, edgecolor=edge, linewidth=1.3, **looks))
+        edge = INK if is_marked else color
+        sheet.axes.add_artist(
+            Polygon(outline, facecolor=color, edgecolor=edge, linewidth=1.3, zorder=1 + is_marked / 9)
+        )
 
 
 def _weight(place: Place) -> float:

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from ...common import checks, measures
 from ...common.option_table import AUTO, Box, Choices, Numbers, OptionTable, WholeNumbers, option
 from ...data.class_weights import BY_COSTS, LACKING_COSTS, ClassWeight, checked_class_weight, refuse_weights_with_costs
@@ -14,12 +12,6 @@ from .methods import GRAFTING, METHODS, Method
 
 # The groups. The options of growing shape the grown tree, and so cannot change afterwards.
 GROWING, PRUNING, MODEL = "Growing", "Pruning", "Model"
-
-
-def _checked_class(name: str, value: Any) -> str | None:
-    if isinstance(value, str | int | float | np.generic) or value is None:
-        return None if value is None else str(value)
-    raise ValueError(f"{name} must be the name of a class, or None, not {value!r}.")
 
 
 @dataclass(frozen=True)
@@ -141,7 +133,7 @@ class C45Options(OptionTable):
     )
     target_class: str | None = option(
         None,
-        _checked_class,
+        checks.class_name,
         MODEL,
         "Class of interest",
         "The class whose rate every node, rule and reason shows. Of two classes it starts as the costlier one, or else "

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from Orange.data import Domain
 
+from ...common import checks
 from ...common.option_table import OptionTable, WholeNumbers, option
 from ...common.wording import listed
 from ...core.trees.monotone import Direction
 from ...data.costs import class_positions
 from ...data.orders import ranks_of
-from ..c45.options import C45Options
 
 STEERING = "Constraints"
 
@@ -44,7 +44,13 @@ def _checked_orders(name: str, value: Any) -> dict[str, list[str] | None] | None
 
 @dataclass(frozen=True)
 class Steering(OptionTable):
-    target_class: str | None = C45Options.shared("target_class", group=STEERING)
+    target_class: str | None = option(
+        None,
+        checks.class_name,
+        STEERING,
+        "Class of interest",
+        "The class that rates, points and directions are about. Of two it starts as the costlier, or else the rarer.",
+    )
     monotonic: dict[str, int] | None = option(
         None,
         _checked_directions,
