@@ -16,7 +16,7 @@ def main() -> None:
     data = Table(_DATA)
     learners = {
         "C4.5": C45Learner(confidence=0.05),
-        "Compact Tree": CompactTreeLearner(max_leaves=6),
+        "Compact Tree": CompactTreeLearner(max_leaves=6, target_class="1"),
         # The defaults of Orange's Tree widget.
         "Tree": TreeLearner(binarize=True, min_samples_leaf=2, min_samples_split=5, max_depth=100),
     }

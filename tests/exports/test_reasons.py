@@ -46,7 +46,8 @@ def test_a_divided_row_says_so():
 
 def test_an_empty_leaf_gives_the_cases_of_its_test():
     assert reason(C45Learner()(LOANS), "much", 12).endswith(
-        "No training case came this way, to leaf 5. Of the 28 training cases at the last test, 20 had the predicted class."
+        "No training case came this way, to leaf 5. "
+        "Of the 28 training cases at the last test, 20 had the predicted class."
     )
 
 

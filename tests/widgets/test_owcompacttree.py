@@ -184,7 +184,7 @@ def test_aiming_at_costs_that_are_not_set(ui):
 @pytest.mark.parametrize("leaves", [3, 8, 20])
 def test_the_widget_its_learner_and_a_script_give_one_model(rig, leaves):
     rig.leaves.box.setValue(leaves)
-    models = rig.output(), rig.output("learner")(HEART), CompactTreeLearner(leaves)(HEART)
+    models = rig.output(), rig.output("learner")(HEART), CompactTreeLearner(leaves, target_class="1")(HEART)
     assert len({model.to_rules() for model in models}) == 1
 
 

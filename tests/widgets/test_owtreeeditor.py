@@ -87,7 +87,7 @@ def type_threshold(widget, text):
 
 
 def test_a_tree_is_built_with_the_mouse(editor, output):
-    widget, script = editor(data=TRAIN), TreeEditor(TRAIN)
+    widget, script = editor(data=TRAIN), TreeEditor(TRAIN, target_class="1")
     panel, best = widget.panel, script.candidates(0).iloc[0]
     assert panel.columns.model()[0][:2] == [best.attribute, f"{best.gain:.1%}"]
     assert panel.columns.model().rowCount() == len(TRAIN.domain.attributes)

@@ -38,7 +38,7 @@ def test_balanced_weights_and_smoothing_are_fitted_shown_and_reported(rig):
     assert rig.fields["scoring"].isHidden()
     widget.controls.shrink.click()
     model = rig.output()
-    assert model.options == C45Learner(class_weight="balanced", smoothing="auto").options
+    assert model.options == C45Learner(class_weight="balanced", smoothing="auto", target_class="yes").options
     assert not rig.fields["scoring"].isHidden() and not widget.controls.laplace.isEnabled()
     assert f"shrinking chosen: {model.smoothing:g}" in plain(widget.outcome)
     assert all(words in rig.report() for words in ("Balanced", "Auto aims at", "chosen automatically"))
@@ -92,7 +92,7 @@ def test_weights_from_costs_bring_an_editor_whatever_the_pruning_input(rig, prun
     assert not editor.isHidden() and editor.isEnabled() and rig.fields["pruning"].isEnabled() == (pruning is None)
     edit_cost(editor, 1, 0, "5")
     given = pruning.options if pruning else {}
-    assert rig.output().options == C45Learner(class_weight="costs", costs=COSTS, **given).options
+    assert rig.output().options == C45Learner(class_weight="costs", costs=COSTS, target_class="yes", **given).options
     assert not rig.said("Warning") and "yes taken for no: 5" in rig.report()
     kind.set_value("none")
     assert rig.output().options.costs is None and editor.isHidden() and not rig.said("Warning")
