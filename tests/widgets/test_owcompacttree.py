@@ -53,7 +53,7 @@ class Rig(SearchRig):
 
 @pytest.fixture(scope="module")
 def found():
-    return frontier.TreeFrontier.of(CompactTreeLearner(), HEART, lambda *_: None)
+    return frontier.TreeFrontier.of(CompactTreeLearner(target_class="1"), HEART, lambda *_: None)
 
 
 @pytest.fixture

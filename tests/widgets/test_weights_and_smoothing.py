@@ -46,7 +46,7 @@ def test_balanced_weights_and_smoothing_are_fitted_shown_and_reported(rig):
     rig.fields["scoring"].set_value("auc")
     assert rig.output().options.scoring == "auc"
     widget.fields["smoothing"].auto.click()
-    assert rig.output().options == C45Learner(class_weight="balanced", smoothing=10).options
+    assert rig.output().options == C45Learner(class_weight="balanced", smoothing=10, target_class="yes").options
     assert rig.fields["scoring"].isHidden() and not rig.said("Warning")
 
 

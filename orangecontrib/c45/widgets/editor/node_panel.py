@@ -114,7 +114,7 @@ class NodePanel(QWidget, ConcurrentMixin):
             self.heading,
             [title],
             standing.faults.get(node, []),
-            _cases_text(at, tree.target, editor.options.target_class),
+            _cases_text(at, tree.target),
         )
         self.moves.present(at, tree.target, standing.scores, aim_of(editor.options))
         self.start(_look, self._standing, node, test_data)
@@ -229,10 +229,10 @@ class NodePanel(QWidget, ConcurrentMixin):
             self.edit_asked.emit(editing.grafting(self._node, child.number))
 
 
-def _cases_text(node: Node, target: Target, of_interest: str | None) -> str:
+def _cases_text(node: Node, target: Target) -> str:
     if target.is_number:
         return f"{target.evidence([node])}, mean {target.answer(node.mean)}"
-    label = target.classes.index(of_interest) if of_interest in target.classes else int(node.counts.argmax())
+    label = target.told(int(node.counts.argmax()))
     return f"{counted(node.weight, 'case')}, {node.counts[label] / node.weight:.1%} of class {target.classes[label]}"
 
 
