@@ -15,7 +15,7 @@ from .view import TreeView
 
 #: Below this scale the text is too small, so a larger drawing scrolls.
 SMALLEST_BY_ITSELF = 0.72
-_NARROWEST_PICTURE, _WIDEST_NAME, _MOST_KEYS = 380, 170, 40
+_NARROWEST_PICTURE, _WIDEST_NAME, _MOST_KEYS, _SCALE = 380, 170, 40, 190
 
 
 class TreePanel(QFrame):
@@ -114,16 +114,19 @@ class TreePanel(QFrame):
             return
         look, metrics, target = self.look, QFontMetricsF(self.look.text), self.drawings[0].tree.target
 
-        def put(text: str, left: float, colour: QColor) -> float:
-            width = min(metrics.horizontalAdvance(one_line(text)) + 1, _WIDEST_NAME, box.right() - left)
+        def put(text: str, left: float, colour: QColor, widest: float = _WIDEST_NAME) -> float:
+            width = min(metrics.horizontalAdvance(one_line(text)) + 1, widest, box.right() - left)
             write(painter, QRectF(left, box.top(), width, box.height()), text, look.text, colour, Qt.AlignLeft)
             return left + width + 12
 
-        title, keys, least = target.name, target.legend(), 2 * _WIDEST_NAME
-        if target.rated:  # A scale needs both its ends, and does without the steps between.
-            title, keys = target.headings[1], keys[:: 1 + (box.width() < 3 * _WIDEST_NAME)]
-            least = _WIDEST_NAME + 20 + min(metrics.horizontalAdvance(title), _WIDEST_NAME)
-        left = put(f"{title}:", box.left(), look.muted) if box.width() > least else box.left()
+        left, keys = box.left(), target.legend()
+        if target.interest is not None:  # A scale needs both its ends, and does without the steps between.
+            keys, room = keys[::2], box.width() - _SCALE
+            titles = f"Rate of {target.equation(target.interest)}:", f"{target.headings[1]}:"
+            if fitting := [title for title in titles if metrics.horizontalAdvance(title) < room]:
+                left = put(fitting[0], left, look.muted, room)
+        elif box.width() > 2 * _WIDEST_NAME:
+            left = put(f"{target.name}:", left, look.muted)
         for place, (name, colour) in enumerate(keys):
             rest = len(keys) - place
             if left + 15 + min(metrics.horizontalAdvance(name), _WIDEST_NAME) + 60 * (rest > 2) > box.right():
