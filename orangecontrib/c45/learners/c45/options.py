@@ -131,6 +131,14 @@ class C45Options(OptionTable):
         "Random seed",
         "The same seed holds out the same cases, and so gives the same tree.",
     )
+    target_class: str | None = option(
+        None,
+        checks.class_name,
+        MODEL,
+        "Class of interest",
+        "The class whose rate every node, rule and reason shows. Of two classes it starts as the costlier one, or else "
+        "the rarer.",
+    )
     laplace: bool = option(
         False,
         checks.flag,

@@ -58,7 +58,7 @@ class ScorecardModel(BaseModel, CardMethods):
 
     @cached_property
     def _term(self) -> NamedCard:
-        return self._named(self._fit.place)
+        return self._about(self._named(self._fit.place))
 
     @property
     def _formula(self) -> Formula:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from Orange.data import Domain
 
+from ...common import checks
 from ...common.option_table import OptionTable, WholeNumbers, option
 from ...common.wording import listed
 from ...core.trees.monotone import Direction
@@ -14,12 +15,6 @@ from ...data.costs import class_positions
 from ...data.orders import ranks_of
 
 STEERING = "Constraints"
-
-
-def _checked_class(name: str, value: Any) -> str | None:
-    if isinstance(value, str | int | float | np.generic) or value is None:
-        return None if value is None else str(value)
-    raise ValueError(f"{name} must be the name of a class, or None, not {value!r}.")
 
 
 def _checked_directions(name: str, value: Any) -> dict[str, int] | None:
@@ -50,7 +45,11 @@ def _checked_orders(name: str, value: Any) -> dict[str, list[str] | None] | None
 @dataclass(frozen=True)
 class Steering(OptionTable):
     target_class: str | None = option(
-        None, _checked_class, STEERING, "Class of interest", "The class whose probability the directions are about."
+        None,
+        checks.class_name,
+        STEERING,
+        "Class of interest",
+        "The class that rates, points and directions are about. Of two it starts as the costlier, or else the rarer.",
     )
     monotonic: dict[str, int] | None = option(
         None,
