@@ -89,7 +89,7 @@ def encode(data: Table, role: str = "data", values_of: Callable[[Any], Matrix] =
     if not usable.any():
         raise ValueError(f"The {role} has no labelled rows: '{domain.class_var.name}' is unknown in every row.")
     if data.has_weights():
-        weights = _checked_weights(data, role)
+        weights = table_weights(data, role)
         usable &= weights > 0
         if not usable.any():
             raise ValueError(f"Every labelled row of the {role} has a weight of zero.")
@@ -113,7 +113,7 @@ def _strata(targets: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return np.minimum((below * _STRATA).round(9), _STRATA - 1).astype(np.uint16)[ranks]
 
 
-def _checked_weights(data: Table, role: str) -> np.ndarray:
+def table_weights(data: Table, role: str) -> np.ndarray:
     weights = np.asarray(data.W, np.float64).reshape(len(data))
     bad = np.flatnonzero(~np.isfinite(weights) | (weights < 0))
     if len(bad):

@@ -1,0 +1,130 @@
+"""Simulates how far `segments` can be trusted, and times it.
+
+A table stands for a population, from which training rows and later rows are drawn with replacement. So the true rate
+of every segment is known, and nothing has changed unless the simulation changes it.
+"""
+
+import time
+
+import numpy as np
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
+from workbench import run_command
+
+from orangecontrib.c45 import C45Learner, C45RulesLearner, CompactTreeLearner, ScorecardLearner
+from orangecontrib.c45.common.data_warnings import collected
+from orangecontrib.c45.synthetic import quest
+
+#: The sizes are fixed, and larger than weak signals can fill, so that the models keep lucky tests.
+LEARNERS = {
+    "C4.5": C45Learner(n_jobs=1),
+    "Compact tree": CompactTreeLearner(8, n_jobs=1),
+    "Rule list": C45RulesLearner(smoothing=None, n_jobs=1),
+    "Scorecard": ScorecardLearner(8, n_jobs=1),
+}
+MODELS, DRAWS = 8, 25
+
+
+def population(kind, n_rows=40_000):
+    """Of ten columns three matter, in "steps" or "weakly", or for a "number". In "noise" none does."""
+    random = np.random.default_rng(0)
+    x = np.hstack([random.random((n_rows, 7)), random.integers(4, size=(n_rows, 3))])
+    columns = [ContinuousVariable(f"x{at}") for at in range(7)]
+    columns += [DiscreteVariable(f"grade{at}", list("ABCD")) for at in range(3)]
+    score = 1.5 * x[:, 0] + x[:, 1] + 0.3 * x[:, 7]
+    if kind == "number":
+        return Table.from_numpy(Domain(columns, ContinuousVariable("y")), x, random.gamma(2, 1 + score))
+    steps = np.where(
+        x[:, 0] > 0.4, np.where(x[:, 1] > 0.5, 0.8, 0.3), np.take([0.05, 0.2, 0.6, 0.7], x[:, 7].astype(int))
+    )
+    risks = {"steps": steps, "weakly": 1 / (1 + np.exp(3 - score)), "noise": 0.4}[kind]
+    x[random.random(n_rows) < 0.1 * (kind == "weakly"), 0] = np.nan
+    return Table.from_numpy(Domain(columns, DiscreteVariable("y", ["good", "bad"])), x, random.random(n_rows) < risks)
+
+
+def drawn(data, n_rows, random):
+    return data[random.integers(len(data), size=n_rows)]
+
+
+def unchanged(learner, data, n_models=MODELS, n_draws=DRAWS):
+    """The shares of intervals that cover, and of runs with a mark: with the target, and without it."""
+    random, covered, marked = np.random.default_rng(1), [], []
+    for _ in range(n_models):
+        model = learner(drawn(data, 1000, random))
+        truth = model.segments(data).rate
+        for _ in range(n_draws):
+            table = model.segments(later := drawn(data, 2000, random))
+            covered.extend(((table.low <= truth) & (truth <= table.high))[table.low.notna()])
+            marked.append((table.differs.any(), model.segments(later.X).differs.any()))
+    return np.mean(covered), *np.mean(marked, axis=0)
+
+
+def changed(learner, n_trained, n_models=MODELS, n_draws=DRAWS):
+    """How often the safest large segment, whose true rate is 5%, is marked when 300 of its cases have 15%.
+
+    The second figure is that true rate, as the models' segments have it.
+    """
+    data, random, marked, truths = population("steps"), np.random.default_rng(2), [], []
+    for _ in range(n_models):
+        model = learner(drawn(data, n_trained, random))
+        truth = model.segments(data, "bad")
+        place = truth.rate.where(truth.cases > len(data) / 25).idxmin()
+        truths.append(truth.rate[place])
+        is_inside = model._segments.numbers_of(model._explained_values(data)) == place + 1
+        for _ in range(n_draws):
+            rows = [random.choice(np.flatnonzero(is_inside == side), size) for side, size in ((1, 300), (0, 2700))]
+            x, y = data.X[np.concatenate(rows)], np.append(random.random(300) < 0.15, data.Y[rows[1]])
+            marked.append(model.segments(Table.from_numpy(data.domain, x, y), "bad").differs[place])
+    return np.mean(marked), np.mean(truths)
+
+
+def honesty(bench):
+    tables = {kind: population(kind) for kind in ("steps", "weakly", "noise", "number")}
+    tables |= {name: bench.load(name) for name in bench.present(["adult"])}
+    rows = []
+    for title, learner in LEARNERS.items():
+        for name, data in tables.items():
+            if not learner.incompatibility_reason(data.domain):
+                with collected():  # Draws share some rows, of which `segments` warns.
+                    shares = [f"{100 * share:.1f}" for share in unchanged(learner, data)]
+                titles = "Intervals that cover, %", "Runs with a mark, %", "Without the target, %"
+                rows.append({"Model": title, "Population": name} | dict(zip(titles, shares, strict=True)))
+    bench.write_table("segments-unchanged", rows, 2)
+
+
+def power(bench):
+    rows = [{"Model": title} for title in LEARNERS]
+    for row, learner in zip(rows, LEARNERS.values(), strict=True):
+        for n_trained in (3000, 6000):
+            marked, truth = changed(learner, n_trained)
+            row[f"Trained on {n_trained:,}"] = f"{100 * marked:.0f}% (from {truth:.1%})"
+    bench.write_table("segments-changed", rows)
+
+
+def processor_seconds(work, data, repeats=5):
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        work(data)
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def speed(bench):
+    training, later = quest(20_000, 7), quest(1_000_000, 7, random_state=1)
+    rows = []
+    for title, learner in LEARNERS.items():
+        model = learner(training)
+        predicting = processor_seconds(model, later)
+        first = processor_seconds(model.segments, later, 1)
+        checking = processor_seconds(model.segments, later)
+        row = {
+            "Model": title,
+            "Segments": len(model._segments.conditions),
+            "Predicting, ms": f"{1000 * predicting:.0f}",
+        }
+        rows.append(row | {"Ratio": f"{checking / predicting:.1f}", "First call": f"{first / predicting:.1f}"})
+    bench.write_table("segments-speed", rows)
+
+
+if __name__ == "__main__":
+    run_command(__doc__, {"unchanged": honesty, "changed": power, "speed": speed})

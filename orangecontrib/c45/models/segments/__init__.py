@@ -1,0 +1,1 @@
+"""Checks each leaf, rule or band of a model on new data."""
