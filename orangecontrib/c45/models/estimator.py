@@ -25,9 +25,10 @@ from ..data.frames import (
     training_table,
     with_groups,
 )
-from ..data.series import as_frame
+from ..data.series import as_frame, as_series
 from ..data.tables import values_by_position
 from .explaining import Explanations
+from .segments.check import Check, NewRows, targets_from
 
 
 class _Estimator(Explanations, BaseEstimator):
@@ -95,6 +96,16 @@ class _Estimator(Explanations, BaseEstimator):
 
     def _explained_values(self, data: Any) -> Matrix:
         return self._fitted._explained_values(self._values(data))
+
+    def segments(self, X: Any, y: Any = None, target_class: Any = None, *, sample_weight: Any = None) -> pd.DataFrame:
+        """As the model's `segments`. Without `y` there are only the shifts."""
+        model, values, column = self._fitted, self._explained_values(X), as_series(y)
+        if column is None and y is not None:
+            column = pd.Series(y if isinstance(y, list) and np.ndim(y) == 1 else validation.column_or_1d(y))
+        targets = targets_from(column, model.domain.class_var, len(values))
+        return Check.of(
+            model, NewRows(values, targets, checked_weights(sample_weight, len(values))), target_class
+        ).frame
 
     def _check_columns(self, matrix: Any, reset: bool) -> None:
         """Notes or compares the columns' number and names. scikit-learn 1.6 made the method a function."""

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 from Orange.classification import Model
 from Orange.data import Domain, Instance, Table
 from Orange.util import dummy_callback
@@ -25,6 +26,8 @@ from ..stored.domains import restored, stripped
 from ..stored.migrations import upgraded
 from ..stored.versions import VERSION, UnreadableModel, check_version, reading_stored
 from .explaining import Explanations
+from .segments.check import Check, NewRows
+from .segments.kinds import Segments, segments_of
 
 
 class BaseModel(Model, Explanations):
@@ -186,6 +189,21 @@ class BaseModel(Model, Explanations):
         """Class indices and probabilities, or the numbers."""
         labels, outputs = self._checked_predict(admit_unlabelled(X, self._schema))
         return labels if self.domain.has_continuous_class else (labels, outputs)
+
+    def segments(self, data: Any, target_class: Any = None) -> pd.DataFrame:
+        """A row for each leaf, rule or band of a scorecard's total, in training and in the data.
+
+        A rate is a number's mean, or the share of `target_class`, which by default is the model's own or else the
+        rarest. `low` and `high` are its 95% interval, `lift` is its ratio to the rate of all rows, and `shift` is
+        the change in the segment's share of the cases. `differs` marks a rate that has moved by more than luck or, if
+        the data has no target, such a share. `attrs` has the `target_class`, the population stability index as `psi`,
+        its meaning as `note`, and whether training rows make the rates `optimistic`.
+        """
+        return Check.of(self, NewRows.of(self, data), target_class).frame
+
+    @cached_property
+    def _segments(self) -> Segments:
+        return segments_of(self._term, self._fit)
 
     def _explained_values(self, data: Any) -> Matrix:
         data = Table.from_list(data.domain, [data]) if isinstance(data, Instance) else data

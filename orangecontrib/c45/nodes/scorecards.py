@@ -157,12 +157,12 @@ class NamedCard:
         for question in card.blocks:
             self.blocks.append(Block(question, domain, 1 + sum(len(each.lines) for each in self.blocks)))
         self.formula = Formula(self.blocks, card.base, self.link)
-        self.bands = NamedBands(self, bands)
+        self.bands = NamedBands(self, bands, self._sign)
 
     def about(self, interest: int) -> "NamedCard":
         """The same card for a class of interest. Of two classes, its points are for that one."""
         target = RateTarget(self.domain.class_var, self._sizes, interest)
-        return NamedCard(self._found, self.domain, target, self._sizes, self.stakes)
+        return NamedCard(self._found, self.domain, target, self._sizes, self.stakes, self.bands.stored)
 
     @property
     def lines(self) -> list[Line]:

@@ -29,7 +29,12 @@ def check_figures(model, data):
 
 @pytest.mark.parametrize(
     ("name", "options"),
-    [("heart_disease", {"digits": 1}), ("housing", {}), ("iris", {"class_weight": {"Iris-virginica": 30}})],
+    [
+        ("heart_disease", {"digits": 1}),
+        ("heart_disease", {"target_class": "0"}),
+        ("housing", {}),
+        ("iris", {"class_weight": {"Iris-virginica": 30}}),
+    ],
 )
 def test_each_card_of_a_stored_frontier_has_its_training_figures(name, options, monkeypatch):
     monkeypatch.setattr(banding, "_ROWS_AT_ONCE", 100)
