@@ -21,7 +21,8 @@ LEARNERS = {
     "Rule list": C45RulesLearner(smoothing=None, n_jobs=1),
     "Scorecard": ScorecardLearner(8, n_jobs=1),
 }
-MODELS, DRAWS = 8, 25
+#: For each population, as many fits as are quick, and so many later tables among them.
+MODELS, RUNS = {"C4.5": 60, "Compact tree": 12, "Rule list": 6, "Scorecard": 12}, 180
 
 
 def population(kind, n_rows=40_000):
@@ -34,7 +35,7 @@ def population(kind, n_rows=40_000):
     if kind == "number":
         return Table.from_numpy(Domain(columns, ContinuousVariable("y")), x, random.gamma(2, 1 + score))
     steps = np.where(
-        x[:, 0] > 0.4, np.where(x[:, 1] > 0.5, 0.8, 0.3), np.take([0.05, 0.2, 0.6, 0.7], x[:, 7].astype(int))
+        x[:, 0] > 0.4, np.where(x[:, 1] > 0.5, 0.8, 0.6), np.take([0.05, 0.2, 0.6, 0.7], x[:, 7].astype(int))
     )
     risks = {"steps": steps, "weakly": 1 / (1 + np.exp(3 - score)), "noise": 0.4}[kind]
     x[random.random(n_rows) < 0.1 * (kind == "weakly"), 0] = np.nan
@@ -45,9 +46,9 @@ def drawn(data, n_rows, random):
     return data[random.integers(len(data), size=n_rows)]
 
 
-def unchanged(learner, data, n_models=MODELS, n_draws=DRAWS):
+def unchanged(learner, data, n_models, n_draws, seed=0):
     """The shares of intervals that cover, and of runs with a mark: with the target, and without it."""
-    random, covered, marked = np.random.default_rng(1), [], []
+    random, covered, marked = np.random.default_rng(seed + 1), [], []
     for _ in range(n_models):
         model = learner(drawn(data, 1000, random))
         truth = model.segments(data).rate
@@ -58,49 +59,53 @@ def unchanged(learner, data, n_models=MODELS, n_draws=DRAWS):
     return np.mean(covered), *np.mean(marked, axis=0)
 
 
-def changed(learner, n_trained, n_models=MODELS, n_draws=DRAWS):
+def changed(learner, n_trained, n_models, n_draws):
     """How often the safest large segment, whose true rate is 5%, is marked when 300 of its cases have 15%.
 
-    The second figure is that true rate, as the models' segments have it.
+    There follow the means of that segment's true rate and of its training cases.
     """
+    if isinstance(learner, CompactTreeLearner | C45RulesLearner):  # Else they would not part 5% from 20%.
+        size = {"max_leaves": 5} if isinstance(learner, CompactTreeLearner) else {}
+        learner = type(learner)(**learner.params | size | {"class_weight": {"bad": 8}})
     data, random, marked, truths = population("steps"), np.random.default_rng(2), [], []
     for _ in range(n_models):
         model = learner(drawn(data, n_trained, random))
         truth = model.segments(data, "bad")
         place = truth.rate.where(truth.cases > len(data) / 25).idxmin()
-        truths.append(truth.rate[place])
+        if not 0.04 < truth.rate[place] < 0.06:  # This model has no such segment.
+            continue
+        truths.append((truth.rate[place], truth.train_cases[place]))
         is_inside = model._segments.numbers_of(model._explained_values(data)) == place + 1
         for _ in range(n_draws):
             rows = [random.choice(np.flatnonzero(is_inside == side), size) for side, size in ((1, 300), (0, 2700))]
             x, y = data.X[np.concatenate(rows)], np.append(random.random(300) < 0.15, data.Y[rows[1]])
             marked.append(model.segments(Table.from_numpy(data.domain, x, y), "bad").differs[place])
-    return np.mean(marked), np.mean(truths)
+    return np.mean(marked), *np.mean(truths, axis=0)
 
 
 def honesty(bench):
-    tables = {kind: population(kind) for kind in ("steps", "weakly", "noise", "number")}
-    tables |= {name: bench.load(name) for name in bench.present(["adult"])}
-    rows = []
+    """A training set is lucky or not for all its draws, so only the mean over all of a kind's models is steady."""
+    tables = [population(kind) for kind in ("steps", "weakly", "noise", "number")]
+    tables += map(bench.load, bench.present(["adult"]))
+    titles, rows = ("Intervals that cover", "Runs with a mark", "Without the target"), []
     for title, learner in LEARNERS.items():
-        for name, data in tables.items():
-            if not learner.incompatibility_reason(data.domain):
-                with collected():  # Draws share some rows, of which `segments` warns.
-                    shares = [f"{100 * share:.1f}" for share in unchanged(learner, data)]
-                titles = "Intervals that cover, %", "Runs with a mark, %", "Without the target, %"
-                rows.append({"Model": title, "Population": name} | dict(zip(titles, shares, strict=True)))
-    bench.write_table("segments-unchanged", rows, 2)
+        fitting, n_models = [data for data in tables if not learner.incompatibility_reason(data.domain)], MODELS[title]
+        results = [unchanged(learner, data, n_models, RUNS // n_models, seed) for seed, data in enumerate(fitting)]
+        shares = dict(zip(titles, map("{:.1%}".format, np.mean(results, axis=0)), strict=True))
+        rows.append({"Model": title, "Fits": n_models * len(fitting)} | shares)
+    bench.write_table("segments-unchanged", rows)
 
 
 def power(bench):
     rows = [{"Model": title} for title in LEARNERS]
-    for row, learner in zip(rows, LEARNERS.values(), strict=True):
+    for row, learner, n_models in zip(rows, LEARNERS.values(), MODELS.values(), strict=True):
         for n_trained in (3000, 6000):
-            marked, truth = changed(learner, n_trained)
-            row[f"Trained on {n_trained:,}"] = f"{100 * marked:.0f}% (from {truth:.1%})"
+            marked, truth, cases = changed(learner, n_trained, n_models, RUNS // n_models)
+            row[f"Trained on {n_trained:,}"] = f"{marked:.0%}, from {truth:.1%} of {cases:.0f}"
     bench.write_table("segments-changed", rows)
 
 
-def processor_seconds(work, data, repeats=5):
+def processor_seconds(work, data, repeats=3):
     times = []
     for _ in range(repeats):
         start = time.process_time()
@@ -110,21 +115,27 @@ def processor_seconds(work, data, repeats=5):
 
 
 def speed(bench):
-    training, later = quest(20_000, 7), quest(1_000_000, 7, random_state=1)
+    """The later rows are in the model's own domain, where predicting is quickest."""
+    training, later = quest(5000, 7), quest(1_000_000, 7, random_state=1)
+    later = Table.from_numpy(training.domain, later.X, later.Y)
+    blanks = np.random.default_rng(0).random(later.X.shape) < 0.1
+    cases = [(title, learner(training), later) for title, learner in LEARNERS.items()]
+    cases += [
+        (
+            "C4.5, a tenth unknown",
+            cases[0][1],
+            Table.from_numpy(later.domain, np.where(blanks, np.nan, later.X), later.Y),
+        )
+    ]
     rows = []
-    for title, learner in LEARNERS.items():
-        model = learner(training)
-        predicting = processor_seconds(model, later)
-        first = processor_seconds(model.segments, later, 1)
-        checking = processor_seconds(model.segments, later)
-        row = {
-            "Model": title,
-            "Segments": len(model._segments.conditions),
-            "Predicting, ms": f"{1000 * predicting:.0f}",
-        }
-        rows.append(row | {"Ratio": f"{checking / predicting:.1f}", "First call": f"{first / predicting:.1f}"})
+    for title, model, data in cases:
+        predicting, checking = processor_seconds(model, data), processor_seconds(model.segments, data)
+        rows.append(
+            {"Model": title, "Predicting, ms": f"{1000 * predicting:.0f}", "Ratio": f"{checking / predicting:.1f}"}
+        )
     bench.write_table("segments-speed", rows)
 
 
 if __name__ == "__main__":
-    run_command(__doc__, {"unchanged": honesty, "changed": power, "speed": speed})
+    with collected():  # Draws share some rows, of which `segments` warns.
+        run_command(__doc__, {"unchanged": honesty, "changed": power, "speed": speed})

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from AnyQt.QtCore import Qt
+from AnyQt.QtCore import QPoint, Qt
 from AnyQt.QtTest import QTest
 from made_cards import KINDS, made_card
 from Orange.classification import TreeLearner
@@ -48,7 +48,11 @@ def test_the_selection_outlasts_sorting_and_saving_but_not_the_model(ui, opened,
     widget = opened(OWSegments, model=model, data=LATER)
     assert output(widget, "selected_data") is None
     widget.table.select([2, 4])
-    widget.table.horizontalHeader().setSortIndicator(3, Qt.DescendingOrder)
+    widget.show()
+    QTest.qWait(30)
+    header = widget.table.horizontalHeader()
+    for _ in range(2):
+        QTest.mouseClick(header.viewport(), Qt.LeftButton, pos=QPoint(header.sectionViewportPosition(3) + 15, 8))
     assert list(map(int, texts(widget, "Cases"))) == sorted(model.segments(LATER).cases, reverse=True)
     assert widget.table.selected() == [2, 4]
     widget = opened(OWSegments, widget.settingsHandler.pack_data(widget), model=model, data=LATER)

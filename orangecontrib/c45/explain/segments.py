@@ -58,11 +58,12 @@ class CheckedRows:
 
     def summary(self) -> str:
         marked = [str(number) for number in self.frame["segment"][self.frame["differs"]]]
-        what = one_line(self.rate_name[0].lower() + self.rate_name[1:]) if self.has_target else "share of the cases"
+        what = self.rate_name[0].lower() + self.rate_name[1:] if self.has_target else "share of the cases"
         more = [f"{len(marked) - _MOST_NAMED:,} more"] * (len(marked) > _MOST_NAMED)
         names = joined(marked[:_MOST_NAMED] + more)
         where = f"{self.noun.lower()} {names}" if len(marked) == 1 else f"{counted(len(marked), 'segment')}: {names}"
-        verdict = f"The {what} differs from training by more than luck in {where if marked else 'no segment'}."
+        verdict = f"No segment's {what} has moved by more than luck."
+        verdict = f"The {what} has moved by more than luck in {where}." if marked else verdict
         lack = "The data has no values of the target, so there are only shifts. " * (not self.has_target)
         return f"{lack}{verdict}\n{self.frame.attrs['note']}"
 

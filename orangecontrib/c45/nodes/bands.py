@@ -26,7 +26,8 @@ class NamedBands:
     def __init__(self, card: "NamedCard", bands: Bands, sign: int) -> None:
         """The `sign` is -1 if the card's points are for the first of two classes, which turns the bands round."""
         self._card, self.stored = card, bands
-        self.edges, self.figures = bands if sign > 0 else (-1 - bands.edges[::-1], bands.figures[::-1])
+        self.edges: np.ndarray = bands.edges if sign > 0 else -1 - bands.edges[::-1]
+        self.figures = bands.figures[::sign]
         self.are_classes = len(card.base) > 1
         #: Half a point above each edge. Totals are compared with these, since a sum of decimals is not exact.
         self.cuts = self.edges + 10.0**card.card.exponent * card.target.unit_of_points[1] / 2

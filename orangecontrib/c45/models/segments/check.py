@@ -64,10 +64,13 @@ class Check:
     known: np.ndarray
 
     @classmethod
-    @np.errstate(divide="ignore", invalid="ignore")  # What an empty segment lacks is NaN.
     def of(cls, model: Any, rows: NewRows, target_class: Any = None) -> "Check":
+        with np.errstate(divide="ignore", invalid="ignore"):  # What an empty segment lacks is NaN.
+            return cls._for_label(model, rows, label_of_interest(model, target_class))
+
+    @classmethod
+    def _for_label(cls, model: Any, rows: NewRows, label: int | None) -> "Check":
         segments, target = model._segments, model._term.target
-        label = label_of_interest(model, target_class)
         trained, sober = segments.trained(label)
         cases, known, now, worth = _counted(segments, rows, label, trained.pooled().rates[0])
         before, shares = trained.cases / trained.cases.sum(), cases / cases.sum()
@@ -107,9 +110,11 @@ class Check:
         An order by the new rates would flatter the model. There are no curves where there is no lift.
         """
         frame, curves = self.frame, []
-        order = np.argsort(-frame["train_rate"].to_numpy(), kind="stable")
+        _, ranks = np.unique(-frame["train_rate"], return_inverse=True)  # Equal rates are one step.
         for cases, rates in ((frame["train_cases"], frame["train_rate"]), (self.known, frame["rate"])):
-            across, up = (np.append(0, np.nan_to_num(each)[order].cumsum()) for each in (cases, cases * rates))
+            across, up = (
+                np.append(0, np.bincount(ranks, np.nan_to_num(each)).cumsum()) for each in (cases, cases * rates)
+            )
             curves.append((across / (across[-1] or 1), up / (up[-1] or 1)))
         return curves if frame["lift"].notna().any() else []
 
@@ -147,7 +152,8 @@ def _counted(
     sums, are_known = np.zeros((5, size)), is_known.all()
     for own, places, parts in segments.placed(values):
         weight, square = _times(weights, own, parts), _times(squares, own, None if parts is None else parts**2)
-        sums[0] += (cases := np.bincount(places, weight, size))
+        cases: np.ndarray = np.bincount(places, weight, size)
+        sums[0] += cases
         outcome = outcomes[own]
         if not are_known:
             kept = np.flatnonzero(is_known[own])

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import expit, logit
 
 from ...common.limits import refuse_past
 from ...core.sparse import Matrix
@@ -145,7 +146,10 @@ class _Bands(Segments):
         # A test fits a value for each column of points, which gains 1 by luck even if the test is right.
         tries = self._log_tries(whole.cases, card.formula.tests().n_values).mean() + len(card.base) - 1
         lucky = np.maximum(gains * lucky_share(gains, tries), len(card.base)).sum() / gains.sum()
-        return figures, figures.rates + min(lucky, 1) * (whole.rates - figures.rates)
+        if label is None:
+            return figures, figures.rates + min(lucky, 1) * (whole.rates - figures.rates)
+        scores = logit(_softened(figures))  # Luck adds to the points, which are logarithms of the odds.
+        return figures, expit(scores + min(lucky, 1) * (logit(_softened(whole)) - scores))
 
 
 def segments_of(term: Any, fit: Any) -> Segments:
@@ -159,9 +163,14 @@ def _shares(counts: np.ndarray, label: Any) -> Figures:
     return Figures(cases, counts[:, label] / cases)
 
 
+def _softened(figures: Figures) -> np.ndarray:
+    """The rates with half a case more of either kind, so that none is 0 or 1."""
+    return (figures.rates * figures.cases + 0.5) / (figures.cases + 1)
+
+
 def _variances(figures: Figures) -> np.ndarray:
-    """Of one case. A pure segment gets half a case of either kind."""
-    rates = (figures.rates * figures.cases + 0.5) / (figures.cases + 1)
+    """Of one case."""
+    rates = _softened(figures)
     return rates * (1 - rates) if figures.variances is None else figures.variances
 
 

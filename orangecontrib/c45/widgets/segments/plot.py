@@ -50,7 +50,9 @@ class SegmentPlot(Plot):
             sheet.layout.setColumnStretchFactor(1, 1)
             lines = "Gains in training", "Gains now"
             entries += [(name, {"pen": pen}) for name, pen in zip(lines, self._pens(), strict=True)]
-        sheet.addItem(self.legend(entries, is_row=True), 1, 0, colspan=1 + bool(curves))
+        (legend := self.legend(entries, is_row=True)).setSpacing(14)
+        legend.setFixedWidth(legend.maximumWidth() + 12 * len(entries))
+        sheet.addItem(legend, 1, 0, colspan=1 + bool(curves))
 
     def _dot(self, colour: int | None) -> dict[str, Any]:
         edge = self.ink(170) if colour is None else self.colour(colour)
@@ -97,7 +99,7 @@ class SegmentPlot(Plot):
         name = self.checked and self.checked.frame.attrs["target_class"]
         up = Axis("left", "Share of the sum" if name is None else f"Share of all {name}", _percent)
         panel = Panel(Axis("bottom", "Cases, highest in training first", _percent), up)
-        panel.show_ranges((0, 1), (0, 1.02))
+        panel.show_ranges((0, 1.05), (0, 1.02))
         panel.plot([0, 1], [0, 1], pen=pg.mkPen(self.ink(60)), antialias=True)
         for curve, pen in zip(curves, self._pens(), strict=True):
             panel.plot(*curve, pen=pen, antialias=True)

@@ -16,6 +16,8 @@ from ..shared.text import shortened, wrapped
 _CONDITION = 1
 #: In letters.
 _NARROWEST_CONDITION, _LONGEST_CONDITION = 30, 1000
+#: Past so many segments, measuring each would be slow, and a condition is cut to one line.
+_MOST_WRAPPED = 100
 
 
 class Column(NamedTuple):
@@ -98,7 +100,7 @@ class SegmentTable(RowsView):
     chosen = Signal()
 
     def __init__(self) -> None:
-        super().__init__(selectionMode=QTableView.ExtendedSelection, wordWrap=False)
+        super().__init__(selectionMode=QTableView.ExtendedSelection, verticalScrollMode=QTableView.ScrollPerPixel)
         self.cells, self._is_presenting = _Cells(self), False
         self._checked: CheckedRows | None = None
         self.setModel(self.cells)
@@ -112,8 +114,6 @@ class SegmentTable(RowsView):
     def present(self, checked: CheckedRows | None, selected: Iterable[int] = ()) -> None:
         self._checked = checked
         self._list(selected)
-        self.resizeColumnsToContents()
-        self._fill_width()
 
     def _list(self, selected: Iterable[int]) -> None:
         cells, header, self._is_presenting = self.cells, self.horizontalHeader(), True
@@ -124,6 +124,8 @@ class SegmentTable(RowsView):
             key = cells.columns[section if 0 <= section < len(cells.columns) else 0].key
             cells.rows = list(self._checked.frame.sort_values(key, ascending=rises, kind="stable").itertuples())
         cells.endResetModel()
+        self.resizeColumnsToContents()
+        self._fill_width()
         self.select(selected)
         self._is_presenting = False
 
@@ -142,6 +144,9 @@ class SegmentTable(RowsView):
     def _fill_width(self) -> None:
         room = self.viewport().width() - self.horizontalHeader().length() + self.columnWidth(_CONDITION)
         self.setColumnWidth(_CONDITION, max(room, _NARROWEST_CONDITION * self.fontMetrics().averageCharWidth()))
+        self.setWordWrap(len(self.cells.rows) <= _MOST_WRAPPED)
+        if self.wordWrap():
+            self.resizeRowsToContents()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
