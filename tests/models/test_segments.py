@@ -186,7 +186,8 @@ def simulation(monkeypatch):
     ],
 )
 def test_unchanged_data_is_covered_and_seldom_marked(simulation, title, kind):
-    sizes = (3, 25) if title == "Rule list" else (15, 15)  # One unlucky training set marks most of its draws.
+    # One unlucky training set marks most of its draws, so a steady figure takes many fits. A list's are slow.
+    sizes = (3, 25) if title == "Rule list" else (60, 4) if kind == "number" else (15, 15)
     covered, *marked = simulation.unchanged(simulation.LEARNERS[title], simulation.population(kind), *sizes)
     assert 0.93 <= covered <= 0.97 and max(marked) <= 0.1
 
