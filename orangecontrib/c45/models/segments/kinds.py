@@ -181,7 +181,9 @@ def _sober(nodes: Figures, parents: np.ndarray, depths: np.ndarray, log_tries: n
     if above.variances is None:
         squares = deviance(nodes, Figures(others, (above.rates - steps * nodes.cases / others).clip(0, 1)))
     else:
-        squares = steps**2 / above.variances * nodes.cases * above.cases / others
+        # A few far values make a small leaf by luck more often than the normal curve says. These tails are exponential.
+        gaps = np.abs(steps) * above.cases / others / np.sqrt(above.variances)
+        squares = 2 * (gaps - np.log1p(gaps)) * nodes.cases * others / above.cases
     own = np.nan_to_num(-steps * lucky_share(np.nan_to_num(squares).clip(0), log_tries))
     # A parent's luck lies in the cases that could have been otherwise, of which a nearly pure child has few.
     inherited = np.fmin(_variances(nodes._replace(rates=nodes.rates + own)) / _variances(above), 1)
