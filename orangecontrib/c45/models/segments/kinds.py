@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import expit, logit
 
 from ...common.limits import refuse_past
 from ...core.sparse import Matrix
@@ -145,7 +146,10 @@ class _Bands(Segments):
         # A test fits a value for each column of points, which gains 1 by luck even if the test is right.
         tries = self._log_tries(whole.cases, card.formula.tests().n_values).mean() + len(card.base) - 1
         lucky = np.maximum(gains * lucky_share(gains, tries), len(card.base)).sum() / gains.sum()
-        return figures, figures.rates + min(lucky, 1) * (whole.rates - figures.rates)
+        if label is None:
+            return figures, figures.rates + min(lucky, 1) * (whole.rates - figures.rates)
+        scores = logit(_softened(figures))  # Luck adds to the points, which are logarithms of the odds.
+        return figures, expit(scores + min(lucky, 1) * (logit(_softened(whole)) - scores))
 
 
 def segments_of(term: Any, fit: Any) -> Segments:
@@ -159,9 +163,14 @@ def _shares(counts: np.ndarray, label: Any) -> Figures:
     return Figures(cases, counts[:, label] / cases)
 
 
+def _softened(figures: Figures) -> np.ndarray:
+    """The rates with half a case more of either kind, so that none is 0 or 1."""
+    return (figures.rates * figures.cases + 0.5) / (figures.cases + 1)
+
+
 def _variances(figures: Figures) -> np.ndarray:
-    """Of one case. A pure segment gets half a case of either kind."""
-    rates = (figures.rates * figures.cases + 0.5) / (figures.cases + 1)
+    """Of one case."""
+    rates = _softened(figures)
     return rates * (1 - rates) if figures.variances is None else figures.variances
 
 
@@ -172,7 +181,9 @@ def _sober(nodes: Figures, parents: np.ndarray, depths: np.ndarray, log_tries: n
     if above.variances is None:
         squares = deviance(nodes, Figures(others, (above.rates - steps * nodes.cases / others).clip(0, 1)))
     else:
-        squares = steps**2 / above.variances * nodes.cases * above.cases / others
+        # A few far values make a small leaf by luck more often than the normal curve says. These tails are exponential.
+        gaps = np.abs(steps) * above.cases / others / np.sqrt(above.variances)
+        squares = 2 * (gaps - np.log1p(gaps)) * nodes.cases * others / above.cases
     own = np.nan_to_num(-steps * lucky_share(np.nan_to_num(squares).clip(0), log_tries))
     # A parent's luck lies in the cases that could have been otherwise, of which a nearly pure child has few.
     inherited = np.fmin(_variances(nodes._replace(rates=nodes.rates + own)) / _variances(above), 1)
