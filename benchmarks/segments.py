@@ -23,6 +23,8 @@ LEARNERS = {
 }
 #: For each population, as many fits as are quick, and so many later tables among them.
 MODELS, RUNS = {"C4.5": 60, "Compact tree": 12, "Rule list": 6, "Scorecard": 12}, 180
+#: The luck of a segment's training rate decides most of whether a change is marked, so that takes many fits.
+CHANGED_MODELS = 60
 
 
 def population(kind, n_rows=40_000):
@@ -98,9 +100,9 @@ def honesty(bench):
 
 def power(bench):
     rows = [{"Model": title} for title in LEARNERS]
-    for row, learner, n_models in zip(rows, LEARNERS.values(), MODELS.values(), strict=True):
+    for row, learner in zip(rows, LEARNERS.values(), strict=True):
         for n_trained in (3000, 6000):
-            marked, truth, cases = changed(learner, n_trained, n_models, RUNS // n_models)
+            marked, truth, cases = changed(learner, n_trained, CHANGED_MODELS, 10)
             row[f"Trained on {n_trained:,}"] = f"{marked:.0%}, from {truth:.1%} of {cases:.0f}"
     bench.write_table("segments-changed", rows)
 

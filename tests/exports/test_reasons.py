@@ -53,7 +53,7 @@ def test_an_empty_leaf_gives_the_cases_of_its_test():
 
 def test_a_compact_tree_does_not_claim_a_condition_on_an_unknown_value():
     assert reason(CompactTreeLearner(4)(LOANS), "?", 18).startswith(
-        "Predicted loan = bad because 6 < months <= 24. "
+        "Predicted loan = bad because 9 < months <= 40. "
         'The value of balance is unknown, so the row went the way of balance = "<0".'
     )
 

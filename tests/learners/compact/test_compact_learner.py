@@ -13,7 +13,7 @@ from random_tables import assert_same_models, random_table, shape_of, table_of
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, parametrize_with_checks
 
 from orangecontrib.c45 import C45Learner, CompactTreeClassifier, CompactTreeLearner, DataWarning, compare, size_curve
-from orangecontrib.c45.learners.compact import training
+from orangecontrib.c45.learners.compact import starting
 from orangecontrib.c45.learners.compact.options import CompactOptions
 from orangecontrib.c45.synthetic import quest
 
@@ -62,7 +62,7 @@ def test_auto_marks_its_size_in_a_validated_frontier(model):
 
 
 def test_another_size_needs_no_search_and_leaves_the_model_as_it_is(model, monkeypatch):
-    monkeypatch.setattr(training, "search", None)
+    monkeypatch.setattr(starting, "search", None)
     sizes, before = model.frontier["leaves"], shape_of(model)
     for leaves in (1, 3, 9, 10**9):
         other = model.with_leaves(leaves)
