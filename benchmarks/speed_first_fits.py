@@ -14,7 +14,12 @@ from pathlib import Path
 
 from measuring import figures
 
-LEARNERS = {"C4.5": "C45Learner", "Compact tree": "CompactTreeLearner", "Rule list": "C45RulesLearner"}
+LEARNERS = {
+    "C4.5": "C45Learner",
+    "Compact tree": "CompactTreeLearner",
+    "Scorecard": "ScorecardLearner",
+    "Rule list": "C45RulesLearner",
+}
 #: It then waits for what it has started, so that the next is timed alone.
 FIRST_FIT = """
 import time

@@ -11,8 +11,9 @@ PRICE_OF_SIZE = 0.25
 PRICE_FOR_NUMBERS = 0.1
 #: A model must keep this share of the best one's fall in log loss, so that none is chosen for knowing little.
 KEPT = 0.75
-#: A scorecard's weak tests have few points, and so do little harm. It keeps nearly all.
-KEPT_BY_CARDS = 0.99
+#: A scorecard's weak tests have few points, and so do little harm. It keeps nearly all of that fall, and on
+#: any table need only make the tested classes so many times as likely.
+KEPT_BY_CARDS, ODDS_FOR_CARDS = 0.99, 10
 #: On average the models must make the tested classes more likely than a single leaf does: once more for so many cells.
 CELLS_PER_ODDS = 80
 
@@ -40,3 +41,8 @@ def is_noise(curves: Curves, evidence: Evidence) -> bool:
 def chosen(curves: Curves, sizes: np.ndarray, evidence: Evidence, kept: float = KEPT) -> int:
     """The candidate of the least score, and of those the smallest."""
     return 0 if is_noise(curves, evidence) else int(np.lexsort((sizes, scores_of(curves, sizes, kept)))[0])
+
+
+def chosen_card(curves: Curves, sizes: np.ndarray, evidence: Evidence) -> int:
+    cells = min(evidence.cells, ODDS_FOR_CARDS * CELLS_PER_ODDS)
+    return chosen(curves, sizes, evidence._replace(cells=cells), KEPT_BY_CARDS)

@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass
 
-from ...common.option_table import AUTO, OptionTable, WholeNumbers, option
-from ...data.class_weights import BY_COSTS, LACKING_COSTS, ClassWeight, refuse_weights_with_costs
+from ...common.option_table import AUTO, WholeNumbers, option
+from ...data.class_weights import ClassWeight
 from ...data.costs import Costs
 from ...nodes.outlines import Outline, checked_outline
 from ..c45.options import C45Options
-from ..searches.numbers import refuse_class_options
+from ..searches.options import SearchOptions
 from ..searches.steering import Steering
 
 SIZE, CLASSES, CHOOSING = "Size", "Classes", "Auto"
 
 
 @dataclass(frozen=True)
-class CompactOptions(OptionTable):
+class CompactOptions(SearchOptions):
     max_leaves: int | str = option(
         AUTO,
         WholeNumbers(1, 1_000_000, or_auto=True),
@@ -57,18 +57,9 @@ class CompactOptions(OptionTable):
     def is_tuned(self) -> bool:
         return self.max_leaves == AUTO
 
-    def refuse_conflicts(self) -> None:
-        refuse_weights_with_costs(self.class_weight, self.costs)
-
-    def refuse_for_number(self, target: str) -> None:
-        refuse_class_options(self, target)
-
     def unused(self) -> str | None:
-        """Says so if something was given that has no effect."""
-        if not self.costs and self.class_weight == BY_COSTS:
-            return LACKING_COSTS
         if self.scoring != C45Options.scoring and not (
             self.is_tuned or (self.smoothing == AUTO and self.scoring == "auc")
         ):
             return 'scoring has no effect, because max_leaves is not "auto".'
-        return None
+        return super().unused()

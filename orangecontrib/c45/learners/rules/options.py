@@ -2,20 +2,21 @@
 
 from dataclasses import dataclass
 
-from ...common.option_table import Box, Numbers, OptionTable, WholeNumbers, option
+from ...common.option_table import Box, Numbers, WholeNumbers, option
 from ...core.rule_search.draft import MAX_CONDITIONS
 from ...core.rule_search.search import MAX_RULES
-from ...data.class_weights import BY_COSTS, LACKING_COSTS, ClassWeight, refuse_weights_with_costs
+from ...data.class_weights import ClassWeight
 from ...data.costs import Costs
 from ..c45.options import C45Options
 from ..compact.options import CompactOptions
+from ..searches.options import SearchOptions
 from ..searches.steering import Steering
 
 SIZE, CLASSES, SEARCH = "Size", "Classes", "Search"
 
 
 @dataclass(frozen=True)
-class RulesOptions(OptionTable):
+class RulesOptions(SearchOptions):
     max_rules: int | None = option(
         None,
         WholeNumbers(1, or_none=True),
@@ -62,12 +63,3 @@ class RulesOptions(OptionTable):
     random_state: int | None = C45Options.shared(
         "random_state", group=SEARCH, tooltip="The same seed gives the same folds and the same rules."
     )
-
-    def refuse_conflicts(self) -> None:
-        refuse_weights_with_costs(self.class_weight, self.costs)
-
-    def unused(self) -> str | None:
-        """Says so if something was given that has no effect."""
-        if not self.costs and self.class_weight == BY_COSTS:
-            return LACKING_COSTS
-        return None

@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 
 from ...common.limits import MAX_CARD_DEPTH, MAX_CARD_TESTS
-from ...common.option_table import AUTO, OptionTable, WholeNumbers, option
-from ...data.class_weights import BY_COSTS, LACKING_COSTS, ClassWeight, refuse_weights_with_costs
+from ...common.option_table import AUTO, WholeNumbers, option
+from ...data.class_weights import ClassWeight
 from ...data.costs import Costs
 from ..c45.options import C45Options
-from ..searches.numbers import refuse_class_options
+from ..searches.options import SearchOptions
 from ..searches.steering import Steering
 
 SIZE, CLASSES, CHOOSING = "Size", "Classes", "Auto"
 
 
 @dataclass(frozen=True)
-class ScorecardOptions(OptionTable):
+class ScorecardOptions(SearchOptions):
     max_tests: int | str = option(
         AUTO,
         WholeNumbers(0, MAX_CARD_TESTS, or_auto=True),
@@ -31,7 +31,7 @@ class ScorecardOptions(OptionTable):
     )
     min_cases: int = C45Options.shared(
         "min_cases",
-        default=5,
+        default=3,
         group=SIZE,
         caption="Min. cases on each side",
         tooltip="Each side of a test must have this many cases.",
@@ -57,16 +57,7 @@ class ScorecardOptions(OptionTable):
     def is_tuned(self) -> bool:
         return self.max_tests == AUTO
 
-    def refuse_conflicts(self) -> None:
-        refuse_weights_with_costs(self.class_weight, self.costs)
-
-    def refuse_for_number(self, target: str) -> None:
-        refuse_class_options(self, target)
-
     def unused(self) -> str | None:
-        """Says so if something was given that has no effect."""
-        if not self.costs and self.class_weight == BY_COSTS:
-            return LACKING_COSTS
         if self.scoring != C45Options.scoring and not self.is_tuned:
             return 'scoring has no effect, because max_tests is not "auto".'
-        return None
+        return super().unused()

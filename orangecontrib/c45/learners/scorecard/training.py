@@ -64,7 +64,7 @@ def train(
     if folds:
         candidates = [[fold[min(card.n_tests, len(fold) - 1)] for fold in folds] for card in cards]
         curves, sizes = target.curves(candidates), np.array([card.n_tests + 1 for card in cards])
-        place = rule.chosen(curves, sizes, target.prepared.judge.evidence_in(candidates[0]), rule.KEPT_BY_CARDS)
+        place = rule.chosen_card(curves, sizes, target.prepared.judge.evidence_in(candidates[0]))
         measures |= {name: curves[name].tolist() for name in target.shown}
     chosen = place if options.is_tuned else None
     return ScorecardFit(options, tuple(cards), bands, place, chosen, measures, **target.kept)

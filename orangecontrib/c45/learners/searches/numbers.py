@@ -1,7 +1,6 @@
 """A numeric target as a search sees it, which no shift, scale or wild value changes."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -49,9 +48,3 @@ def predicted_range(sample: Sample) -> Range:
             f"{tame.high:.10g}. It counts as the nearest of those. Check it for a slip or a code for unknown."
         )
     return tame
-
-
-def refuse_class_options(options: Any, target: str) -> None:
-    for name in ("class_weight", "costs", "scoring", "target_class"):
-        if getattr(options, name) not in (options.defaults()[name], {}):
-            raise ValueError(f"{name} is for classes, and the target '{target}' is numeric. Leave it out.")
