@@ -102,6 +102,7 @@ def result(table, row, column):
 
 
 SMALL, ASIDE, ALL, MEAN = "Small (22)", "Set aside (7)", "All (22)", "**Geometric mean**"
+CARD = 'Scorecard, `"auto"`'
 HEADLINES = [
     ("has {} of C4.5's leaves", "compact-auto", [SMALL, "Compact tree"], "Leaves over C4.5's"),
     ("errs on {}% of the rows", "compact-auto", [SMALL, "Compact tree"], "Error, %"),
@@ -111,6 +112,12 @@ HEADLINES = [
     ("tuned tree ({}%)", "compact-auto", [ASIDE, "scikit-learn, tuned"], "Error, %"),
     ("mean R² of {},", "numeric-sets", ["Compact tree"], "Its own choice"),
     ("against {} for scikit-learn's", "numeric-sets", ["scikit-learn"], "Its own choice"),
+    ("a card has {} tests", "card-classes", [CARD], "Tests"),
+    ("mean AUC of {}.", "card-classes", [CARD], "AUC"),
+    ("regression has {},", "card-classes", ["Logistic regression"], "AUC"),
+    ("gradient boosting {}.", "card-classes", ["Gradient boosting"], "AUC"),
+    ("a card's R² is {},", "card-numbers", [CARD], "R²"),
+    ("against boosting's {}.", "card-numbers", ["Gradient boosting"], "R²"),
     ("a list has {} rules", "rules-small", [ALL, "Rule list"], "Rules"),
     ("rules and errs on {}%", "rules-small", [ALL, "Rule list"], "Error, %"),
     ("a little less ({}%)", "rules-small", [ALL, "C5.0's rules"], "Error, %"),
