@@ -11,9 +11,9 @@ PRICE_OF_SIZE = 0.25
 PRICE_FOR_NUMBERS = 0.1
 #: A model must keep this share of the best one's fall in log loss, so that none is chosen for knowing little.
 KEPT = 0.75
-#: A scorecard's weak tests have few points, and so do little harm. It keeps nearly all of that fall, and on
-#: any table need only make the tested classes so many times as likely.
-KEPT_BY_CARDS, ODDS_FOR_CARDS = 0.99, 10
+#: A scorecard's weak tests have few points, and so do little harm. It keeps more of that fall, and gets so many further
+#: tests, since the whole table can bear more than a fold.
+KEPT_BY_CARDS, FURTHER_TESTS = 0.95, 2
 #: On average the models must make the tested classes more likely than a single leaf does: once more for so many cells.
 CELLS_PER_ODDS = 80
 
@@ -44,5 +44,5 @@ def chosen(curves: Curves, sizes: np.ndarray, evidence: Evidence, kept: float = 
 
 
 def chosen_card(curves: Curves, sizes: np.ndarray, evidence: Evidence) -> int:
-    cells = min(evidence.cells, ODDS_FOR_CARDS * CELLS_PER_ODDS)
-    return chosen(curves, sizes, evidence._replace(cells=cells), KEPT_BY_CARDS)
+    place = chosen(curves, sizes, evidence, KEPT_BY_CARDS)
+    return place and min(place + FURTHER_TESTS, len(sizes) - 1)
