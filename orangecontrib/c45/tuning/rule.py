@@ -11,9 +11,10 @@ PRICE_OF_SIZE = 0.25
 PRICE_FOR_NUMBERS = 0.1
 #: A model must keep this share of the best one's fall in log loss, so that none is chosen for knowing little.
 KEPT = 0.75
-#: A scorecard's weak tests have few points, and so do little harm. It keeps more of that fall, and gets so many further
-#: tests, since the whole table can bear more than a fold.
-KEPT_BY_CARDS, FURTHER_TESTS = 0.95, 2
+#: A scorecard's weak tests have few points, and so do little harm. It keeps more of that fall.
+KEPT_BY_CARDS = 0.95
+#: Folds cannot tell where weak tests end. So a card gets further ones, unless its last lowers their log loss this much.
+FURTHER_TESTS, STRONG_TEST = 2, 20
 #: On average the models must make the tested classes more likely than a single leaf does: once more for so many cells.
 CELLS_PER_ODDS = 80
 
@@ -45,4 +46,6 @@ def chosen(curves: Curves, sizes: np.ndarray, evidence: Evidence, kept: float = 
 
 def chosen_card(curves: Curves, sizes: np.ndarray, evidence: Evidence) -> int:
     place = chosen(curves, sizes, evidence, KEPT_BY_CARDS)
-    return place and min(place + FURTHER_TESTS, len(sizes) - 1)
+    if not place or evidence.cases * np.diff(_falls(curves))[place - 1] >= STRONG_TEST:
+        return place
+    return min(place + FURTHER_TESTS, len(sizes) - 1)
