@@ -53,8 +53,10 @@ class Cards:
         title, note = node.attribute.name if node.attribute else target.answer(node.label), amount(node.weight)
         height = _TEST_HEIGHT if node.children else _LEAF_HEIGHT
         if rate := target.rate_text(node.counts):
-            named = "" if node.children else f"{self._small.elidedText(target.rated, Qt.ElideMiddle, 50)}: "
-            note = f"{named}{rate} of {note}"
+            note = f"{rate} of {note}"
+            # The legend names the class too, so a name that does not fit is left out.
+            if not node.children and self._small.horizontalAdvance(f"{target.rated}: {note}") <= _WIDEST - 18:
+                note = f"{target.rated}: {note}"
         elif not node.children and target.is_number:
             note, height = f"{amount(node.weight)} case{'s' * (node.weight != 1)}", height + HISTOGRAM_ROOM
         elif not node.children:
