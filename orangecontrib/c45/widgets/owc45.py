@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from AnyQt.QtWidgets import QGroupBox
 from Orange.data import Table
 from Orange.preprocess import Preprocess
 from Orange.widgets import gui
@@ -121,7 +122,10 @@ class OWC45(LearnerWidget):
         model = self.add_options(MODEL)
         self.add_outcome(model)
         for part in (growing, self.pruning_controls, model):  # With a large font, the window must still fit a laptop.
-            part.layout().setVerticalSpacing(1)
+            part.layout().setVerticalSpacing(0)
+        for box in self.controlArea.findChildren(QGroupBox):
+            margins = box.layout().contentsMargins()
+            box.layout().setContentsMargins(margins.left(), 0, margins.right(), 1)
         tip = "Choose the strength by cross-validation, or on held-out cases or Pruning Data if there are any."
         self.fields["smoothing"].auto.setToolTip(wrapped(tip))
         self._show_what_applies()

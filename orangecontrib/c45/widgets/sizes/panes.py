@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from AnyQt.QtCore import QRectF, QSignalBlocker, QSizeF, Qt, Signal
+from AnyQt.QtCore import QPoint, QRectF, QSignalBlocker, QSizeF, Qt, Signal
 from AnyQt.QtGui import QPainter
 from AnyQt.QtWidgets import QComboBox, QFrame, QGraphicsScene, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
@@ -56,7 +56,7 @@ class Panes(QSplitter):
 
         def paint(painter: QPainter, whole: QRectF) -> None:
             self._paint_heading(painter, QRectF(0, 0, plot.width(), STRIP))
-            self.curve.render(painter, plot.translated(0, STRIP))
+            self.curve.viewport().render(painter, QPoint(0, STRIP))  # The view's own `render` crashes an old Qt.
             if with_model:
                 self.pane.paint_whole(painter, whole.adjusted(plot.width(), 0, 0, 0))
 
