@@ -176,6 +176,7 @@ def test_the_inspector_at_its_default_size_shows_the_costs_and_the_whole_account
     table = widget.options.pruning.cost_editor.table
     wait_until(lambda: not table.viewport().visibleRegion().isEmpty())
     QTest.qWait(50)
+    widget.grab()  # Painting settles the layout, which Qt 5 may still have pending.
     assert table.viewport().visibleRegion().boundingRect().contains(table.visualRect(table.model().index(1, 1)))
     text = widget.details.text
     assert text.heightForWidth(text.width()) <= widget.details.findChild(QScrollArea).viewport().height()
