@@ -99,7 +99,7 @@ def _new_process(names: list[str]) -> "subprocess.Popen[bytes]":
     """It holds none of this one's streams and folders, so that nobody who waits for those waits for it."""
     return subprocess.Popen(
         [sys.executable, "-P", "-c", _SCRIPT, Path(__file__).parents[1], *names],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))} | _absolute_cache(),
+        env=os.environ | _settings(),
         cwd=sys.prefix,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
@@ -109,8 +109,12 @@ def _new_process(names: list[str]) -> "subprocess.Popen[bytes]":
     )
 
 
-def _absolute_cache() -> dict[str, str]:
-    return {name: os.path.abspath(path) for name in ["NUMBA_CACHE_DIR"] if (path := os.environ.get(name))}
+def _settings() -> dict[str, str]:
+    cache = {name: os.path.abspath(path) for name in ["NUMBA_CACHE_DIR"] if (path := os.environ.get(name))}
+    return cache | {
+        "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)),
+        "NUMBA_DISABLE_ERROR_MESSAGE_HIGHLIGHTING": "1",  # Numba words an error for every signature that it rules out.
+    }
 
 
 def wait(parts: Sequence[Part], progress: Progress) -> None:

@@ -43,7 +43,8 @@ def _if_known(**options: Any) -> dict[str, Any]:
 # Turning `_nrt` off drops the reference counts of arrays, so that passing a record of them is free.
 _OPTIONS = {"nogil": True, "error_model": "numpy"} | _if_known(_nrt=False, no_cfunc_wrapper=True)
 _KERNEL = _OPTIONS | linking.FOR_KERNELS
-_CALLED = _OPTIONS | _if_known(no_cpython_wrapper=True) | linking.FOR_CALLED
+# Unless it is told otherwise, a helper is inlined because its first caller is.
+_CALLED = _OPTIONS | _if_known(no_cpython_wrapper=True, forceinline=False) | linking.FOR_CALLED
 _INLINED = _CALLED | _if_known(forceinline=True) | linking.FOR_INLINED
 
 

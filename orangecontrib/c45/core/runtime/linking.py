@@ -7,67 +7,92 @@ on private parts of Numba. If one has gone, compiling only takes longer.
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite.binding import Linkage, parse_assembly
+from llvmlite import binding as llvm
 
-_NEEDED = ("_optimize_final_module", "_final_module", "_shared_module")
+_NEEDED = ("_optimize_functions", "_optimize_final_module", "_final_module", "_shared_module")
+#: Numba's steps for closures, `with`, literals and expressions of whole arrays, of which the core has none.
+_NEEDLESS = {
+    "with_lifting",
+    "inline_closure_likes",
+    "make_function_op_code_to_jit_function",
+    "find_literally",
+    "literal_unroll",
+    "LiteralPropagation",
+    "nopython_rewrites",
+}
+#: These leave a fifth of a helper's code. The full optimiser would gain little more, and has its turn later.
+_TIDYING = ("sroa", "aggressive_dce", "simplify_cfg", "instruction_combine")
+#: These drop the functions and the arguments that nothing uses.
+_SHEDDING = ("global_dead_code_eliminate", "dead_arg_elimination")
 
 
-def _defined(library: Any, linkage: Linkage) -> list[Any]:
+def _optimise(module: Any, machine: Any, passes: tuple[str, ...] | None = None) -> None:
+    """By the named passes, or in full. Unrolling the loops would double the code, and not make it faster."""
+    tuning = llvm.create_pipeline_tuning_options(3)
+    tuning.loop_vectorization, tuning.slp_vectorization, tuning.loop_unrolling = True, False, False
+    builder = llvm.create_pass_builder(machine, tuning)
+    manager = builder.getModulePassManager() if passes is None else llvm.create_new_module_pass_manager()
+    for name in passes or ():
+        getattr(manager, f"add_{name}_pass")()
+    manager.run(module, builder)
+
+
+def _defined(library: Any, linkage: llvm.Linkage) -> list[Any]:
     return [each for each in library._final_module.functions if not each.is_declaration and each.linkage == linkage]
 
 
 def _set_aside(library: Any) -> None:
     """Keeps a helper's code as it is for its callers. Its own copy then counts as unused, and is dropped."""
-    for function in _defined(library, Linkage.external):
-        function.linkage = Linkage.linkonce_odr
+    for function in _defined(library, llvm.Linkage.external):
+        function.linkage = llvm.Linkage.linkonce_odr
     library._shared_module = library._final_module.clone()
+    _optimise(library._final_module, library.codegen._tm, _SHEDDING)
 
 
 def _set_apart(library: Any) -> None:
-    for function in _defined(library, Linkage.external):
+    for function in _defined(library, llvm.Linkage.external):
         function.add_function_attribute("noinline")
     _set_aside(library)
 
 
 def _take_in(library: Any) -> None:
     """Once the helpers are the kernel's own, a call passes only the fields of a record that are read."""
-    for function in _defined(library, Linkage.linkonce_odr):
-        function.linkage = Linkage.internal
+    for function in _defined(library, llvm.Linkage.linkonce_odr):
+        function.linkage = llvm.Linkage.internal
+    _optimise(library._final_module, library.codegen._tm, _SHEDDING)
+    _optimise(library._final_module, library.codegen._tm)
 
 
-def _can_forbid_inlining() -> bool:
-    """An older llvmlite puts a function's attribute on its return value, which makes the code invalid."""
-    module = parse_assembly("define i32 @f() { ret i32 0 }")
-    module.get_function("f").add_function_attribute("noinline")
-    try:
-        module.verify()
-    except RuntimeError:  # pragma: no cover
-        return False
-    return True
+def _is_recent() -> bool:
+    """An older llvmlite lacks these passes, and makes the code invalid when it is told not to inline a function."""
+    return all(hasattr(llvm.create_new_module_pass_manager(), f"add_{name}_pass") for name in _TIDYING + _SHEDDING)
 
 
-def _options(before_optimising: Callable[[Any], None]) -> dict[str, Any]:
+def _options(finish: Callable[[Any], None]) -> dict[str, Any]:
     try:
         from numba.core.compiler import Compiler
     except ImportError:  # pragma: no cover
         return {}
-    if not _can_forbid_inlining():  # pragma: no cover
+    if not _is_recent():  # pragma: no cover
         return {}
 
     class Pipeline(Compiler):
         def define_pipelines(self) -> Any:
-            library = self.state.targetctx.codegen().create_library(self.state.func_id.func_qualname)
-            if all(hasattr(library, name) for name in _NEEDED):
-                optimise = library._optimize_final_module
+            codegen = self.state.targetctx.codegen()
+            library = codegen.create_library(self.state.func_id.func_qualname)
+            if all(hasattr(library, name) for name in _NEEDED) and hasattr(codegen, "_tm"):
 
-                def prepare_and_optimise() -> None:
-                    before_optimising(library)
-                    optimise()
+                def tidy(module: Any) -> None:
+                    module.data_layout = str(codegen.target_data)
+                    _optimise(module, codegen._tm, _TIDYING)
 
-                library._optimize_final_module = prepare_and_optimise
+                library._optimize_functions, library._optimize_final_module = tidy, lambda: finish(library)
                 library.enable_object_caching()
                 self.state.library = library
-            return super().define_pipelines()
+            managers = super().define_pipelines()
+            for manager in managers:
+                manager.passes[:] = [each for each in manager.passes if each[0].name() not in _NEEDLESS]
+            return managers
 
     return {"pipeline_class": Pipeline}
 
