@@ -16,6 +16,7 @@ from ..data.tables import Rows
 from ..learners.c45.model import C45Model
 from ..learners.c45.options import C45Options
 from ..learners.c45.state import AbsentEstimate
+from ..learners.editor.counting import error_of
 from ..nodes.trees import Node
 from .replay import Replay
 
@@ -129,7 +130,7 @@ def _inspect(
         recorded._path_of(rows, 0)
     if labelled is not None and tested is not None:
         seen = 0 if training is None else int(np.isin(labelled.ids, training.ids).sum())
-        result.errors = _error(result.replay.grown_model, tested), _error(recorded, tested)
+        result.errors = error_of(result.replay.grown_model.named_tree, tested), error_of(recorded.named_tree, tested)
         result.is_optimistic = bool(seen) or pruning is not None
         if pruning is not None:
             little = f" The tree was grown on {seen:,} of these rows, so it is pruned too little." if seen else ""
@@ -180,8 +181,3 @@ def _labelled(rows: Rows, cautions: list[str], notes: list[str]) -> Sample | Non
 def _holds_out(model: C45Model, training: Table) -> bool:
     hold_out = model._fit.hold_out
     return hold_out is not None and hold_out.belongs_to(model._admit(training).sample)
-
-
-def _error(model: C45Model, sample: Sample) -> float:
-    wrong = model._checked_predict(sample.values)[0][sample.rows] != sample.labels
-    return float(np.average(wrong, weights=sample.weights))

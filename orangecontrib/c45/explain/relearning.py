@@ -14,10 +14,8 @@ def learner_of(model: C45Model) -> tuple[C45Learner | None, str | None]:
     """The learner, and a sentence if it cannot be trusted to give the same tree."""
     options, held, recipe = model.options, model._fit.hold_out, model._recipe
     if isinstance(options.pruning, AbsentEstimate):
-        return (
-            None,
-            f"No Learner is sent, since a stored model does not keep the function '{options.pruning.__name__}'.",
-        )
+        name = options.pruning.__name__
+        return None, f"No Learner is sent, since a stored model does not keep the function '{name}'."
     pruning_data = recipe.pruning_data if recipe else None
     holds_out = options.needs_pruning_cases and pruning_data is None
     if held and holds_out:

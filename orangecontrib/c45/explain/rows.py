@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import scipy.sparse
 from Orange.data import ContinuousVariable, Domain, StringVariable, Table
 from Orange.data.util import get_unique_names
 
@@ -95,7 +96,7 @@ class ExplainedRows:
         names, makers, columns = zip(*(each for each in every if each[2] is not None), strict=True)
         added = tuple(make(name) for make, name in zip(makers, get_unique_names(domain, list(names)), strict=True))
         metas = np.empty((len(data), len(domain.metas) + len(added)), object)
-        own = data.metas.toarray() if hasattr(data.metas, "toarray") else data.metas
+        own = data.metas.toarray() if scipy.sparse.issparse(data.metas) else data.metas
         metas[:, : len(domain.metas)] = own
         for at, column in enumerate(columns, len(domain.metas)):
             metas[:, at] = column

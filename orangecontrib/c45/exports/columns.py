@@ -48,6 +48,21 @@ class Input:
         names = set(self.categories)
         return {alias: category for alias, category in found.items() if alias not in names}
 
+    @cached_property
+    def needless_fractions(self) -> list[str]:
+        """Aliases such as 2.0. A query's reading drops their .0, which spares every test a second spelling."""
+        owners = {name: name for name in self.categories} | self.aliases
+        return [alias for alias, name in self.text_aliases.items() if alias[-2:] == ".0" and owners[alias[:-2]] == name]
+
+    @cached_property
+    def spellings(self) -> dict[str, list[str]]:
+        """Each category's name, and what else a query's reading of its column may give for it."""
+        found, shortened = {name: [name] for name in self.categories}, set(self.needless_fractions)
+        for alias, name in self.aliases.items():
+            if alias not in shortened:
+                found[name].append(alias)
+        return found
+
 
 def tested_inputs(tests: Tests, domain: Domain) -> dict[int, Input]:
     """By their position in the domain."""

@@ -11,7 +11,7 @@ from ..common.wording import cell_text
 from ..nodes.clauses import conjunction
 from ..nodes.rule_lists import NamedRules
 from ..nodes.scorecards import NamedCard
-from ..nodes.targets import Outcome, RateTarget, Target
+from ..nodes.targets import Outcome, Target
 from ..nodes.trees import NamedTree
 
 
@@ -59,7 +59,7 @@ def rules_frame(listed: NamedRules) -> pd.DataFrame:
 
 
 def _rates(target: Target, outcomes: Sequence[Outcome]) -> dict[str, Any]:
-    return {"rate": [target.rate(each.counts) for each in outcomes]} if isinstance(target, RateTarget) else {}
+    return {"rate": [target.rate(each.counts) for each in outcomes]} if target.rated else {}
 
 
 def card_frame(card: NamedCard) -> pd.DataFrame:

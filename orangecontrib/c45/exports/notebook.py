@@ -2,7 +2,7 @@
 
 from html import escape
 
-from ..common.wording import counted, one_line
+from ..common.wording import counted, leaves_text, one_line
 from ..nodes.rule_lists import HOW_TO_READ, NamedRules
 from ..nodes.scorecards import NamedCard
 from ..nodes.targets import Outcome, Target
@@ -46,11 +46,11 @@ def tree_html(tree: NamedTree, title: str, remark: str | None) -> str:
         summary = f'<summary style="display:list-item;cursor:pointer">{line}</summary>'
         html[node] = f'<details{" open" * is_open}>{summary}<div style="{_INDENT}">{"".join(parts)}</div></details>'
 
-    size = f"{counted(len(tree.nodes), 'node')}, {counted(len(tree.leaves), 'leaf', 'leaves')}"
+    size = f"{counted(len(tree.nodes), 'node')}, {leaves_text(len(tree.leaves))}"
     if len(shown) < len(tree.nodes):
         size += f". The top {len(shown)} nodes are shown; to_text() has all"
     notes = (note for note in (remark, other_labels_note(tree)) if note)
-    footer = "".join(f'<div style="white-space:normal">{html_text(_one_paragraph(note))}</div>' for note in notes)
+    footer = "".join(f'<div style="white-space:normal">{paragraph_text(note)}</div>' for note in notes)
     return (
         f'<div style="line-height:1.6;white-space:nowrap">'
         f'<div><b>{html_text(title)}</b> <span style="{_FAINT}">{size}.</span></div>'
@@ -86,7 +86,7 @@ def rules_html(listed: NamedRules, remark: str | None) -> str:
         items.insert(-1, f"<li>{faint(f'{hidden:,} more; to_text() has all')}</li>")
     title = f"<b>Rule list</b> {faint(f'{listed.size_text()}. {HOW_TO_READ}')}"
     title += _legend(listed.target) if listed.target.rated else ""
-    return f"<div>{title}<ol>{''.join(items)}</ol>{html_text(_one_paragraph(remark or ''))}</div>"
+    return f"<div>{title}<ol>{''.join(items)}</ol>{paragraph_text(remark or '')}</div>"
 
 
 def card_html(card: NamedCard, remark: str | None) -> str:
@@ -99,11 +99,11 @@ def card_html(card: NamedCard, remark: str | None) -> str:
     if scores:
         html += f"<p>{html_text(decision_note(card))}</p>"
         html += _TABLE.format("".join(_table_row(html_text(first), cells) for first, *cells in scores))
-    return f"<div>{html}{f'<p>{html_text(_one_paragraph(remark))}</p>' if remark else ''}</div>"
+    return f"<div>{html}{f'<p>{paragraph_text(remark)}</p>' if remark else ''}</div>"
 
 
-def _one_paragraph(text: str) -> str:
-    return " ".join(text.splitlines())
+def paragraph_text(text: str) -> str:
+    return html_text(" ".join(text.splitlines()))
 
 
 def _card_row(row: Row, n_columns: int) -> str:

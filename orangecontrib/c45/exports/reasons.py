@@ -41,11 +41,9 @@ def tree_reasons(tree: NamedTree, values: Matrix, labels: np.ndarray, rare: dict
     @cache
     def reason(leaf: int, label: Any, unknown: Unknown, n_leaves: int, percent: int) -> str:
         node = tree.nodes[tree.numbers[leaf]]
-        return (
-            _undivided(tree, node, unknown)
-            if n_leaves == 1
-            else _divided(tree, node, label, unknown, n_leaves, percent)
-        )
+        if n_leaves == 1:
+            return _undivided(tree, node, unknown)
+        return _divided(tree, node, label, unknown, n_leaves, percent)
 
     reasons, columns = list[str](), tree.tree.nodes["attribute"]
     # A branch of a category's own shows how few cases it had.
@@ -74,7 +72,7 @@ def note_rare(model: Term | NamedCard, reasons: list[str], rows: np.ndarray, col
 
 def _undivided(tree: NamedTree, leaf: Node, unknown: Unknown) -> str:
     clauses = merged(leaf.path())
-    known = [_known_text(clause) for column, clause in clauses.items() if column not in dict(unknown)]
+    known = [replace(each, or_unknown=False).text for at, each in clauses.items() if at not in dict(unknown)]
     cause = f" because {joined(known)}" if known else "" if clauses else ", as for every row"
     sentences = [f"{predicted(tree, leaf.label)}{cause}."]
     if unknown:
@@ -103,10 +101,6 @@ def predicted(model: Term | NamedCard, label: Any) -> str:
 
 def _branch_text(clause: Clause) -> str:
     return f"the rows with no {one_line(clause.attribute.name)}" if clause.is_only_unknown else clause.text
-
-
-def _known_text(clause: Clause) -> str:
-    return replace(clause, or_unknown=False).text
 
 
 def are_unknown(model: Term | NamedCard, unknown: Unknown) -> str:

@@ -50,10 +50,8 @@ def to_rule_table(target: Target, rules: list[Sentence], is_list: bool) -> Table
         columns[ContinuousVariable("Leaf", 0)] = [leaf.segment for leaf in leaves]
     for label, name in enumerate(target.classes if is_list else ()):
         columns[ContinuousVariable(f"Probability of {name}")] = [leaf.outputs[label] for leaf in leaves]
-    domain, texts = (
-        Domain(list(columns), metas=[StringVariable("Rule")]),
-        np.array([[each.text] for each in rules], object),
-    )
+    domain = Domain(list(columns), metas=[StringVariable("Rule")])
+    texts = np.array([[each.text] for each in rules], object)
     table = Table.from_numpy(domain, np.column_stack(list(columns.values())), metas=texts)
     table.name = "Rules"
     return table

@@ -72,7 +72,7 @@ def through_tree(tree: NamedTree, values: np.ndarray) -> Iterator[Step]:
         reached = sorted((each for each in node.children if parts[each.index] > 0), key=lambda each: -parts[each.index])
         if not reached:
             text = f"Leaf {node.segment} predicts {_answer_text(tree, node.label)}"
-            yield Step(DECIDES, text, level, cases=node.weight, probabilities=tree.probabilities(node))
+            yield Step(DECIDES, text, level, cases=node.weight, probabilities=node.outputs)
         elif len(reached) > 1 and (test := reached[0].condition):
             text = f"The row is divided at {one_line(test.attribute.name)}"
             yield Step(DIVIDES, text, level, value_text(test.attribute, values[test.column]))

@@ -63,14 +63,9 @@ def _value(tree: NamedTree, node: Node) -> np.ndarray:
     """
     if tree.target.is_number:
         return np.array([node.label, node.deviation * node.deviation])
-    smoothed = tree.probabilities(node) * node.weight
+    smoothed, weights = node.outputs * node.weight, np.zeros(len(tree.domain.class_var.values))
     is_raw = np.allclose(smoothed, node.counts, rtol=1e-12, atol=0)  # Whole counts must stay whole.
-    return _class_weights(node if is_raw else replace(node, counts=smoothed), len(tree.domain.class_var.values))
-
-
-def _class_weights(node: Node, n_classes: int) -> np.ndarray:
-    weights = np.zeros(n_classes)
-    weights[: len(node.counts)] = node.counts
+    weights[: len(node.counts)] = node.counts if is_raw else smoothed
     # The viewers name the first of the heaviest classes, which on a tie need not be the node's label.
     if weights.argmax() != node.label and np.isclose(weights[node.label], weights.max(), rtol=1e-9, atol=0):
         weights[node.label] = np.nextafter(weights.max(), np.inf)

@@ -10,15 +10,19 @@ from Orange.data import Table
 from ..common import checks
 from ..core.runtime.progress import ignore
 from ..exports import frame, scores, text
+from ..exports.pmml.of_card import card_pmml
+from ..exports.python_card import card_module
+from ..exports.sql.of_card import card_query
 from ..nodes.card_shapley import card_shapley
 from .explaining import Explanations
-from .exporting import CardExports
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-class CardMethods(Explanations, CardExports):
+class CardMethods(Explanations):
+    _query, _pmml, _module = staticmethod(card_query), staticmethod(card_pmml), staticmethod(card_module)
+
     @property
     def base_points(self) -> Any:
         """The points that every row starts with: one number or, past two classes, one for each class."""

@@ -55,9 +55,8 @@ class TreeExplanations(Explanations):
     ) -> tuple[np.ndarray, np.ndarray]:
         """Exact Shapley values, as `(base[classes], values[rows, attributes, classes])`.
 
-        `base + values.sum(axis=1)` are the rows' probabilities or, as a single output, their numbers. A
-        column that is left out divides the row by the
-        training shares, as an unknown value does in C4.5.
+        `base + values.sum(axis=1)` are the rows' probabilities or, as a single output, their numbers. A column that is
+        left out divides the row by the training shares, as an unknown value does in C4.5.
         """
         tree = self._exported.named_tree
         values = self._contributing_values(data, n_classes := output_count(tree.domain))

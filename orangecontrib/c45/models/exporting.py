@@ -15,12 +15,9 @@ from ..data.costs import class_positions
 from ..exports import dot, frame, python, rules, text
 from ..exports.columns import Input, computed_note, refuse_disguised, refuse_preprocessed
 from ..exports.pmml.document import Document
-from ..exports.pmml.of_card import card_pmml
 from ..exports.pmml.of_tree import rules_pmml, tree_pmml
-from ..exports.python_card import card_module
-from ..exports.sql.of_card import card_query
-from ..exports.sql.of_rules import rules_query
 from ..exports.sql.of_tree import tree_query
+from ..exports.sql.plain import rules_query
 from ..exports.sql.request import Request
 from ..stored import json_format
 
@@ -33,6 +30,7 @@ class Exports:
 
     _query: Callable[[Any, Request], str]
     _pmml: Callable[[Any, Document], str]
+    _module: Callable[[Any, dict[int, Input], Sequence[Any]], str]
 
     @property
     def _exported(self) -> Any:
@@ -46,7 +44,7 @@ class Exports:
     def _class_of_interest(self, given: Any = None) -> str | None:
         """The class that is given, or else the model's `target_class`, as the target spells it. None if neither."""
         model = self._exported
-        name = getattr(model.options, "target_class", None) if given is None else given
+        name = model.options.target_class if given is None else given
         if name is None:
             return None
         if not (target := model.domain.class_var).is_discrete:
@@ -105,8 +103,12 @@ class Exports:
             first class and so on. The third is the number, from 1, of the row's leaf, rule or band of the score.
         """
         model, asked = self._exported, (table, keep, columns, dialect, plain, outputs)
-        request = Request.of(model.domain, model._formula.tests(), self._inputs(), self._answers, *asked)
+        request = Request(model.domain, model._formula.tests(), self._inputs(), self._answers, *asked)
         return self._query(model._term, request)
+
+    def to_python(self) -> str:
+        """The source of a module that needs no package: `predict(row)`, `predict_proba(row)`, a card's `score(row)`."""
+        return self._module(self._exported._term, self._inputs(), self._answers)
 
     def to_pmml(self) -> str:
         """PMML 4.4, which gives `prediction` and a `probability(class)` for each class. Save it as UTF-8."""
@@ -115,17 +117,14 @@ class Exports:
 
     def to_json(self) -> str:
         """The model, without any training rows, for `from_json`."""
-        model = self._exported
-        tested, classes = (
-            {at: each.categories for at, each in self._inputs(all_stored=True).items()},
-            model._term.classes,
-        )
+        model, classes = self._exported, self._exported._term.classes
+        tested = {at: each.categories for at, each in self._inputs(all_stored=True).items()}
         json_format.refuse_large(model._stored_counts())
         return json_format.to_json(model._stored(), model._stripped_domains()[0], tested, classes, model.name)
 
 
 class TreeExports(Exports):
-    _query, _pmml = staticmethod(tree_query), staticmethod(tree_pmml)
+    _query, _pmml, _module = staticmethod(tree_query), staticmethod(tree_pmml), staticmethod(python.tree_module)
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each node, in preorder."""
@@ -157,10 +156,6 @@ class TreeExports(Exports):
         """The tree as a graph for Graphviz."""
         return dot.to_dot(self._exported.named_tree)
 
-    def to_python(self) -> str:
-        """The source of a module with `predict(row)` and `predict_proba(row)`, which needs no package."""
-        return python.tree_module(self._exported.named_tree, self._inputs(), self._answers)
-
     def plot(self, *, max_leaves: int = 40, target_class: Any = None, row: Any = None) -> "Figure":
         """The tree as a matplotlib figure. A larger tree is cut to its heaviest branches, and says so.
 
@@ -174,7 +169,7 @@ class TreeExports(Exports):
 
 
 class RuleExports(Exports):
-    _query, _pmml = staticmethod(rules_query), staticmethod(rules_pmml)
+    _query, _pmml, _module = staticmethod(rules_query), staticmethod(rules_pmml), staticmethod(python.rules_module)
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each rule, in order, and a last one for the default."""
@@ -196,20 +191,8 @@ class RuleExports(Exports):
         term = self._exported._term
         return rules.to_rule_table(term.target, list(rules.sentences(term)), is_list=True)
 
-    def to_python(self) -> str:
-        """The source of a module with `predict(row)` and `predict_proba(row)`, which needs no package."""
-        return python.rules_module(self._exported._term, self._inputs(), self._answers)
-
     def plot(self, *, max_rules: int = 20, target_class: Any = None, row: Any = None) -> "Figure":
         """The list as a matplotlib figure. A longer list is cut, and says so. The other options are as for a tree."""
         from ..exports.picture.rule_list import draw_rules  # Importing matplotlib takes a while.
 
         return draw_rules(*self._plotted(target_class, row), checks.whole_number("max_rules", max_rules, 1, 200))
-
-
-class CardExports(Exports):
-    _query, _pmml = staticmethod(card_query), staticmethod(card_pmml)
-
-    def to_python(self) -> str:
-        """The source of a module that needs no package: `score(row)`, `predict(row)` and `predict_proba(row)`."""
-        return card_module(self._exported._term, self._inputs(), self._answers)

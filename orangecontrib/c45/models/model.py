@@ -52,7 +52,7 @@ class BaseModel(Model, Explanations):
 
     @property
     def _term(self) -> Any:
-        """What the exports read: a `NamedTree` or `NamedRules`."""
+        """What the exports read: a `NamedTree`, `NamedRules` or a `NamedCard`."""
         raise NotImplementedError
 
     @property
@@ -226,11 +226,8 @@ class BaseModel(Model, Explanations):
     def _from_document(cls, document: dict[str, Any]) -> Self:
         (fit, profile), domain, name = json_format.read(document, cls._read_stored)
         model = cls(domain, fit)
-        model.name, model.used_vals, model._profile = (
-            name,
-            [np.flatnonzero(model._term.class_weights())] * domain.has_discrete_class,
-            profile,
-        )
+        model.name, model._profile = name, profile
+        model.used_vals = [np.flatnonzero(model._term.class_weights())] * domain.has_discrete_class
         return model
 
     def _stored(self) -> dict[str, Any]:

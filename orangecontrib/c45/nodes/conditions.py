@@ -11,9 +11,14 @@ from ..data.orders import ORDER, run_of
 _SIGNS = {"<=": "≤ ", ">": "> ", "!=": "≠ ", "not in": "not "}
 
 
+def shows_time(variable: Variable) -> bool:
+    """A time variable with neither a date nor a time of day is shown as a plain number."""
+    return variable.is_time and bool(variable.have_date or variable.have_time)
+
+
 def format_threshold(attribute: Variable, threshold: float) -> str:
     """The shortest text that reads back as the very same value, as a date or time where the column is one."""
-    if isinstance(attribute, TimeVariable) and (attribute.have_date or attribute.have_time):
+    if shows_time(attribute):
         text = attribute.repr_val(threshold)
         try:
             # Parsing changes the variable's format, so a copy does it.

@@ -12,6 +12,7 @@ from ..common.wording import counted
 from ..core.trees.answers import Answers
 from ..core.trees.moments import N_BINS, Moments, Range
 from ..core.trees.tree import Tree
+from .conditions import shows_time
 from .targets import Bar, Target, color_along
 from .trees import NamedTree, Node
 
@@ -28,7 +29,7 @@ class NumberTarget(Target):
     def __init__(self, variable: ContinuousVariable, bounds: Range) -> None:
         self.variable, self.name, self.classes, self.range = variable, variable.name, (), bounds
         self.span = bounds.span
-        self._is_moment = variable.is_time and bool(variable.have_date or variable.have_time)
+        self._is_moment = shows_time(variable)
         # A mean needs more decimals than the values have, if those are few steps apart.
         needed = math.ceil(2 - math.log10(bounds.span or abs(bounds.low) or 1))
         is_set = variable.format_str != "%g"

@@ -25,13 +25,17 @@ Test = dict[str, Any]
 Outline = list[Test | None]
 
 
+def tree_in(given: Any) -> NamedTree | None:
+    """That of a tree's model, fitted estimator or editor."""
+    return getattr(getattr(given, "model_", given), "named_tree", None)
+
+
 def checked_outline(name: str, value: Any) -> Outline | None:
     """None, an outline, or a tree's model, fitted estimator or editor."""
     if value is None:
         return None
     if not isinstance(value, list | tuple):
-        value = getattr(value, "model_", value)
-        if not isinstance(tree := getattr(value, "named_tree", None), NamedTree):
+        if (tree := tree_in(value)) is None:
             raise ValueError(f"{name} must be a fitted tree, a tree's outline, or None, not {value!r:.60}.")
         value = value.outline if hasattr(value, "outline") else outline_of(tree)
     outline = [None if each is None else checked_test(name, each) for each in value]

@@ -54,6 +54,9 @@ class NamedRules(Term):
         tests = self.rule_list.tests
         return Tests.joined([Tests(tests["column"], tests["n_values"], tests[end]) for end in ("above", "at_most")])
 
+    def root_columns(self) -> list[int]:
+        return list(self.rules[0].clauses)
+
     def gains(self) -> np.ndarray:
         """A rule parts the cases that reach it in two. Its conditions share the information that this gains."""
         own, reaching = information(self.counts), information(self.counts[::-1].cumsum(axis=0)[::-1])
@@ -70,13 +73,8 @@ class NamedRules(Term):
     @cached_property
     def rules(self) -> list[Rule]:
         """In order, with the default last."""
-        fields = (
-            self.labels.tolist(),
-            self.counts.sum(axis=1).tolist(),
-            self.counts,
-            self.outputs,
-            self._label_reasons(),
-        )
+        weights = self.counts.sum(axis=1).tolist()
+        fields = self.labels.tolist(), weights, self.counts, self.outputs, self._label_reasons()
         return [
             Rule(number, *outcome, self._clauses(number - 1), segment=number)
             for number, outcome in enumerate(zip(*fields, strict=True), 1)

@@ -111,8 +111,8 @@ class Block:
         return self.points.take(self.question.ends_of(values), axis=0)
 
     def tests(self) -> Tests:
-        questions = self.question.questions()
-        rows = [(each.column, len(each.of_category), cut) for each in questions for cut in _cuts_or_nan(each)]
+        asked = self.question.questions()
+        rows = [(each.column, len(each.of_category), cut) for each in asked for cut in each.cuts.tolist() or [math.nan]]
         return Tests(*map(np.array, zip(*rows, strict=True)))
 
     def gains(self) -> np.ndarray:
@@ -121,10 +121,6 @@ class Block:
         for question in self.question.questions():
             gains[question.column] += question.moved()
         return gains
-
-
-def _cuts_or_nan(question: Question) -> list[float]:
-    return question.cuts.tolist() or [math.nan]
 
 
 def _negated(question: Question) -> Question:
@@ -185,6 +181,9 @@ class NamedCard:
         for at, block in enumerate(self.blocks):
             lines[:, at] = np.take([end.number for end in block.ends], block.question.ends_of(values))
         return lines
+
+    def root_columns(self) -> list[int]:
+        return self.blocks[0].tests().columns.tolist() if self.blocks else []
 
     def first_label(self) -> Any:
         """That of the base alone."""

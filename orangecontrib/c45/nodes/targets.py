@@ -86,11 +86,16 @@ class Target:
 
     def told(self, labels: Any) -> Any:
         """The class whose share or probability is given beside each of these predictions."""
-        return labels
+        if self.interest is None:
+            return labels
+        return np.full_like(labels, self.interest) if np.ndim(labels) else self.interest
+
+    def rate(self, counts: np.ndarray) -> float:
+        """The share of the class of interest. It is NaN without such a class, or without cases."""
+        return float(counts[self.interest] / counts.sum()) if self.rated and counts.any() else math.nan
 
     def rate_text(self, counts: np.ndarray) -> str:
-        """The share of the class of interest. It is empty without such a class, or without cases."""
-        return ""
+        return "" if math.isnan(rate := self.rate(counts)) else _rate_text(rate)
 
     def color_of(self, label: Any, share: float | None = None) -> list[int]:
         """Of a prediction. `share` is that of the class that is `told` with it."""
@@ -186,18 +191,9 @@ class RateTarget(Target):
         self.headings = "", f"Rate of {self.rated}"
         self._usual = usual if 0 < (usual := self.rate(sizes)) < 1 else 0.5
 
-    def rate(self, counts: np.ndarray) -> float:
-        return float(counts[self.interest] / total) if (total := counts.sum()) else math.nan
-
     def legend(self) -> list[tuple[str, list[int]]]:
         rates = (_reweighted(place, self._usual) for place in np.linspace(0, 1, len(_RATES)).tolist())
         return [(_rate_text(rate), self.color_of(None, rate)) for rate in rates]
-
-    def told(self, labels: Any) -> Any:
-        return np.full_like(labels, self.interest) if np.ndim(labels) else self.interest
-
-    def rate_text(self, counts: np.ndarray) -> str:
-        return _rate_text(self.rate(counts)) if counts.any() else ""
 
     def color_of(self, label: Any, share: float | None = None) -> list[int]:
         if share is None:

@@ -89,6 +89,10 @@ class Term(ABC):
     @abstractmethod
     def size_text(self) -> str: ...
 
+    def root_columns(self) -> list[int]:
+        """Those of the first test, rule or block."""
+        return self.tests().columns[:1].tolist()
+
     def first_label(self) -> Any:
         return next(self.as_rules())[0].label
 

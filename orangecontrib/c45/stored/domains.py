@@ -47,9 +47,8 @@ def _bare(variable: Variable, place: int) -> Variable:
         name = f"{variable.compute_value.variable.name} (column {place + 1})"
     if ranks_of(variable) is not None:  # It stays ordered, though its categories go.
         return with_order(DiscreteVariable(name), None)
-    return (DiscreteVariable if variable.is_discrete else TimeVariable if variable.is_time else ContinuousVariable)(
-        name
-    )
+    kind = DiscreteVariable if variable.is_discrete else TimeVariable if variable.is_time else ContinuousVariable
+    return kind(name)
 
 
 class _RowlessPickler(pickle.Pickler):

@@ -79,26 +79,18 @@ def at_factors(factors: Iterable[float], learner: C45Learner | None) -> dict[str
     return {f"CF {percent(each)}": C45Learner(pruning="ebp", confidence=each, **others) for each in factors}
 
 
-def with_local_pruning_data(learners: Mapping[str, Learner]) -> dict[str, Learner]:
-    """An SQL table is downloaded once, instead of in every fold."""
-    local, tables = dict(learners), {}
+def made_ready(learners: Mapping[str, Learner], groups: str | None) -> dict[str, Learner]:
+    """Copies whose own folds keep the study's groups whole too. An SQL table is downloaded once, not in every fold."""
+    ready, tables = dict(learners), {}
     for name, learner in learners.items():
-        if isinstance(learner, C45Learner) and (given := learner.pruning_data) is not None:
-            if id(given) not in tables:
-                tables[id(given)] = downloaded(given, "pruning data")
-            local[name] = copy.copy(learner)
-            local[name].pruning_data = tables[id(given)]
-    return local
-
-
-def with_groups(learners: Mapping[str, Learner], groups: str | None) -> dict[str, Learner]:
-    """Our learners' own folds must keep the study's groups whole too."""
-    given = dict(learners)
-    for name, learner in learners.items():
-        if groups and isinstance(learner, BaseLearner) and learner.groups is None:
-            given[name] = copy.copy(learner)
-            given[name].groups = groups
-    return given
+        if isinstance(learner, BaseLearner):
+            ready[name] = own = copy.copy(learner)
+            own.groups = own.groups or groups
+            if isinstance(own, C45Learner) and (given := own.pruning_data) is not None:
+                if id(given) not in tables:
+                    tables[id(given)] = downloaded(given, "pruning data")
+                own.pruning_data = tables[id(given)]
+    return ready
 
 
 def sharing_a_tree(learners: Mapping[str, Learner]) -> list[dict[str, Learner]]:

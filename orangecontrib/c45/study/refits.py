@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from Orange.data import Table, Variable
@@ -15,12 +15,10 @@ from ..common.wording import listed
 from ..core.runtime.progress import Progress
 from ..data.groups import named_groups
 from ..models.learner import BaseLearner
-from ..nodes.rule_lists import NamedRules
-from ..nodes.scorecards import NamedCard
 from ..tuning.folds import held_weights, parted
 from .agreement import Answers
 from .folds import Dataset, Design
-from .learners import for_one_fold, with_groups, with_local_pruning_data
+from .learners import for_one_fold, made_ready
 from .parallel import run_jobs
 from .runs import failure
 from .stability_result import Refit, Stability
@@ -29,13 +27,6 @@ MAX_FITS = 1000
 #: Of a larger table about so many rows, the same for each fit, are used to measure agreement.
 _MOST_COMPARED = 50_000
 _FEW_UNITS = 20
-
-
-class _Job(NamedTuple):
-    data: Dataset
-    learner: BaseLearner
-    share: float
-    seed: int
 
 
 def stability(
@@ -71,8 +62,8 @@ def stability(
     before = [*dataset.about_rows("together"), *_about_size(dataset, share)]
     warn(*before)
 
-    (ready,) = with_groups(with_local_pruning_data({"": learner}), design.groups).values()
-    jobs = [_Job(dataset, ready, share, seed) for seed in design.seeds()]
+    (ready,) = made_ready({"": learner}, design.groups).values()
+    jobs = [(dataset, ready, share, seed) for seed in design.seeds()]
     outcomes = run_jobs(_refit, jobs, n_jobs, progress_callback, "Refitting")
     fits = {number: each for number, each in enumerate(outcomes) if isinstance(each, Refit)}
     told = Counter(message for fit in fits.values() for message in fit.told)
@@ -138,17 +129,9 @@ def _kept_of(model: Any, train: Table, answers: Answers, told: list[str]) -> Ref
         thresholds[variable.name] = own
     names = {each.name for each in attributes}
     offered = np.array([each.name in names for each in train.domain.attributes], bool)
-    roots = [attributes[column].name for column in set(_root_columns(model._term))]
+    roots = [attributes[column].name for column in set(model._term.root_columns())]
     nodes, leaves, _ = model._sizes(train)
     return Refit(thresholds, roots, computed, offered, nodes, leaves, bool(np.ptp(model(train)) == 0), answers, told)
-
-
-def _root_columns(term: Any) -> list[int]:
-    if isinstance(term, NamedRules):
-        return list(term.rules[0].clauses)
-    if isinstance(term, NamedCard):
-        return term.blocks[0].tests().columns.tolist() if term.blocks else []
-    return term.tests().columns[:1].tolist()
 
 
 def _has_own_values(variable: Variable, train: Table) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from Orange.base import Learner
 
-from ..exports.notebook import html_text
+from ..exports.notebook import html_text, paragraph_text
 from .folds import Design
 from .measures import FURTHER, IN_TARGET_UNITS, MEASURES, RECALL
 from .runs import Records
@@ -43,7 +43,7 @@ class Readable:
             f"<h4>{html_text(name)}</h4>{table.astype(str).map(html_text).to_html(index=False, escape=False)}"
             for name, table in tables
         ]
-        notes = [f"<p>{html_text(' '.join(remark.splitlines()))}</p>" for remark in remarks]
+        notes = [f"<p>{paragraph_text(remark)}</p>" for remark in remarks]
         return "".join([f"<p>{html_text(title)}</p>", *blocks, *notes])
 
 

@@ -12,7 +12,7 @@ from ..common.data_warnings import collected, warn
 from ..core.runtime.progress import Progress, part_of
 from .costs import Matrices, judging_costs
 from .folds import Dataset, Design, Fold
-from .learners import for_one_fold, grows_apart, sharing_a_tree, with_groups, with_local_pruning_data
+from .learners import for_one_fold, grows_apart, made_ready, sharing_a_tree
 from .measures import FOR_NUMBERS, FURTHER, MEASURES, RECALL, measure, timed
 from .parallel import run_jobs
 
@@ -50,7 +50,7 @@ def run_study(
 ) -> Records:
     if costs is not None:
         design.refuse_numbers("costs", "Leave it out.")
-    folds, groups = design.all_folds(), sharing_a_tree(with_groups(with_local_pruning_data(learners), design.groups))
+    folds, groups = design.all_folds(), sharing_a_tree(made_ready(learners, design.groups))
     matrices, about_costs = judging_costs(costs, design.datasets, learners)
     jobs = [
         (data, fold._replace(size=size), _Work(groups, matrices[data.name]))

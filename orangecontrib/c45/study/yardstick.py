@@ -28,11 +28,8 @@ class Yardstick(NamedTuple):
 
 def c45_beside(model: CompactTreeModel, progress: Progress = ignore) -> Yardstick:
     """C4.5 with its defaults, but smoothed as the frontier is, with the model's class weights or else its costs."""
-    given, sample, threads = (
-        model.options,
-        admit(model.instances).grouped(model.options.groups, 0, model.original_data),
-        thread_count(None),
-    )
+    given, threads = model.options, thread_count(None)
+    sample = admit(model.instances).grouped(given.groups, 0, model.original_data)
     options = C45Options(class_weight=BY_COSTS if given.costs else given.class_weight, costs=given.costs)
 
     def in_fold(growing: Sample, testing: Sample, threads: int, progress: Progress) -> TestedTree:

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
 from ...common.wording import counted
-from ...nodes.targets import RateTarget, Target
+from ...nodes.targets import Target
 from .lettering import LINE, SIZE, font, width_of, wrapped
 
 MARGIN, GAP = 16, 10
@@ -109,8 +109,7 @@ class Sheet(Page):
     def _color(self, answer: Answer) -> Any:
         if isinstance(answer.label, str):
             return RULED
-        share = self._target.rate(answer.counts) if isinstance(self._target, RateTarget) else None
-        return rgb(self._target.color_of(answer.label, share))
+        return rgb(self._target.color_of(answer.label, self._target.rate(answer.counts)))
 
     def draw_answer(self, x: float, y: float, answer: Answer) -> None:
         """`y` is the middle of its line."""

@@ -59,10 +59,8 @@ class _Drawing:
         filled = [child for child in node.children if child.weight > 0 or child in taken]
         others = [child for child in filled if child not in taken]
         kept = taken.union(heaviest(others, room - len(taken)) if len(filled) > room + 1 else others)
-        shown, more = self._opened[node] = (
-            [each for each in filled if each in kept],
-            [each for each in filled if each not in kept],
-        )
+        shown, more = [each for each in filled if each in kept], [each for each in filled if each not in kept]
+        self._opened[node] = shown, more
         self._room -= len(shown) + bool(more) - 1
         self._ends |= {child: self._end_of(Place(child, Place(node, None))) for child in shown}
         return shown
@@ -103,7 +101,7 @@ class _Drawing:
         node, hidden = place.node, place.more or place.node.children
         if not hidden:
             target = self._tree.target
-            deviation = target.distance(node.deviation) if isinstance(target, NumberTarget) else ""
+            deviation = target.distance(node.deviation) if target.is_number else ""
             return Answer(node.counts, node.label, node.label_reason, deviation, node.segment)
         below = (each for top in hidden for each in self._tree.nodes[top.number : top.number + top.size])
         n_leaves = sum(not each.children and each.weight > 0 for each in below)

@@ -1,4 +1,4 @@
-"""What the queries with one CASE share: the SELECT around it, the readings below it, and its comments."""
+"""The queries with one CASE: the SELECT around it, the readings below it, and the CASE of a rule list."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...common.limits import refuse_past
 from ...nodes.clauses import Clause
+from ...nodes.rule_lists import HOW_TO_READ, NamedRules
 from ...nodes.targets import Outcome
 from ...nodes.terms import Term
 from ..columns import computed_note
@@ -119,3 +120,16 @@ def tests_of(clause: Clause, column: int, request: Request) -> list[str]:
         return [request.among(column, name, clause.categories(source.categories))]
     bounds = [(sign, bound) for sign, bound in ((">", clause.above), ("<=", clause.at_most)) if bound is not None]
     return [dialect.compared(name, source, *each) for each in bounds] or [f"{name} IS NOT NULL"]
+
+
+def rules_query(listed: NamedRules, request: Request) -> str:
+    size = len(listed.rule_list.tests) + listed.rule_list.members.sum()
+    refuse_past(MAX_ENTRIES, size, "The list is too large for SQL. Conditions and categories", "Set a lower max_rules.")
+    *rules, default = listed.rules
+    lines = ["CASE"]
+    for rule in rules:
+        first, *others = [part for column, clause in rule.clauses.items() for part in tests_of(clause, column, request)]
+        lines += [f"  WHEN {first}", *(f"    AND {part}" for part in others)]
+        lines.append(f"    THEN {end_of_case(request, listed, [rule])} (rule {rule.number})")
+    last = end_of_case(request, listed, [default])
+    return case_query(request, listed, [HOW_TO_READ], [*lines, f"  ELSE {last}", "END"] if rules else [last])

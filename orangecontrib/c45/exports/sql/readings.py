@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...nodes.conditions import shows_time
 from ..columns import Input
 from . import text_numbers
-from .categories import needless_fractions
 from .dialects import Cases, Dialect
 from .request import Request
 
@@ -20,7 +20,8 @@ def reading(request: Request, position: int, column: str) -> str:
     source = request.inputs[position]
     if source.variable.is_discrete:
         return request.dialect.collated(_category(request.dialect, column, source))
-    return _number(request, column, source, request.thresholds[position])
+    columns, _, thresholds = request.tests
+    return _number(request, column, source, thresholds[(columns == position) & ~np.isnan(thresholds)].tolist())
 
 
 def _case(cases: Cases, otherwise: str, indent: str = "\n      ") -> str:
@@ -40,7 +41,7 @@ def _category(dialect: Dialect, column: str, source: Input) -> str:
     if not stored.categories and not stored.ambiguous:
         return _case([*cases, (is_text, dialect.as_text(column))], error)
     as_text = []
-    if fractions := needless_fractions(source):
+    if fractions := source.needless_fractions:
         as_text.append((dialect.among(text, fractions), f"replace({text}, '.0', '')"))
     if not_for_text := [alias for alias in source.aliases if alias not in source.text_aliases]:
         as_text.append((dialect.among(text, not_for_text), "NULL"))
@@ -52,9 +53,8 @@ def _category(dialect: Dialect, column: str, source: Input) -> str:
 
 
 def _number(request: Request, column: str, source: Input, thresholds: Sequence[float]) -> str:
-    dialect, variable = request.dialect, source.variable
+    dialect, is_moment = request.dialect, shows_time(source.variable)
     error, value = _refusal(dialect, column, source, "numbers"), dialect.as_double(column, source)
-    is_moment = variable.is_time and bool(variable.have_date or variable.have_time)
     if request.reads_any_type:
         text = f"trim(CAST({column} AS TEXT))"
         cases = text_numbers.spelled_seconds(text, source)

@@ -1,9 +1,8 @@
 """What a query is asked to read and to give, checked once for every form of query."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
 from Orange.data import Domain
 
 from ...common import checks
@@ -12,7 +11,6 @@ from ...common.limits import refuse_past
 from ...common.wording import listed, one_line
 from ...nodes.terms import Tests
 from ..columns import Input
-from .categories import spellings
 from .dialects import Dialect, dialect_named
 
 OUTPUTS = ("prediction", "probability", "segment")
@@ -20,27 +18,35 @@ OUTPUTS = ("prediction", "probability", "segment")
 _MOST_PROBABILITIES = 1_000
 
 
-class Request(NamedTuple):
-    dialect: Dialect
-    #: The table's name, after that of its schema.
-    table: list[str]
-    keep: list[str]
-    #: By position in the domain: the columns that are tested, and each column's name in the database.
-    inputs: dict[int, Input]
-    names: list[str]
-    #: What to answer for each class.
-    answers: Sequence[Any]
-    #: For each tested column and each of its categories, the texts to look for.
-    spellings: dict[int, dict[str, list[str]]]
-    plain: bool
-    #: Of each tested column.
-    thresholds: Mapping[int, Sequence[float]]
-    #: Some of `OUTPUTS`, in the order that was asked for.
-    outputs: Sequence[str]
+class Request:
+    def __init__(
+        self,
+        domain: Domain,
+        tests: Tests,
+        inputs: dict[int, Input],
+        answers: Sequence[Any],
+        table: str | Sequence[str],
+        keep: str | Sequence[str],
+        columns: Mapping[str, str] | None,
+        dialect: str | None,
+        plain: bool,
+        outputs: str | Sequence[str],
+    ) -> None:
+        """`inputs` are the tested columns, and `answers` what to give for each class. The rest is as in `to_sql`."""
+        self.tests, self.inputs, self.answers = tests, inputs, answers
+        self.table, self.keep, self.dialect = _names("table", table), _names("keep", keep), dialect_named(dialect)
+        if not self.table:
+            raise ValueError("table must be a name, or a schema and a name.")
+        #: By position in the domain, each column's name in the database.
+        self.names = _column_names(domain, inputs, columns or {}, self.dialect)
+        if self.dialect.name == "mysql":
+            _warn_of_percent_signs([*self.table, *self.keep, *(self.names[column] for column in inputs)])
+        self.plain, self.outputs = checks.flag("plain", plain), _outputs(outputs, len(answers))
+        self.refuse_keeping(*self.results)
 
     @property
     def only_predicts(self) -> bool:
-        return list(self.outputs) == ["prediction"]
+        return self.outputs == ["prediction"]
 
     @property
     def probabilities(self) -> list[str]:
@@ -66,40 +72,13 @@ class Request(NamedTuple):
         return ".".join(map(self.dialect.identifier, self.table))
 
     def among(self, column: int, reading: str, categories: Sequence[str]) -> str:
-        return self.dialect.among(reading, [text for name in categories for text in self.spellings[column][name]])
+        spellings = self.inputs[column].spellings
+        return self.dialect.among(reading, [text for name in categories for text in spellings[name]])
 
     def refuse_keeping(self, *outputs: str) -> None:
         for name in outputs:
             if name in map(self.dialect.folded, self.keep):
                 raise ValueError(f"A column called '{name}' cannot be kept: the query's answer has that name.")
-
-    @classmethod
-    def of(
-        cls,
-        domain: Domain,
-        tests: Tests,
-        inputs: dict[int, Input],
-        answers: Sequence[Any],
-        table: str | Sequence[str],
-        keep: str | Sequence[str],
-        columns: Mapping[str, str] | None,
-        dialect: str | None,
-        plain: bool,
-        outputs: str | Sequence[str],
-    ) -> "Request":
-        parts, keep, spoken = _names("table", table), _names("keep", keep), dialect_named(dialect)
-        if not parts:
-            raise ValueError("table must be a name, or a schema and a name.")
-        names = _column_names(domain, inputs, columns or {}, spoken)
-        if spoken.name == "mysql":
-            _warn_of_percent_signs([*parts, *keep, *(names[column] for column in inputs)])
-        spelled = {column: spellings(source) for column, source in inputs.items()}
-        tested, _, thresholds = tests
-        numbers = {column: thresholds[(tested == column) & ~np.isnan(thresholds)].tolist() for column in inputs}
-        plain, outputs = checks.flag("plain", plain), _outputs(outputs, len(answers))
-        request = cls(spoken, parts, keep, inputs, names, answers, spelled, plain, numbers, outputs)
-        request.refuse_keeping(*request.results)
-        return request
 
 
 def _outputs(given: str | Sequence[str], n_classes: int) -> list[str]:

@@ -82,14 +82,9 @@ _DETAILS = """,
 
 
 def walking_query(tree: NamedTree, request: Request) -> str:
-    dialect, parts, keep, inputs, names, answers, *_ = request
-    advice = "Prune harder, or export it as Python."
-    refuse_past(
-        MAX_COLUMNS,
-        len(inputs) + len(keep) + len(request.results) - 1,
-        "The tree is too wide for SQL. Columns read",
-        advice,
-    )
+    keep, inputs, advice = request.keep, request.inputs, "Prune harder, or export it as Python."
+    width = len(inputs) + len(keep) + len(request.results) - 1
+    refuse_past(MAX_COLUMNS, width, "The tree is too wide for SQL. Columns read", advice)
     size = entry_count(tree, tree.answers.votes) + tree.tree.nodes.size * len(request.probabilities)
     refuse_past(MAX_ENTRIES, size, "The tree is too large for SQL. Nodes, categories and votes", advice)
 
@@ -97,19 +92,19 @@ def walking_query(tree: NamedTree, request: Request) -> str:
     negated = {node.condition.column for node in tree.nodes if node.condition and node.condition.operator == "!="}
     readings = ["row_number() OVER () AS id"]
     for column, source in inputs.items():
-        value = reading(request, column, f"source.{identifier(names[column])}")
+        value = reading(request, column, f"source.{identifier(request.names[column])}")
         if column in negated:  # "Any other category" must not take in a value that is none.
             value = f"CASE WHEN {request.among(column, value, source.categories)} THEN {value} END"
         readings.append(f"{value} AS a{numbers[column]}")
     readings += [f"source.{identifier(name)} AS kept{at}" for at, name in enumerate(keep)]
     discrete = [numbers[column] for column, source in inputs.items() if source.variable.is_discrete]
     # The query's own tables must not hide the user's.
-    prefix = "tree_" if dialect.folded(parts[-1]).startswith("c45_") else "c45_"
+    prefix = "tree_" if request.dialect.folded(request.table[-1]).startswith("c45_") else "c45_"
     notes = filter(None, [*request.legend, computed_note(inputs)])
     return _QUERY.format(
         p=prefix,
         note="".join(f"{comment(note)}\n  " for note in notes),
-        table=".".join(map(identifier, parts)),
+        table=".".join(map(identifier, request.table)),
         outputs=", ".join([*(f"kept{at} AS {identifier(name)}" for at, name in enumerate(keep)), *request.results]),
         results=", ".join(request.results),
         details="" if request.only_predicts else _details(tree, request.probabilities, prefix),
@@ -117,7 +112,7 @@ def walking_query(tree: NamedTree, request: Request) -> str:
         kept="".join(f", kept{at}" for at in range(len(keep))),
         kept_from=f" JOIN {prefix}cases USING (id)" if keep else "",
         readings=",\n      ".join(readings),
-        classes=_rows((label, literal(answer)) for label, answer in enumerate(answers)),
+        classes=_rows((label, literal(answer)) for label, answer in enumerate(request.answers)),
         nodes=_rows(_node_rows(tree, numbers)),
         categories=_rows([*_category_rows(tree, request)] or [(-2, "''", -1)]),
         votes=_rows((leaf.number, at, double(vote)) for leaf in tree.leaves for at, vote in votes(tree, leaf).items()),
@@ -156,7 +151,7 @@ def _node_rows(tree: NamedTree, numbers: dict[int, int]) -> Iterable[tuple[Any, 
 
 
 def _category_rows(tree: NamedTree, request: Request) -> Iterable[tuple[Any, ...]]:
-    spelled = {source.variable.name: request.spellings[column] for column, source in request.inputs.items()}
+    spelled = {source.variable.name: source.spellings for source in request.inputs.values()}
     for node in tree.nodes:
         if node.attribute:
             branches = _branches(node)

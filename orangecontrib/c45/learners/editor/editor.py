@@ -14,7 +14,7 @@ from ...common import checks
 from ...common.data_warnings import collected
 from ...common.wording import listed
 from ...exports.frame import tree_frame
-from ...nodes.outlines import Outline, Test, checked_outline, checked_test, outline_of
+from ...nodes.outlines import Outline, Test, checked_outline, checked_test, outline_of, tree_in
 from ...nodes.trees import NamedTree, Node
 from ...precompile import background, parts
 from ..compact import CompactTreeLearner, CompactTreeModel
@@ -69,7 +69,7 @@ class TreeEditor:
         background.prepare(parts.FOR_COMPACT_TREES, sample.values.shape, dummy_callback)
         self._counter = Counter(sample, self.domain, self.options)
         self._directions = directions_of(self.options, self.domain, self._counter.present.tolist())
-        given = getattr(getattr(model, "model_", model), "named_tree", None)
+        given = tree_in(model)
         #: Whether the given tree divided unknown values or had more than two branches, as C4.5's trees do.
         self.is_rewritten = bool(given and any(node.children and node.unknown_branch is None for node in given.nodes))
         self._past: tuple[Outline, ...] = ()
@@ -99,8 +99,7 @@ class TreeEditor:
     @property
     def learner(self) -> CompactTreeLearner:
         """It keeps this tree's tests, and searches on below them."""
-        params: dict[str, Any] = {**self._learner.params, "start": self.outline}
-        return CompactTreeLearner(**params)
+        return CompactTreeLearner(**dict(self._learner.params, start=self.outline))
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each node, in preorder, as for a model."""
