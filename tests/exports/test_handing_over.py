@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from exports.databases import DIALECTS
-from exports.export_runners import answers_of, deep_table, knocked_out, odd_table, one_column, rows_of
+from exports.export_runners import answers_of, deep_table, knocked_out, module_of, odd_table, one_column, rows_of
 from exports.tied_cards import ASKED, KINDS, made_up
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, TimeVariable
 from random_tables import random_table
@@ -96,6 +96,31 @@ def assert_sql_agrees(database, model, data, **how):
 def test_pmml_answers_as_the_model_does(scored, case):
     for engine in ENGINES:
         assert_pmml_agrees(scored, engine, *fitted(case))
+
+
+@pytest.mark.parametrize("learner", [CompactTreeLearner, ScorecardLearner])
+@pytest.mark.parametrize("is_number", [False, True])
+def test_every_size_keeps_its_directions_in_every_export(scored, opened, learner, is_number):
+    """The target goes both ways in both columns, so the model's answers are not its cases' own."""
+    random, grades = np.random.RandomState(0), DiscreteVariable("grade", ["C", "A", "D", "B"])
+    X = np.column_stack([random.rand(800) * 12, random.randint(4, size=800)])
+    y = X[:, 0] / 2 + 0.8 * np.sin(X[:, 0]) + np.take([0.5, 2, -2, 0], X[:, 1].astype(int))
+    target = ContinuousVariable("y") if is_number else DiscreteVariable("y", ["good", "bad"])
+    domain = Domain([ContinuousVariable("x"), grades], target)
+    data = Table.from_numpy(domain, X, y if is_number else 1.0 * (y + 2 * random.normal(size=800) > 3))
+    whole = learner(7, monotonic={"x": 1, "grade": -1}, ordered={"grade": list("ABCD")}, digits=2)(data)
+    grid = Table.from_numpy(domain, [(x, grade) for x in np.arange(25) / 2 for grade in (2, 0, 3, 1)], np.zeros(100))
+    sizes = whole.frontier.iloc[:, 0]
+    assert len(sizes) > 3
+    for model in map(whole.with_tests if learner is ScorecardLearner else whole.with_leaves, sizes):
+        assert_pmml_agrees(scored, "jpmml", model, grid)
+        assert_sql_agrees(opened("sqlite"), model, grid)
+        module, rows = module_of(model.to_python()), rows_of(grid)
+        shares = [] if is_number else np.transpose([list(module["predict_proba"](row).values()) for row in rows])
+        assert_answers(model, grid, list(map(module["predict"], rows)), shares)
+        levels = np.reshape(model(grid) if is_number else shares[1], (25, 4))
+        assert min(np.diff(levels, axis=axis).min() for axis in (0, 1)) >= -1e-12
+    assert np.ptp(levels, axis=0).any() and np.ptp(levels, axis=1).any()
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
