@@ -30,7 +30,7 @@ def to_dot(tree: NamedTree) -> str:
             tally = f"({tree.target.tally(node)})" if tree.target.rated else ""
             lines.append(f"  n{node.number} [label={_label(node.attribute.name, tally)}]")
         else:
-            look = f'style=filled, fillcolor="{_tint(*tree.target.tint(node))}"' if node.weight > 0 else "style=dashed"
+            look = f'style=filled, fillcolor="{_tint(*tree.target.tint(node))}"' if node.has_cases else "style=dashed"
             label = _label(tree.target.answer(node.label), f"({tree.target.tally(node)})", node.label_reason or "")
             lines.append(f"  n{node.number} [label={label}, {look}]")
         if node.parent and node.condition:

@@ -118,9 +118,12 @@ def _few(names: list[str]) -> str:
 
 
 def _cases_behind(tree: NamedTree, leaf: Node, label: Any) -> str:
-    if leaf.weight > 0 or not leaf.parent:
+    node = leaf
+    while node.parent and not node.has_cases:
+        node = node.parent
+    if node is leaf:
         return tree.target.support(leaf, label, f"at leaf {leaf.segment}")
-    above = tree.target.support(leaf.parent, label, "at the last test")
+    above = tree.target.support(node, label, "at the last test" + " that had any" * (node is not leaf.parent))
     return f"No training case came this way, to leaf {leaf.segment}. {above}"
 
 

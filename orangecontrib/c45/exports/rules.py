@@ -24,7 +24,7 @@ class Sentence(NamedTuple):
 def sentences(term: Term, keep_empty: bool = True, unconditional: str = "ELSE") -> Iterator[Sentence]:
     size = 0
     for leaf, clauses in term.as_rules():
-        if keep_empty or leaf.weight > 0:
+        if keep_empty or leaf.has_cases:
             conditions = conjunction(clauses)
             start, size = f"IF {conditions} THEN" if clauses else unconditional, size + len(conditions)
             refuse_past(MAX_CHARACTERS, size, "The rules are too long. Characters so far", "Prune harder, or use JSON.")

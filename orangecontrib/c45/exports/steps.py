@@ -9,7 +9,6 @@ from Orange.data import Variable
 
 from ..common.wording import as_operand, one_line
 from ..core.trees.rule_list import RuleList
-from ..data.tables import UNSEEN
 from ..nodes.clauses import merged
 from ..nodes.conditions import format_threshold
 from ..nodes.rule_lists import NamedRules
@@ -37,18 +36,22 @@ class Step(NamedTuple):
     points: Sequence[str] = ()
 
 
+def _is_known(attribute: Variable, value: float) -> bool:
+    return 0 <= value < len(attribute.values) if attribute.is_discrete else not math.isnan(value)
+
+
 def value_text(attribute: Variable, value: float) -> str:
     """A number is exact, since a rounded one may seem to lie on the other side of a threshold."""
     if math.isnan(value):
         return "unknown"
-    if attribute.is_discrete and value == UNSEEN:
+    if not _is_known(attribute, value):
         return "not seen in training"
     return one_line(attribute.str_val(value) if attribute.is_discrete else format_threshold(attribute, float(value)))
 
 
 def value_caption(attribute: Variable, value: float) -> str:
     """Such as "age = 40" or "age is unknown"."""
-    text, is_known = value_text(attribute, value), value >= 0 if attribute.is_discrete else not math.isnan(value)
+    text, is_known = value_text(attribute, value), _is_known(attribute, value)
     return f"{one_line(attribute.name)} {f'= {as_operand(text)}' if is_known else f'is {text}'}"
 
 

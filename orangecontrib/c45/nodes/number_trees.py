@@ -19,7 +19,7 @@ from .trees import NamedTree, Node
 #: From the least values to the greatest. They differ in hue and in lightness, and suit a dark background too.
 _RAMP = np.array([(59, 110, 214), (43, 179, 176), (142, 201, 73), (245, 190, 40)])
 _DURATIONS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
-_MOST_DECIMALS = 6
+_MOST_DECIMALS, _DIGITS = 6, 4
 
 
 class NumberTarget(Target):
@@ -34,7 +34,10 @@ class NumberTarget(Target):
         needed = math.ceil(2 - math.log10(bounds.span or abs(bounds.low) or 1))
         is_set = variable.format_str != "%g"
         self._decimals = max(needed - 1, variable.number_of_decimals) if is_set else max(needed + 1, 0)
-        self._scientific = needed > _MOST_DECIMALS or max(-bounds.low, bounds.high) >= 1e15
+        size = max(-bounds.low, bounds.high)
+        self._scientific = needed > _MOST_DECIMALS or size >= 1e15
+        # The digits that all the values share tell none of them apart.
+        self._digits = _DIGITS + (max(int(math.log10(size / bounds.span)), 0) if bounds.span else 0)
 
     @cached_property
     def colors(self) -> list[list[int]]:
@@ -54,9 +57,10 @@ class NumberTarget(Target):
         return [Bar(at / N_BINS, 0.9 / N_BINS, heights[at], self.colors[at]) for at in np.flatnonzero(counts)]
 
     def answer(self, label: Any) -> str:
-        if self._is_moment:
-            return self.variable.repr_val(round(label))
-        return f"{label:.4g}" if self._scientific else f"{label:z.{self._decimals}f}"
+        return self.variable.repr_val(round(label)) if self._is_moment else self._figure(label, self._digits)
+
+    def _figure(self, number: float, digits: int) -> str:
+        return f"{number:.{digits}g}" if self._scientific else f"{number:z.{self._decimals}f}"
 
     def output_name(self, column: int) -> str:
         return f"the predicted {self.name}"
@@ -67,7 +71,7 @@ class NumberTarget(Target):
     def distance(self, amount: float) -> str:
         """A difference between two values, which for dates is a duration."""
         unit, size = self.unit_for(amount)
-        return counted(round(amount / size, 1), unit) if unit else self.answer(amount)
+        return counted(round(amount / size, 1), unit) if unit else self._figure(amount, _DIGITS)
 
     def unit_for(self, amount: float) -> tuple[str, int]:
         fitting = (unit for unit in _DURATIONS.items() if abs(amount) >= unit[1])
@@ -84,7 +88,8 @@ class NumberTarget(Target):
         return f"deviation {self.distance(leaf.deviation)}"
 
     def evidence(self, leaves: Sequence[Any], decimals: int = 0) -> str:
-        return f"{counted(sum(leaf.weight for leaf in leaves), 'case')}, {self.confidence(leaves[0], '')}"
+        cases = counted(sum(leaf.weight for leaf in leaves), "case")
+        return f"{cases}, {self.confidence(leaves[0], '')}" if leaves[0].has_cases else cases
 
     def support(self, leaf: Any, label: Any, where: str) -> str:
         cases, mean = counted(round(leaf.weight, 1), "training case"), self.answer(leaf.mean)

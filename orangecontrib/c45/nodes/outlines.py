@@ -8,6 +8,7 @@ An outline is a flat list in preorder. A leaf is None, and a test is one of:
 `unknown` is the branch of unknown values, and of any category that is in neither list.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any
@@ -54,8 +55,8 @@ def checked_test(name: str, test: Any) -> Test:
     if not isinstance(unknown, Real) or unknown not in (0, 1):
         raise ValueError(f"The branch for unknown values {where} must be 0 or 1, not {unknown!r:.60}.")
     if "threshold" in test:
-        if not isinstance(cut := test["threshold"], Real) or isinstance(cut, bool) or cut != cut:
-            raise ValueError(f"The threshold {where} must be a number, not {cut!r:.60}.")
+        if not isinstance(cut := test["threshold"], Real) or isinstance(cut, bool) or not math.isfinite(cut):
+            raise ValueError(f"The threshold {where} must be a finite number, not {cut!r:.60}.")
         return {"column": column, "threshold": float(cut), "unknown": int(unknown == 1)}
     sides = test["categories"]
     is_pair = isinstance(sides, list | tuple) and len(sides) == 2

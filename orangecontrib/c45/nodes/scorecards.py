@@ -211,7 +211,7 @@ class NamedCard:
         """With all the digits that the model uses."""
         told, exponent, sign = points / self.target.unit_of_points[1], self.card.exponent, "+" * signed
         is_plain = exponent >= -_MOST_DECIMALS and abs(told) < 1e15
-        return format(told, f"{sign}z.{max(-exponent, 0)}f" if is_plain else f"{sign}z")
+        return format(round(float(told), -exponent), f"{sign}z.{max(-exponent, 0)}f" if is_plain else f"{sign}z")
 
     def total_text(self, total: float) -> str:
         """Of the base or a row's total. For dates and times it is one of them."""

@@ -40,6 +40,10 @@ class Outcome:
     segment: int | None = field(default=None, kw_only=True)
 
     @property
+    def has_cases(self) -> bool:
+        return bool(self.counts.any())
+
+    @property
     def errors(self) -> float:
         """The weight of the training cases that are not of its label."""
         return max(self.weight - float(self.counts[self.label]), 0.0)
@@ -150,7 +154,8 @@ class Target:
     def evidence(self, leaves: Sequence[Outcome], decimals: int = 0) -> str:
         """Such as "12 cases, 75% right", for leaves with one answer."""
         weight, right = sum(leaf.weight for leaf in leaves), sum(leaf.counts[leaf.label] for leaf in leaves)
-        return counted(weight, "case") + (f", {right / weight:.{decimals}%} right" if weight else "")
+        has_cases = any(leaf.has_cases for leaf in leaves)
+        return counted(weight, "case") + (f", {right / weight:.{decimals}%} right" if has_cases else "")
 
     def support(self, leaf: Outcome, label: Any, where: str) -> str:
         """A sentence on the training cases behind a prediction."""

@@ -10,6 +10,7 @@ from Orange.data import Domain, Variable
 
 from ..common.wording import counted, leaves_text
 from ..core.sparse import Matrix
+from ..core.tolerances import RELATIVE
 from ..core.trees import tracing
 from ..core.trees.answers import Answers
 from ..core.trees.predict import Predictor
@@ -138,6 +139,8 @@ class NamedTree(Term):
         attributes, reasons = self.domain.attributes, self._label_reasons()
         fields = ["kind", "attribute", "threshold", "first_child", "n_children", "weight", "depth", "origin"]
         rows, ways = self.tree.nodes[fields].tolist(), self.tree.nodes["unknown_way"].tolist()
+        # A branch of a start that no case reaches is lent a trace of its parent's weight, but has no cases to show.
+        lent = RELATIVE * self.tree.nodes["weight"][0] if ways[0] else 0
         nodes: list[Node] = []
         waiting: list[tuple[int, Node | None, Condition | None]] = [(0, None, None)]
         while waiting:
@@ -146,7 +149,8 @@ class NamedTree(Term):
             attribute = None if kind == LEAF else attributes[column]
             conditions = self._conditions(index, kind, column, threshold, n_children) if n_children else []
             threshold = threshold if kind == THRESHOLD else None
-            outcome = int(self.labels[index]), weight, self.tree.counts[index], self.outputs[index], reasons[index]
+            counts = np.zeros_like(self.tree.counts[0]) if weight < lent else self.tree.counts[index]
+            outcome = int(self.labels[index]), weight, counts, self.outputs[index], reasons[index]
             node = Node(len(nodes), *outcome, origin, index, depth, parent, condition, attribute, threshold)
             node.segment = None if n_children else int(self._leaves_so_far[node.number])
             if ways[index]:

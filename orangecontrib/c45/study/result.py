@@ -11,6 +11,7 @@ from ..exports.notebook import html_text, paragraph_text
 from .folds import Design
 from .measures import FURTHER, IN_TARGET_UNITS, MEASURES, RECALL
 from .runs import Records
+from .statistics import deviation_of
 
 #: By a printed column's title: its measure, what that is multiplied by, and its decimals.
 _SHOWN = {
@@ -70,6 +71,8 @@ class Result(Readable):
         keys = list(self._points)
         grouped = self.runs.astype(dict.fromkeys(self._measures, float)).groupby(keys, sort=False)
         means, deviations = grouped[self._measures].mean(), grouped[self._measures].std()
+        for name in set(IN_TARGET_UNITS) & set(self._measures):
+            deviations[name] = grouped[name].agg(deviation_of)
         columns = {"runs": grouped.size()}
         for name in self._measures:
             columns[name] = means[name]

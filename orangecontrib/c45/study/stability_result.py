@@ -82,7 +82,9 @@ class Stability(Readable):
         self.tolerance, self._unit = 0.0, " seconds" * data.target.is_time
         if not data.classes:
             targets = data.table.Y[data.sample.rows]
-            self.tolerance = _NEAR * math.sqrt(np.cov(targets - targets[0], aweights=data.sample.weights, ddof=0))
+            span = np.ptp(targets) or 1  # The squares could overflow.
+            variance = np.cov((targets - targets[0]) / span, aweights=data.sample.weights, ddof=0)
+            self.tolerance = float(_NEAR * span * math.sqrt(variance))
         pairs = Pairs([fit.answers for fit in fits.values()], data.sample.weights, self.tolerance)
         self.agreement, self.chance, self.classes = pairs.agreement(), pairs.chance(), None
         if data.classes:

@@ -21,6 +21,12 @@ class TTest(NamedTuple):
         return ("+" if (self.difference > 0) != more_is_better else "-") if self.p < alpha else ""
 
 
+def deviation_of(values: ArrayLike) -> float:
+    """The sample standard deviation, also of numbers whose squares are too large or too small for a float."""
+    unit = np.abs(values).max() or 1
+    return float(unit * np.divide(values, unit).std(ddof=1)) if np.size(values) > 1 else math.nan
+
+
 def paired_test(first: ArrayLike, second: ArrayLike, one_sided: bool = False, test_to_train: float = 0) -> TTest:
     """Whether `first` differs from `second`, or exceeds it if one-sided. A pair with a NaN is left out.
 
@@ -37,7 +43,7 @@ def paired_test(first: ArrayLike, second: ArrayLike, one_sided: bool = False, te
         return TTest(runs, mean, math.nan, math.nan)
     if not differences.any():
         return TTest(runs, 0.0, 0.0, 1.0)
-    standard_error = math.sqrt(differences.var(ddof=1) * (1 / runs + test_to_train))
+    standard_error = deviation_of(differences) * math.sqrt(1 / runs + test_to_train)
     t = mean / standard_error if standard_error else math.copysign(math.inf, mean)
     p = scipy.stats.t.sf(t, runs - 1) if one_sided else 2 * scipy.stats.t.sf(abs(t), runs - 1)
     return TTest(runs, mean, t, float(p))

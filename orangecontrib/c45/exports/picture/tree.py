@@ -101,10 +101,10 @@ class _Drawing:
         node, hidden = place.node, place.more or place.node.children
         if not hidden:
             target = self._tree.target
-            deviation = target.distance(node.deviation) if target.is_number else ""
+            deviation = target.distance(node.deviation) if target.is_number and node.has_cases else ""
             return Answer(node.counts, node.label, node.label_reason, deviation, node.segment)
         below = (each for top in hidden for each in self._tree.nodes[top.number : top.number + top.size])
-        n_leaves = sum(not each.children and each.weight > 0 for each in below)
+        n_leaves = sum(not each.children and each.has_cases for each in below)
         return Answer(np.sum([each.counts for each in hidden], axis=0), f"… {leaves_text(n_leaves)}")
 
     def figure(self, heading: str) -> Figure:
@@ -131,7 +131,7 @@ class _Drawing:
         return sheet.finish(width + 3, self._band[1] - self._band[0], heading, self._notes())
 
     def _notes(self) -> list[str]:
-        filled = sum(leaf.weight > 0 for leaf in self._tree.leaves)
+        filled = sum(leaf.has_cases for leaf in self._tree.leaves)
         drawn, notes = [each for each in self._answers.values() if each.leaf], []
         shown = sum(bool(each.counts.any()) for each in drawn)
         if self._parts is not None:

@@ -38,7 +38,7 @@ class Request:
         if not self.table:
             raise ValueError("table must be a name, or a schema and a name.")
         #: By position in the domain, each column's name in the database.
-        self.names = _column_names(domain, inputs, columns or {}, self.dialect)
+        self.names = _column_names(domain, inputs, {} if columns is None else columns, self.dialect)
         if self.dialect.name == "mysql":
             _warn_of_percent_signs([*self.table, *self.keep, *(self.names[column] for column in inputs)])
         self.plain, self.outputs = checks.flag("plain", plain), _outputs(outputs, len(answers))
@@ -108,6 +108,8 @@ def _names(argument: str, given: str | Sequence[str]) -> list[str]:
 
 
 def _column_names(domain: Domain, inputs: dict[int, Input], columns: Mapping[str, str], dialect: Dialect) -> list[str]:
+    if not isinstance(columns, Mapping):
+        raise ValueError(f"columns must map attributes' names to those in the database, not {columns!r:.60}.")
     own = [attribute.name for attribute in domain.attributes]
     if strangers := sorted(map(str, set(columns) - set(own))):
         raise ValueError(f"columns names what is not an attribute of the model: {listed(strangers)}.")

@@ -99,7 +99,8 @@ class TreeEditor:
     @property
     def learner(self) -> CompactTreeLearner:
         """It keeps this tree's tests, and searches on below them."""
-        return CompactTreeLearner(**dict(self._learner.params, start=self.outline))
+        params: dict[str, Any] = {**self._learner.params, "start": self.outline}
+        return CompactTreeLearner(**params)
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each node, in preorder, as for a model."""
