@@ -24,7 +24,7 @@ class Sentence(NamedTuple):
 def sentences(term: Term, keep_empty: bool = True, unconditional: str = "ELSE") -> Iterator[Sentence]:
     size = 0
     for leaf, clauses in term.as_rules():
-        if keep_empty or leaf.weight > 0:
+        if keep_empty or leaf.has_cases:
             conditions = conjunction(clauses)
             start, size = f"IF {conditions} THEN" if clauses else unconditional, size + len(conditions)
             refuse_past(MAX_CHARACTERS, size, "The rules are too long. Characters so far", "Prune harder, or use JSON.")
@@ -50,10 +50,8 @@ def to_rule_table(target: Target, rules: list[Sentence], is_list: bool) -> Table
         columns[ContinuousVariable("Leaf", 0)] = [leaf.segment for leaf in leaves]
     for label, name in enumerate(target.classes if is_list else ()):
         columns[ContinuousVariable(f"Probability of {name}")] = [leaf.outputs[label] for leaf in leaves]
-    domain, texts = (
-        Domain(list(columns), metas=[StringVariable("Rule")]),
-        np.array([[each.text] for each in rules], object),
-    )
+    domain = Domain(list(columns), metas=[StringVariable("Rule")])
+    texts = np.array([[each.text] for each in rules], object)
     table = Table.from_numpy(domain, np.column_stack(list(columns.values())), metas=texts)
     table.name = "Rules"
     return table

@@ -8,6 +8,7 @@ An outline is a flat list in preorder. A leaf is None, and a test is one of:
 `unknown` is the branch of unknown values, and of any category that is in neither list.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any
@@ -25,13 +26,17 @@ Test = dict[str, Any]
 Outline = list[Test | None]
 
 
+def tree_in(given: Any) -> NamedTree | None:
+    """That of a tree's model, fitted estimator or editor."""
+    return getattr(getattr(given, "model_", given), "named_tree", None)
+
+
 def checked_outline(name: str, value: Any) -> Outline | None:
     """None, an outline, or a tree's model, fitted estimator or editor."""
     if value is None:
         return None
     if not isinstance(value, list | tuple):
-        value = getattr(value, "model_", value)
-        if not isinstance(tree := getattr(value, "named_tree", None), NamedTree):
+        if (tree := tree_in(value)) is None:
             raise ValueError(f"{name} must be a fitted tree, a tree's outline, or None, not {value!r:.60}.")
         value = value.outline if hasattr(value, "outline") else outline_of(tree)
     outline = [None if each is None else checked_test(name, each) for each in value]
@@ -50,8 +55,8 @@ def checked_test(name: str, test: Any) -> Test:
     if not isinstance(unknown, Real) or unknown not in (0, 1):
         raise ValueError(f"The branch for unknown values {where} must be 0 or 1, not {unknown!r:.60}.")
     if "threshold" in test:
-        if not isinstance(cut := test["threshold"], Real) or isinstance(cut, bool) or cut != cut:
-            raise ValueError(f"The threshold {where} must be a number, not {cut!r:.60}.")
+        if not isinstance(cut := test["threshold"], Real) or isinstance(cut, bool) or not math.isfinite(cut):
+            raise ValueError(f"The threshold {where} must be a finite number, not {cut!r:.60}.")
         return {"column": column, "threshold": float(cut), "unknown": int(unknown == 1)}
     sides = test["categories"]
     is_pair = isinstance(sides, list | tuple) and len(sides) == 2

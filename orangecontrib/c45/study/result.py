@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 from Orange.base import Learner
 
-from ..exports.notebook import html_text
+from ..exports.notebook import html_text, paragraph_text
 from .folds import Design
 from .measures import FURTHER, IN_TARGET_UNITS, MEASURES, RECALL
 from .runs import Records
+from .statistics import deviation_of
 
 #: By a printed column's title: its measure, what that is multiplied by, and its decimals.
 _SHOWN = {
@@ -43,7 +44,7 @@ class Readable:
             f"<h4>{html_text(name)}</h4>{table.astype(str).map(html_text).to_html(index=False, escape=False)}"
             for name, table in tables
         ]
-        notes = [f"<p>{html_text(' '.join(remark.splitlines()))}</p>" for remark in remarks]
+        notes = [f"<p>{paragraph_text(remark)}</p>" for remark in remarks]
         return "".join([f"<p>{html_text(title)}</p>", *blocks, *notes])
 
 
@@ -70,6 +71,8 @@ class Result(Readable):
         keys = list(self._points)
         grouped = self.runs.astype(dict.fromkeys(self._measures, float)).groupby(keys, sort=False)
         means, deviations = grouped[self._measures].mean(), grouped[self._measures].std()
+        for name in set(IN_TARGET_UNITS) & set(self._measures):
+            deviations[name] = grouped[name].agg(deviation_of)
         columns = {"runs": grouped.size()}
         for name in self._measures:
             columns[name] = means[name]
