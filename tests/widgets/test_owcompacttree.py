@@ -9,46 +9,21 @@ import numpy as np
 import pyqtgraph as pg
 import pytest
 from AnyQt.QtCore import QEvent, QPointF, Qt
-from AnyQt.QtGui import QColor, QImage, QMouseEvent, QPalette, QTextDocumentFragment
+from AnyQt.QtGui import QColor, QImage, QPalette, QTextDocumentFragment
 from AnyQt.QtTest import QTest
-from AnyQt.QtWidgets import QApplication
 from awkward_tables import odd_names, table, with_labels
+from compact_driver import Rig
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 from Orange.preprocess import Discretize
-from search_driver import SearchRig
 from workflow_harness import EXAMPLES, Workflow, wait_until
 
-from orangecontrib.c45 import C45Learner, CompactTreeLearner, TreeEditor
+from orangecontrib.c45 import C45Learner, CompactTreeLearner
 from orangecontrib.c45.common.data_warnings import collected
 from orangecontrib.c45.learners.compact.options import CompactOptions
 from orangecontrib.c45.widgets.compact import frontier
-from orangecontrib.c45.widgets.owcompacttree import OWCompactTree
 
 IRIS, HEART, TITANIC = Table("iris"), Table("heart_disease"), Table("titanic")
 X = ContinuousVariable("x")
-
-
-class Rig(SearchRig):
-    def __init__(self, ui, data=None, **settings):
-        super().__init__(ui, OWCompactTree, data, settings)
-        self.curve, self.tree = self.widget.panes.curve, self.widget.panes.pane
-        self.leaves = self.widget.fields["max_leaves"]
-
-    def said(self, group):
-        return "\n".join(map(str, getattr(self.widget, group).active))
-
-    def spot(self, leaves, score=0):
-        QApplication.processEvents()
-        return self.curve.mapFromScene(self.curve.panel.vb.mapViewToScene(QPointF(np.log10(leaves), score)))
-
-    def drawn(self, kind):
-        return [item for item in self.curve.panel.items if isinstance(item, kind)]
-
-    def mouse(self, kind, leaves):
-        point = QPointF(self.spot(leaves).x(), self.curve.height() / 2)
-        button = Qt.NoButton if kind == QEvent.MouseMove else Qt.LeftButton
-        held = Qt.NoButton if kind == QEvent.MouseButtonRelease else Qt.LeftButton
-        QApplication.sendEvent(self.curve.viewport(), QMouseEvent(kind, point, point, button, held, Qt.NoModifier))
 
 
 @pytest.fixture(scope="module")
@@ -215,6 +190,23 @@ def test_cancelling_and_picking_during_a_search(ui, monkeypatch, found):
     assert rig.output().leaf_count() == 1 and not rig.said("Warning")
 
 
+def test_a_size_past_the_end_may_be_asked_for_during_the_search(ui, searches, found):
+    rig = Rig(ui)
+    ui.send_signal(rig.widget.Inputs.data, HEART, widget=rig.widget)
+    rig.widget.pick(5000)
+    assert rig.output().leaf_count() > found.sizes[-1]
+
+
+@pytest.mark.parametrize("cancels", [True, False])
+def test_a_size_on_the_curve_ends_the_search_past_it(rig, cancels):
+    rig.widget.pick(4000)
+    if cancels:
+        rig.widget.cancel_button.click()
+    rig.widget.pick(2)
+    assert rig.widget.task is None and rig.output().leaf_count() == 2
+    assert not rig.said("Warning") and not rig.widget.cancel_button.isEnabled()
+
+
 @pytest.mark.parametrize(
     ("data", "words"),
     [(IRIS[:1], "of one class"), (IRIS[:50], "of one class"), (table([], [], [0, 1] * 5), "no features")],
@@ -355,53 +347,3 @@ def test_the_example_workflow_shows_what_its_notes_say():
         compact.pick(2)
         flow.run()
         assert flow["Tree Export"].text.count("IF ") == compact.model.leaf_count() <= 2
-
-
-@pytest.mark.parametrize("data", [with_labels(IRIS, [np.nan] * 9), Table("housing")[::8]], ids=["classes", "a number"])
-def test_a_selected_node_sends_its_rows_and_is_saved(ui, data):
-    rig = Rig(ui, data, max_leaves=3)
-    assert [each.name for each in OWCompactTree.get_signals("outputs")] == ["Learner", "Model", "Selected Data", "Data"]
-    assert rig.output("selected_data") is None and not rig.output("annotated_data").get_column("Selected").any()
-    root = rig.output().named_tree.nodes[0]
-    rig.tree.view.chosen.emit(root.children[1].origin)
-    expected = data.get_column(root.attribute) > root.threshold
-    assert (rig.output("annotated_data").get_column("Selected") == expected).all()
-    again = Rig(ui, data, **ast.literal_eval(repr(rig.widget.settingsHandler.pack_data(rig.widget))))
-    assert again.output("selected_data").ids.tolist() == data.ids[expected].tolist()
-    again.widget.pick(1)
-    assert again.output("selected_data") is None
-    again.widget.pick(3)
-    assert len(again.output("selected_data")) == expected.sum()
-    again.send(None)
-    assert again.output("selected_data") is again.output("annotated_data") is None
-
-
-@pytest.mark.parametrize("data", [IRIS, Table("housing")[::8]], ids=["classes", "a number"])
-def test_the_tests_of_a_start_tree_stay_and_the_curve_begins_at_its_size(ui, data):
-    editor, names = TreeEditor(data), [each.name for each in data.domain.attributes[:2]]
-    editor.split(0, names[1], threshold=np.median(data.X[:, 1]))
-    editor.split(1, names[0], threshold=np.median(data.X[:, 0]))
-    rig = Rig(ui, data, max_leaves=2)
-    rig.send(editor.model, "start")
-    assert rig.widget.frontier.sizes[0] == rig.output().leaf_count() == rig.leaves.box.value() == 3
-    assert "limit of 2 is raised" in rig.said("Information") and "Start Tree" in rig.report()
-    assert rig.output("learner")(data).to_frame().equals(rig.output().to_frame())
-    if data is not IRIS:
-        explained = 1 - (rig.widget.frontier.training[0] / data.Y.std()) ** 2
-        assert rig.widget.frontier.on_training("r2")[0] == pytest.approx(explained)
-    rig.send(None, "start")
-    assert rig.output().leaf_count() == rig.leaves.box.value() == 2 and not rig.said("Information")
-    rig.send(editor.model, "start")
-    QTest.keyClick(rig.curve, Qt.Key_End)
-    assert rig.output().leaf_count() > 3
-    assert [node.attribute.name for node in rig.output().named_tree.nodes[:2]] == names[::-1]
-    rig.leaves.box.setValue(1)
-    assert rig.output().leaf_count() == 3
-
-
-def test_a_start_tree_may_be_c45s_and_one_for_other_columns_is_refused_by_name(ui):
-    rig = Rig(ui, TITANIC)
-    rig.send(C45Learner()(TITANIC), "start")
-    assert rig.output().named_tree.nodes[0].attribute.name == "sex" and rig.widget.frontier.sizes[0] > 2
-    rig.send(IRIS)
-    assert rig.output() is None and "'sex'" in rig.said("Error")

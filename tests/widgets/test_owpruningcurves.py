@@ -5,7 +5,7 @@ from Orange.data import Table
 from Orange.preprocess import Discretize
 from study_driver import click, column, finish, messages, output, place_of, report, run, show
 
-from orangecontrib.c45 import C45Learner
+from orangecontrib.c45 import C45Learner, CompactTreeLearner
 from orangecontrib.c45.study import size_curve, sweep_confidence
 from orangecontrib.c45.widgets.owpruningcurves import FACTORS, TRAINING_SIZE, OWPruningCurves
 
@@ -121,3 +121,13 @@ def test_any_other_learner_is_refused_by_name(ui):
     assert output(ui, widget, "summary") is None
     ui.send_signal(widget.Inputs.learner, None, widget=widget)
     assert output(ui, widget, "summary") is not None and messages(widget.Error) == ""
+
+
+def test_the_report_has_a_learners_groups_and_its_name_as_text(ui):
+    widget = run(ui, OWPruningCurves, Table("iris"), against=1, lines=["CF 25%"], steps=2)
+    ui.send_signal(widget.Inputs.learner, C45Learner(groups="sepal width"), widget=widget)
+    assert "sepal width" in report(finish(widget)).partition("Learner")[2]
+    learner = CompactTreeLearner(2)
+    learner.name = "<u>mine"
+    ui.send_signal(widget.Inputs.learner, learner, widget=widget)
+    assert "&lt;u&gt;mine, " in report(finish(widget)) and "<u>" not in report(widget)

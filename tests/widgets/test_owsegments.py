@@ -1,5 +1,7 @@
 """The Segments widget, and its example."""
 
+from operator import attrgetter
+
 import numpy as np
 import pytest
 from AnyQt.QtCore import QPoint, Qt
@@ -72,6 +74,13 @@ def test_a_click_on_a_dot_selects_its_segment(opened, model):
     mark = widget.plot.marks[-1]
     QTest.mouseClick(widget.plot.viewport(), Qt.LeftButton, pos=widget.plot.mapFromScene(mark.in_scene()))
     assert widget.table.selected() == [5]
+
+
+def test_the_plot_is_saved_in_every_format(opened, model, tmp_path):
+    widget = opened(OWSegments, model=model, data=LATER)
+    for writer in widget.graph_writers:
+        writer.write(str(tmp_path / f"plot{writer.EXTENSIONS[0]}"), attrgetter(widget.graph_name)(widget))
+    assert "Gains now" in (tmp_path / "plot.svg").read_text(encoding="utf-8")
 
 
 def test_the_gains_follow_the_training_rates(opened, model):

@@ -139,6 +139,13 @@ def test_quality_is_scikit_learns(editor):
     assert f"{1 - balanced_accuracy_score(TEST.Y, labels):.1%}" in text
 
 
+def test_with_costs_the_mean_cost_is_shown(editor):
+    widget = editor({"outline": POLICY, "costs": {"1": {"0": 3}}}, data=TRAIN, test_data=TEST)
+    labels = widget.model(TEST)
+    assert f"{np.mean(3 * (labels < TEST.Y) + (labels > TEST.Y)):.3f}" in widget.quality.text()
+    assert widget.panel.moves.measure.value() == "cost"
+
+
 def test_a_tree_for_a_number_is_regrown(editor):
     widget = editor(data=HOUSING[::2], test_data=HOUSING[1::2])
     click(widget, widget.panel.moves.regrow)

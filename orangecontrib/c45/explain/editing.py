@@ -83,7 +83,7 @@ def _measured(editor: TreeEditor, table: Table, role: str) -> dict[str, float]:
         found = measures.number_measures(cases.targets[cases.rows], labels, cases.weights)
         return {name: found[name] for name in measures.NUMBER_TITLES}
     costs = cost_matrix(editor.options.costs, cases.classes) if editor.options.costs else None
-    trial = measures.Trial(cases.labels, labels, outputs, cases.weights, costs)
+    trial = measures.Trial(cases.labels, labels.astype(int), outputs, cases.weights, costs)
     names = ["error", "balanced_error", "auc"] + ["cost"] * (costs is not None)
     return {name: measures.MEASURES[name](trial) for name in names}
 

@@ -21,7 +21,7 @@ from ..study import size_curve, sweep_confidence
 from ..study.learners import percent
 from ..study.sweep import HALLS_FACTORS
 from .pruning import GRAFTING_LABELS, LABELS, Pruning, applicable, value_text
-from .shared.text import as_html, wrapped
+from .shared.text import report_rows, wrapped
 from .studies.curves_plot import Curve, CurvesPlot
 from .studies.measures import DEPTH, ERROR, LEAVES, NODES, Row, tooltip
 from .studies.scoring_widget import ScoringWidget
@@ -283,5 +283,5 @@ class OWPruningCurves(ScoringWidget):
             [("Results", self._summary)] if self._is_sweep else self._summary.groupby("method", sort=False)
         ):
             body = [[self._title(row), *(each.text(row) for each in measures)] for row in rows.to_dict("records")]
-            self.report_table(as_html(name), [["Setting", *(as_html(each.heading) for each in measures)], *body], 1)
+            report_rows(self, name, [["Setting", *(each.heading for each in measures)], *body])
         self.report_confusion()

@@ -42,7 +42,7 @@ class OWSegments(OWWidget, ConcurrentWidgetMixin):
     keywords = "segments, validation, monitoring, drift, psi, population stability, lift, gains, leaves, bands"
 
     want_control_area = False
-    graph_name = "plot.sheet"
+    graph_name = "plot"  # Not its sheet: pyqtgraph's own SVG exporter fails on the paths that newer Qt writes.
     graph_writers = SAFE_GRAPH_WRITERS
 
     class Inputs:

@@ -54,7 +54,7 @@ def value_text(name: str, value: Any) -> str:
     check = C45Options.declared()[name].check
     if isinstance(check, Choices):
         return check.titles[value]
-    if name == "target_class":
+    if name in ("target_class", "groups"):
         return value or "none"
     if value == AUTO:
         return "chosen automatically"

@@ -225,14 +225,17 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
         """Whether a fit can start without a long wait."""
         return background.is_compiled(background.awaited(self.COMPILED, self.data.X.shape if self.data else (0, 0)))
 
-    def update_model(self) -> None:
+    def forget_fit(self) -> None:
         self.cancel()
+        self.model = None
+        for message in (self.Error.cannot_fit, self.Warning.cancelled, self.Information.compiling):
+            message.clear()
+
+    def update_model(self) -> None:
+        self.forget_fit()
         self._later_problems.clear()
         self.Warning.about_later_data.clear()
         self.Warning.about_fit.clear()
-        self.model = None
-        self.Error.cannot_fit.clear()
-        self.Warning.cancelled.clear()
         if not self.check_data():
             self._finish()
             return

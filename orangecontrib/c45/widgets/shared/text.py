@@ -50,6 +50,11 @@ def report_data(widget: OWWidget, title: str, data: Table | None) -> None:
         widget.report_items(title, html_items(item for item in describe_data(data).items() if item[1] is not False))
 
 
+def report_rows(widget: OWWidget, title: str, rows: Iterable[Iterable[str]], header_columns: int = 0) -> None:
+    """The first row has the headings. Orange's own `report_table` escapes nothing."""
+    widget.report_table(as_html(title), [list(map(as_html, row)) for row in rows], 1, header_columns)
+
+
 def report_picture(widget: OWWidget, picture: Any, title: str = "") -> None:
     """Orange's own `report_plot` lets a wide picture run off the page."""
     start = len(widget.report_html)

@@ -118,14 +118,7 @@ class FrontierWidget(SearchWidget, openclass=True):  # type: ignore[call-arg]
 
     def model_from(self, result: Frontier) -> Any:
         self.frontier = result
-        return result.model_for(self.limit) or result.within(int(self.limit))
-
-    def on_done(self, result: tuple[Frontier, list[str]]) -> None:
-        if result[0].model_for(self.limit):
-            super().on_done(result)
-        else:  # The limit was raised meanwhile.
-            self.frontier = result[0]
-            super().update_model()
+        return result.model_for(self.limit)
 
     def _set_option(self, name: str, value: Any) -> None:
         if name == self.FRONTIER.LIMIT:
@@ -146,12 +139,12 @@ class FrontierWidget(SearchWidget, openclass=True):  # type: ignore[call-arg]
         setattr(self, self.FRONTIER.LIMIT, limit)
         self.fields[self.FRONTIER.LIMIT].set_value(limit)
         self.learner = self.adopted(self.create_learner())
-        if self.frontier and not self.frontier.model_for(limit):
-            super().update_model()
-        elif self.frontier and self.task is None:
-            self.model = self.model_from(self.frontier)
-        if self.task is None:
+        if self.frontier and (model := self.frontier.model_for(limit)):
+            self.forget_fit()  # A search past the end may be under way, or have been cancelled.
+            self.model = model
             self._show_outcome()
+        elif self.frontier or (self.task and isinstance(limit, int) and limit > self.FRONTIER.COVERED):
+            super().update_model()  # A search that is under way may stop short of this size.
         else:
             self._present()
         if is_dragging:
