@@ -9,7 +9,7 @@ def take():
         widget = flow["C4.5 Rules"]
         save_canvas(flow, "rule-list-workflow")
         name_heart_classes(flow)
-        widget.table.select([1])
+        widget.table.select_places([1])
         save_widget(widget, "c45-rules", (1150, 690))
 
     with Workflow(EXAMPLES / "08-explain-and-hand-over.ows") as flow:

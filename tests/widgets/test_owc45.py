@@ -105,8 +105,8 @@ def test_every_method(rig, method):
 
 def test_every_other_control_reaches_the_model(rig):
     widget = rig.send(data=HEART).widget
-    widget.choices["criterion"].set_value("gain")
-    widget.choices["splits"].set_value("subsets")
+    widget.fields["criterion"].set_value("gain")
+    widget.fields["splits"].set_value("subsets")
     widget.controls.min_cases.setValue(5)
     widget.controls.max_depth.setValue(3)
     for name in ("limit_depth", "laplace", "record"):
@@ -116,7 +116,7 @@ def test_every_other_control_reaches_the_model(rig):
     )
     assert rig.output().options == expected.options
     assert f"Nodes visited:</b> {expected(HEART).visits}" in widget.outcome.text()
-    assert all(control.toolTip() for control in (*widget.choices.values(), widget.controls.min_cases))
+    assert all(control.toolTip() for control in (*widget.fields.values(), widget.controls.min_cases))
 
 
 def test_the_chosen_factor_and_its_curve_are_shown(rig):

@@ -103,10 +103,10 @@ def test_a_stored_selection_follows_its_rule_and_never_takes_another(ui, found):
     stored = rig.widget.settingsHandler.pack_data(rig.widget)
     found.append(rule_list(DATA, [[("x", 0)], [("x", 1)], [("x", 3)]]))
     again = Rig(ui, DATA, **stored)
-    assert again.table.selected() == [2] and len(again.output("selected_data")) == 3
+    assert again.table.selected_places() == [2] and len(again.output("selected_data")) == 3
     found.append(rule_list(DATA, [[("x", 1)], [("x", 2)]]))
     again.send(DATA)
-    assert again.table.selected() == [] and again.output("selected_data") is None
+    assert again.table.selected_places() == [] and again.output("selected_data") is None
 
 
 def test_odd_names_stay_text(ui, found):

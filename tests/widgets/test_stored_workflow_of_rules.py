@@ -36,7 +36,7 @@ def test_each_widget_keeps_its_settings(flow, title):
 def test_the_settings_take_effect(flow):
     options, explainer = flow["C4.5 Rules"].model.options, flow["Explain Rows"]
     assert (options.max_rules, options.max_depth, options.confidence, options.smoothing) == (4, 2, 0.1, 3)
-    assert len(flow["C4.5 Rules"].table.selected()) == 1
+    assert len(flow["C4.5 Rules"].table.selected_places()) == 1
     wait_until(lambda: explainer.shown)
     assert explainer.chart.title == "Row 8: contributions to the probability of 1"
     assert Path(flow["Load JSON Model"].last_path()) == PATH.parent / "models" / "heart_disease-v1.json"

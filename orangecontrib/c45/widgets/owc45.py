@@ -12,15 +12,14 @@ from Orange.widgets.widget import Input, Msg
 from ..common.option_table import AUTO
 from ..common.wording import listed
 from ..data import diagnoses
-from ..data.class_weights import BY_COSTS, ClassWeight
+from ..data.class_weights import BY_COSTS
 from ..learners.c45.learner import C45Learner
 from ..learners.c45.model import C45Model
 from ..learners.c45.options import GROWING, MODEL, PRUNING, C45Options
-from .controls.class_weight_field import ABSENT_WEIGHTS, REPLACED_WEIGHTS, ClassWeightField
 from .controls.constraints_columns import NO_CLASS, Columns
 from .controls.interest_field import InterestField
 from .controls.learner_widget import LearnerWidget
-from .controls.pruning_controls import ABSENT_CLASSES, PruningControls
+from .controls.pruning_controls import PruningControls
 from .pruning import LABELS, Pruning, describe, value_text
 from .shared.sql_inputs import takes_sql
 from .shared.text import Items, html_items, report_data, wrapped
@@ -66,7 +65,7 @@ class OWC45(LearnerWidget):
 
     LEARNER = C45Learner
     SWITCHES = {"max_depth": "limit_depth", "smoothing": "shrink"}
-    FIELDS = LearnerWidget.FIELDS | {"class_weight": ClassWeightField, "target_class": InterestField}
+    FIELDS = LearnerWidget.FIELDS | {"target_class": InterestField}
 
     class Inputs:
         data = Input("Data", Table, default=True)
@@ -80,9 +79,6 @@ class OWC45(LearnerWidget):
             "Pruning Data is not used with these options.\n"
             "It serves reduced-error pruning, and any value that is set to Auto."
         )
-        absent_classes = Msg(ABSENT_CLASSES)
-        absent_weights = Msg(ABSENT_WEIGHTS)
-        replaced_weights = Msg(REPLACED_WEIGHTS)
         no_costs = Msg("No costs are set, so the classes are not weighted.\nEnter them in the Pruning box.")
 
     settings_version = 2
@@ -91,8 +87,6 @@ class OWC45(LearnerWidget):
     min_cases: int = Setting(C45Options.min_cases)
     limit_depth: bool = Setting(False)
     max_depth: int = Setting(10)
-    class_weight: ClassWeight | None = Setting(C45Options.class_weight)
-    target_class: str | None = Setting(None, schema_only=True)
     laplace: bool = Setting(C45Options.laplace)
     shrink: bool = Setting(False)
     smoothing: float | str = Setting(AUTO)
@@ -146,8 +140,7 @@ class OWC45(LearnerWidget):
     @takes_sql
     def set_data(self, data: Table | None) -> None:
         super().set_data(data)
-        for part in (self.pruning_controls, self.fields["class_weight"]):
-            part.set_classes(diagnoses.class_names(data))
+        self.pruning_controls.set_classes(diagnoses.class_names(data))
         self._columns = Columns(data)
         chosen, by_class = self.chosen_options(), ("costs", "class_weight", "target_class")
         if self.learner and any(getattr(self.learner, name) != chosen.get(name) for name in by_class):
@@ -185,24 +178,16 @@ class OWC45(LearnerWidget):
     def create_learner(self) -> C45Learner:
         return C45Learner(**self.chosen_options(), preprocessors=self.preprocessors, pruning_data=self.pruning_data)
 
-    def _check_pruning(self, options: C45Options) -> None:
+    def update_model(self) -> None:
+        assert self.learner
+        options = self.learner.options
         is_used = options.judges_on_other_cases
         self.Warning.unused_pruning_data(shown=self.pruning_data is not None and not is_used)
         skipped = diagnoses.skipped_pruning_rows(self.pruning_data) if is_used and self.pruning_data else None
         self.Warning.about_pruning_data(skipped, shown=bool(skipped))
         absent = self.pruning_controls.absent_classes()
         self.Warning.absent_classes(listed(absent), shown=bool(absent))
-
-    def _check_weights(self, options: C45Options) -> None:
-        absent = self.fields["class_weight"].absent_classes()
-        self.Warning.absent_weights(listed(absent), shown=bool(absent))
-        self.Warning.replaced_weights(shown=self.fields["class_weight"].is_replaced())
         self.Warning.no_costs(shown=self.class_weight == BY_COSTS and options.class_weight is None)
-
-    def update_model(self) -> None:
-        assert self.learner
-        self._check_pruning(self.learner.options)
-        self._check_weights(self.learner.options)
         super().update_model()
 
     def outcome_items(self) -> Items:
@@ -212,10 +197,6 @@ class OWC45(LearnerWidget):
     def outcome_details(self) -> Items:
         assert self.model
         return _curve(self.model)
-
-    def reported(self, name: str, value: Any) -> Any:
-        is_worded = name in ("class_weight", "smoothing") and value is not None
-        return value_text(name, value) if is_worded else super().reported(name, value)
 
     def report_model(self) -> None:
         assert self.learner

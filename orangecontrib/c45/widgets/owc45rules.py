@@ -5,28 +5,25 @@ from functools import partial
 
 import numpy as np
 from AnyQt.QtCore import QSize, Qt
-from AnyQt.QtWidgets import QFormLayout, QLabel
+from AnyQt.QtWidgets import QLabel
 from Orange.data import Table
-from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 
 from ..common.option_table import AUTO
 from ..common.wording import counted
-from ..data.class_weights import ClassWeight
 from ..learners.rules.learner import C45RulesLearner
 from ..learners.rules.model import C45RulesModel
 from ..learners.rules.options import CLASSES, SEARCH, SIZE, RulesOptions
 from ..nodes.rule_lists import HOW_TO_READ, Rule
 from ..precompile import parts
-from .controls.cost_editor import NamedCosts
 from .controls.costs_field import CostsField
-from .controls.search_widget import SearchWidget, row_outputs
+from .controls.search_widget import SearchWidget
 from .rules.table import RuleTable
 from .shared.text import Items
 
 __all__ = ["OWC45Rules"]
 
+_USE_OF_COSTS = "The search lowers these costs, and each rule predicts its cheapest class."
 _WELCOME = "Connect data to see its rules.\nThen select rules to send on the rows that they decide."
 
 
@@ -43,21 +40,16 @@ class OWC45Rules(SearchWidget):
     keywords = "c4.5 rules, c45, rule list, decision list, rule induction, if then, policy, interpretable"
 
     COMPILED = parts.FOR_RULE_LISTS
-    LEARNER, NOUN = C45RulesLearner, "rule list"
+    LEARNER, GROUPS, NOUN = C45RulesLearner, (SIZE, CLASSES, SEARCH), "rule list"
     SWITCHES = {"max_rules": "limit_rules", "max_depth": "limit_depth", "smoothing": "shrink"}
-    FIELDS = SearchWidget.FIELDS | {"costs": partial(CostsField, "rule")}
-    REMARK_ROOM = (9, 46)
-
-    class Outputs(OWBaseLearner.Outputs):
-        selected_data, annotated_data = row_outputs()
+    FIELDS = SearchWidget.FIELDS | {"costs": partial(CostsField, _USE_OF_COSTS)}
+    REMARK_ROOM, WINDOW = (9, 46), QSize(1200, 740)
 
     limit_rules: bool = Setting(False)
     max_rules: int = Setting(5)
     limit_depth: bool = Setting(False)
     max_depth: int = Setting(3)
     min_cases: int = Setting(RulesOptions.min_cases)
-    class_weight: ClassWeight | None = Setting(None)
-    costs: NamedCosts | None = Setting(None, schema_only=True)
     confidence: float = Setting(RulesOptions.confidence)
     scoring: str = Setting(RulesOptions.scoring)
     shrink: bool = Setting(True)
@@ -73,17 +65,9 @@ class OWC45Rules(SearchWidget):
         #: For each row of the data, the place of its rule.
         self._deciders = np.empty(0, int)
         super().__init__()
-        self.resize(self.sizeHint().boundedTo(self.screen().availableSize() * 0.92))
-
-    def sizeHint(self) -> QSize:
-        return QSize(1200, 740)
 
     def add_main_layout(self) -> None:
-        for group in (SIZE, CLASSES, SEARCH):
-            self.add_options(group)
-        self.add_constraints()
-        self.add_outcome(gui.widgetBox(self.controlArea, "Rule list", orientation=QFormLayout()))
-        gui.rubber(self.controlArea)
+        super().add_main_layout()
         self.table, self.footer = RuleTable(), QLabel(wordWrap=True, textFormat=Qt.PlainText)
         self.table.chosen.connect(self._on_chosen)
         for part in (self.table, self.footer):
@@ -115,11 +99,11 @@ class OWC45Rules(SearchWidget):
         self.footer.clear()
 
     def _on_chosen(self) -> None:
-        self.selection = [self._key_of(self.table.cells.rules[place]) for place in self.table.selected()]
+        self.selection = [self._key_of(self.table.cells.rules[place]) for place in self.table.selected_places()]
         self._send_rows()
 
     def _selected_rows(self) -> np.ndarray:
-        return np.flatnonzero(np.isin(self._deciders, self.table.selected()))
+        return np.flatnonzero(np.isin(self._deciders, self.table.selected_places()))
 
     def _send_rows(self) -> None:
         super()._send_rows()
@@ -127,7 +111,7 @@ class OWC45Rules(SearchWidget):
             self.footer.setText(f"{HOW_TO_READ}\n{self._selection_text() or 'Select rules to send on their rows.'}")
 
     def _selection_text(self) -> str:
-        if not (count := len(self.table.selected())):
+        if not (count := len(self.table.selected_places())):
             return ""
         subject = "The selected rule decides" if count == 1 else f"The {count:,} selected rules decide"
         return f"{subject} {len(self._selected_rows()):,} of the {counted(len(self._deciders), 'row')}."

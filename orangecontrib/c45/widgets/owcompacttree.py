@@ -5,12 +5,10 @@ from typing import Any
 
 import numpy as np
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Input, Msg
 
 from ..common.option_table import AUTO
 from ..common.wording import leaves_text
-from ..data.class_weights import ClassWeight
 from ..learners.compact.learner import CompactTreeLearner
 from ..learners.compact.model import CompactTreeModel
 from ..learners.compact.options import CHOOSING, CLASSES, SIZE, CompactOptions
@@ -19,9 +17,6 @@ from ..nodes.outlines import Outline, checked_outline
 from ..precompile import parts
 from .compact.frontier import TreeFrontier
 from .compact.pane import TreePane
-from .controls.cost_editor import NamedCosts
-from .controls.costs_field import CostsField
-from .controls.search_widget import row_outputs
 from .shared.text import Items
 from .sizes.field import SizeField
 from .sizes.widget import FrontierWidget
@@ -49,10 +44,7 @@ class OWCompactTree(FrontierWidget):
     LEARNER, GROUPS = CompactTreeLearner, (SIZE, CLASSES, CHOOSING)
     FRONTIER, PANE = TreeFrontier, TreePane
     SWITCHES = {"max_depth": "limit_depth", "smoothing": "shrink"}
-    FIELDS = FrontierWidget.FIELDS | {
-        "max_leaves": partial(SizeField, CompactOptions.declared()["max_leaves"]),
-        "costs": partial(CostsField, "leaf"),
-    }
+    FIELDS = FrontierWidget.FIELDS | {"max_leaves": partial(SizeField, CompactOptions.declared()["max_leaves"])}
 
     class Inputs(FrontierWidget.Inputs):
         start = Input("Start Tree", BaseTreeModel)
@@ -60,15 +52,10 @@ class OWCompactTree(FrontierWidget):
     class Information(FrontierWidget.Information):
         raised_limit = Msg("The Start Tree has {}, which all stay.\nSo your limit of {:,} is raised to that.")
 
-    class Outputs(OWBaseLearner.Outputs):
-        selected_data, annotated_data = row_outputs()
-
     max_leaves: int | str = Setting(AUTO, schema_only=True)
     limit_depth: bool = Setting(False)
     max_depth: int = Setting(4)
     min_cases: int = Setting(CompactOptions.min_cases)
-    class_weight: ClassWeight | None = Setting(None)
-    costs: NamedCosts | None = Setting(None, schema_only=True)
     scoring: str = Setting(CompactOptions.scoring)
     shrink: bool = Setting(True)
     smoothing: float | str = Setting(AUTO)
@@ -110,7 +97,6 @@ class OWCompactTree(FrontierWidget):
 
     def add_main_layout(self) -> None:
         super().add_main_layout()
-        self.pane: TreePane = self.panes.pane
         self.pane.selected = self.selected
         self.pane.changed.connect(self._on_selected)
 
@@ -124,7 +110,7 @@ class OWCompactTree(FrontierWidget):
 
     def suit_target(self) -> None:
         super().suit_target()
-        self.word_option("smoothing", _SHRINKING_NUMBERS if self._has_number else _SHRINKING)
+        self.word_option("smoothing", _SHRINKING_NUMBERS if self.has_number else _SHRINKING)
 
     def size_text(self) -> str:
         assert self.model

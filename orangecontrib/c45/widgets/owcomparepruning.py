@@ -20,7 +20,7 @@ from ..study.comparison import TESTED, unitless
 from ..study.measures import more_is_better
 from ..study.statistics import pareto_front
 from .pruning import GRAFTING_LABELS, LABELS
-from .shared.text import as_html, wrapped
+from .shared.text import as_html, report_rows, wrapped
 from .studies.comparison_table import KEY, ComparisonTable
 from .studies.measures import Row, tooltip
 from .studies.pareto_plot import ParetoPlot, Point
@@ -118,11 +118,8 @@ class OWComparePruning(ScoringWidget):
         del self.learners[index]
 
     def takes_numbers(self) -> bool:
-        return (
-            any(each.incompatibility_reason(self.data.domain) is None for each in self.learners)
-            if self.data is not None
-            else False
-        )
+        assert self.data is not None
+        return any(each.incompatibility_reason(self.data.domain) is None for each in self.learners)
 
     def job(self) -> Callable[..., Any] | None:
         ticked = [] if self.is_numeric else self.ticked
@@ -197,6 +194,6 @@ class OWComparePruning(ScoringWidget):
             return
         chosen = self.selection if self.selection in self.study.learners else None
         self.report_study([("Baseline", self.baseline_combo.currentText()), ("Chosen", chosen)])
-        self.report_table("Results", [list(map(as_html, row)) for row in self.table.texts()], header_rows=1)
+        report_rows(self, "Results", self.table.texts())
         self.report_caption(as_html(KEY))
         self.report_confusion()

@@ -5,8 +5,8 @@ from AnyQt.QtWidgets import QComboBox, QFrame, QHBoxLayout, QLabel, QSplitter, Q
 from Orange.base import Model
 from Orange.data import Table
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
-from Orange.widgets.widget import Input, Msg, Output, OWWidget
+from Orange.widgets.utils.concurrent import TaskState
+from Orange.widgets.widget import Input, Msg, Output
 
 from ..common import data_warnings
 from ..common.wording import one_line
@@ -14,16 +14,14 @@ from ..explain.one_row import OneRow
 from ..explain.rows import ExplainedRows
 from ..models.model import BaseModel
 from ..nodes.scorecards import NamedCard, PointsTarget
-from ..precompile import background, parts
 from .explaining.chart import Chart
 from .explaining.row_loader import RowLoader
 from .explaining.row_table import RowTable
 from .explaining.story import story_html
 from .shared.painting import Look
-from .shared.saving import SAFE_GRAPH_WRITERS
-from .shared.sql_inputs import SqlErrors, takes_sql
-from .shared.tasks import cause_of, progress_of
-from .shared.text import AsText, as_html, html_items, report_data, report_picture, wrapped
+from .shared.sql_inputs import takes_sql
+from .shared.tasks import TaskWidget, cause_of, progress_of
+from .shared.text import as_html, html_items, report_data, report_picture, wrapped
 
 __all__ = ["OWExplainRows"]
 
@@ -38,7 +36,7 @@ def _explain(model: BaseModel, data: Table, state: TaskState) -> tuple[Explained
         return rows, rows.to_table(), told
 
 
-class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
+class OWExplainRows(TaskWidget):
     name = "Explain Rows"
     description = "See why a tree, a rule list or a scorecard gives each row its prediction, and add the reasons."
     icon = "icons/ExplainRows.svg"
@@ -47,7 +45,6 @@ class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
 
     want_control_area = False
     graph_name = "chart.picture"
-    graph_writers = SAFE_GRAPH_WRITERS
 
     class Inputs:
         model = Input("Model", Model)
@@ -56,14 +53,10 @@ class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
     class Outputs:
         data = Output("Data", Table)
 
-    class Error(AsText, SqlErrors):
+    class Error(TaskWidget.Error):
         other_model = Msg(
             "'{}' cannot be explained here.\nConnect a model from C4.5, Compact Tree, C4.5 Rules or Scorecard."
         )
-        failed = Msg("{}")
-
-    class Warning(AsText, OWWidget.Warning):
-        about_data = Msg("{}")
 
     settings_version = 1
     row: int = Setting(0, schema_only=True)
@@ -71,9 +64,7 @@ class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
     target: str | None = Setting(None, schema_only=True)
 
     def __init__(self) -> None:
-        background.start_all(parts.FOR_C45)
-        OWWidget.__init__(self)
-        ConcurrentWidgetMixin.__init__(self)
+        super().__init__()
         self.model: BaseModel | None = None
         self.data: Table | None = None
         self.rows: ExplainedRows | None = None
@@ -225,5 +216,4 @@ class OWExplainRows(OWWidget, ConcurrentWidgetMixin):
     def onDeleteWidget(self) -> None:
         self._slow.stop()
         self.loader.shutdown()
-        self.shutdown()
         super().onDeleteWidget()

@@ -7,16 +7,15 @@ from AnyQt.QtCore import QSize, Qt, QTimer
 from AnyQt.QtWidgets import QComboBox, QFileDialog, QLabel, QSizePolicy
 from Orange.base import Model
 from Orange.widgets import gui
-from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
+from Orange.widgets.utils.concurrent import TaskState
 from Orange.widgets.utils.filedialogs import RecentPathsWComboMixin
-from Orange.widgets.widget import Msg, Output, OWWidget
+from Orange.widgets.widget import Msg, Output
 
 from ..common.wording import counted, listed, one_line
 from ..learners.loading import from_json
 from ..models.model import BaseModel
-from ..precompile import background, parts
-from .shared.tasks import cause_of
-from .shared.text import AsText, as_html, html_items, shortened
+from .shared.tasks import TaskWidget, cause_of
+from .shared.text import as_html, html_items, shortened
 
 __all__ = ["OWLoadJSONModel"]
 
@@ -30,7 +29,7 @@ def _load(path: Path, _: TaskState) -> BaseModel:
     return from_json(path.read_bytes())
 
 
-class OWLoadJSONModel(OWWidget, RecentPathsWComboMixin, ConcurrentWidgetMixin):
+class OWLoadJSONModel(TaskWidget, RecentPathsWComboMixin):
     name = "Load JSON Model"
     description = "Open a tree, a rule list or a scorecard that was saved as JSON."
     icon = "icons/LoadJSONModel.svg"
@@ -43,10 +42,10 @@ class OWLoadJSONModel(OWWidget, RecentPathsWComboMixin, ConcurrentWidgetMixin):
     class Outputs:
         model = Output("Model", Model)
 
-    class Error(AsText, OWWidget.Error):
+    class Error(TaskWidget.Error):
         unreadable = Msg("'{}' could not be opened.\n{}")
 
-    class Warning(AsText, OWWidget.Warning):
+    class Warning(TaskWidget.Warning):
         computed = Msg(
             "The model tests columns that were computed before training: {}.\n"
             "Give it rows that were prepared in the same way."
@@ -55,10 +54,8 @@ class OWLoadJSONModel(OWWidget, RecentPathsWComboMixin, ConcurrentWidgetMixin):
     settings_version = 1
 
     def __init__(self) -> None:
-        background.start_all(parts.FOR_C45)
-        OWWidget.__init__(self)
+        TaskWidget.__init__(self)
         RecentPathsWComboMixin.__init__(self)
-        ConcurrentWidgetMixin.__init__(self)
         self.model: BaseModel | None = None
         row = gui.hBox(self.controlArea, "File")
         self.file_combo.setSizeAdjustPolicy(QComboBox.AdjustToMinimumContentsLengthWithIcon)
@@ -135,5 +132,4 @@ class OWLoadJSONModel(OWWidget, RecentPathsWComboMixin, ConcurrentWidgetMixin):
 
     def onDeleteWidget(self) -> None:
         self._soon.stop()
-        self.shutdown()
         super().onDeleteWidget()

@@ -20,6 +20,7 @@ from ..models.learner import BaseLearner
 from ..study import size_curve, sweep_confidence
 from ..study.learners import percent
 from ..study.sweep import HALLS_FACTORS
+from .controls.fields import Choice
 from .pruning import GRAFTING_LABELS, LABELS, Pruning, applicable, value_text
 from .shared.text import report_rows, wrapped
 from .studies.curves_plot import Curve, CurvesPlot
@@ -85,12 +86,10 @@ class OWPruningCurves(ScoringWidget):
         box = gui.radioButtons(
             self.controlArea, self, "against", titles, box="Plot against", callback=self._axis_chosen
         )
-        gui.checkBox(box, self, "log_size", "Show nodes on a log scale", callback=self._draw)
+        gui.checkBox(box, self, "log_size", "Show nodes on a log scale", callback=self.show_measure)
 
-        self.grafting_combo = QComboBox(toolTip="Which child's subtree may take the place of a test.")
-        for key, title in GRAFTING_LABELS.items():
-            self.grafting_combo.addItem(title, key)
-        self.grafting_combo.currentIndexChanged.connect(self._grafting_chosen)
+        self.grafting_combo = Choice({}, toolTip="Which child's subtree may take the place of a test.")
+        self.grafting_combo.changed.connect(self._grafting_chosen)
         gui.vBox(self.controlArea, LABELS["grafting"]).layout().addWidget(self.grafting_combo)
         self._show_grafting()
         self._add_line_controls()
@@ -135,18 +134,15 @@ class OWPruningCurves(ScoringWidget):
 
     def _show_grafting(self) -> None:
         """A connected learner's kind is shown locked, and the user's own comes back without it."""
-        combo, given = self.grafting_combo, self._given
-        combo.blockSignals(True)
-        combo.setCurrentIndex(combo.findData(given.grafting if given else self.grafting))
-        combo.blockSignals(False)
-        combo.setEnabled(given is None)
+        self.grafting_combo.offer(GRAFTING_LABELS, self._given.grafting if self._given else self.grafting)
+        self.grafting_combo.setEnabled(self._given is None)
 
     def _axis_chosen(self) -> None:
         self._lines_box.setVisible(self.against == TRAINING_SIZE)
         self.settings_changed()
 
     def _grafting_chosen(self) -> None:
-        self.grafting = self.grafting_combo.currentData()
+        self.grafting = self.grafting_combo.value()
         self.settings_changed()
 
     def _ticks_changed(self) -> None:
@@ -195,16 +191,13 @@ class OWPruningCurves(ScoringWidget):
         self._offered = {name: each.options for name, each in learners.items() if isinstance(each, C45Learner)}
         self.selection_combo.clear()
         self.selection_combo.addItems(list(self._offered))
-        self._draw()
+        self.show_measure()
         self._show_selection()
 
     def _title(self, row: Row) -> str:
         return row["method"] if self._is_sweep else f"{row['method']}, {row['size']:,} rows"
 
     def show_measure(self) -> None:
-        self._draw()
-
-    def _draw(self) -> None:
         if self._summary.empty:
             curves = []
         elif self._is_sweep:

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from AnyQt.QtCore import QSize, Qt
+from AnyQt.QtCore import QSignalBlocker, QSize, Qt
 from AnyQt.QtWidgets import QLabel, QSpinBox
 from Orange.base import Model
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
-from Orange.widgets.widget import Input, Msg, Output, OWWidget
+from Orange.widgets.utils.concurrent import TaskState
+from Orange.widgets.widget import Input, Msg, Output
 
 from ..explain.inspection import Inspection, inspect
 from ..explain.relearning import learner_of
@@ -23,15 +23,13 @@ from ..precompile import background, parts
 from .inspector import facts, report
 from .inspector.controls import Controls
 from .inspector.details import Details
-from .inspector.rivals_box import RivalsBox
+from .inspector.rivals_box import RivalsBox, full_table
 from .inspector.stage_loader import StageLoader
 from .inspector.stepper import Stepper
 from .inspector.trees import GROWN, SIMPLIFIED, Sight, Trees
 from .pruning import Pruning
-from .shared.saving import SAFE_GRAPH_WRITERS
-from .shared.sql_inputs import SqlErrors, takes_sql
-from .shared.tasks import COMPILING, cause_of, progress_of
-from .shared.text import AsText
+from .shared.sql_inputs import takes_sql
+from .shared.tasks import TaskWidget, cause_of, progress_of
 
 __all__ = ["OWPruningInspector"]
 
@@ -47,7 +45,7 @@ def _inspect(
     return inspection, replay.after(bookmark["step"]) if resumes else replay.outcome
 
 
-class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
+class OWPruningInspector(TaskWidget):
     name = "Pruning Inspector"
     description = "See a C4.5 tree before and after pruning and grafting, and why each decision was taken."
     icon = "icons/PruningInspector.svg"
@@ -64,24 +62,21 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
         selected_data = Output("Selected Data", Table)
         learner = Output("Learner", C45Learner, dynamic=False)
 
-    class Error(AsText, SqlErrors):
+    class Error(TaskWidget.Error):
         other_model = Msg("'{}' is not a C4.5 model. Connect the Model output of the C4.5 widget.")
         searched = Msg(
             "A {} is found by search, so it has no pruning to show.\n"
             "See it in {}, or connect the Model output of the C4.5 widget."
         )
-        failed = Msg("{}")
 
-    class Warning(AsText, OWWidget.Warning):
+    class Warning(TaskWidget.Warning):
         cautions = Msg("{}")
 
-    class Information(AsText, OWWidget.Information):
-        compiling = Msg(COMPILING)
+    class Information(TaskWidget.Information):
         notes = Msg("{}")
         about_learner = Msg("{}")
 
     graph_name = "trees.picture"
-    graph_writers = SAFE_GRAPH_WRITERS
 
     settings_version = 1
     edits: dict[str, Any] = Setting({}, schema_only=True)
@@ -92,9 +87,7 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
     changes_only: bool = Setting(False)
 
     def __init__(self) -> None:
-        background.start_all(parts.FOR_C45)
-        OWWidget.__init__(self)
-        ConcurrentWidgetMixin.__init__(self)
+        super().__init__()
         self.model: Model | None = None
         self.data: Table | None = None
         self.pruning: Pruning | None = None
@@ -279,10 +272,9 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
         inspection, stage = self.inspection, self.stage
         n_rows = len(inspection.data) if inspection and inspection.data is not None else 0
         self._row_line.setEnabled(n_rows > 0)
-        self.row_box.blockSignals(True)
-        self.row_box.setMaximum(n_rows or self.row)
-        self.row_box.setValue(self.row)
-        self.row_box.blockSignals(False)
+        with QSignalBlocker(self.row_box):
+            self.row_box.setMaximum(n_rows or self.row)
+            self.row_box.setValue(self.row)
         if not (inspection and stage and n_rows and self.shows_row):
             hint = "Tick the box" if n_rows else "Connect Data"
             self.row_account.setText(f"{hint} to see a row's way through both trees.")
@@ -298,7 +290,8 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
         report.add_trees(self, self.inspection, self.trees)
         if node := self._selected_node():
             report.add_node(self, self.inspection.replay, self.stage, node, self.details)
-            report.add_contest(self, self.rivals.contest)
+            if self.rivals.contest:
+                self.report_raw("Tests tried at the node", full_table(self.rivals.contest))
         if self.shows_row and self.inspection.data is not None:
             self.report_raw(f"Row {self.row_box.value():,}", self.row_account.text())
 
@@ -307,5 +300,4 @@ class OWPruningInspector(OWWidget, ConcurrentWidgetMixin):
         self.loader.cancel()
         self.loader.shutdown()
         self.rivals.shutdown()
-        self.shutdown()
         super().onDeleteWidget()

@@ -9,13 +9,11 @@ from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Output
 
 from ..common.option_table import AUTO
-from ..data.class_weights import ClassWeight
 from ..exports.notebook import card_html
 from ..learners.scorecard.learner import ScorecardLearner
 from ..learners.scorecard.model import ScorecardModel
 from ..learners.scorecard.options import CHOOSING, CLASSES, SIZE, ScorecardOptions
 from ..precompile import parts
-from .controls.cost_editor import NamedCosts
 from .controls.costs_field import CostsField
 from .controls.search_widget import row_outputs
 from .scorecard.frontier import CardFrontier
@@ -39,7 +37,7 @@ class OWScorecard(FrontierWidget):
     FRONTIER, PANE, PICTURES_MODEL = CardFrontier, CardPane, False
     FIELDS = FrontierWidget.FIELDS | {
         "max_tests": partial(SizeField, ScorecardOptions.declared()["max_tests"]),
-        "costs": partial(CostsField, "total", "These costs move the cut-off"),
+        "costs": partial(CostsField, "These costs move the cut-off, and each total predicts its cheapest class."),
     }
 
     class Outputs(OWBaseLearner.Outputs):
@@ -49,8 +47,6 @@ class OWScorecard(FrontierWidget):
     max_tests: int | str = Setting(AUTO, schema_only=True)
     max_depth: int = Setting(ScorecardOptions.max_depth)
     min_cases: int = Setting(ScorecardOptions.min_cases)
-    class_weight: ClassWeight | None = Setting(None)
-    costs: NamedCosts | None = Setting(None, schema_only=True)
     scoring: str = Setting(ScorecardOptions.scoring)
     random_state: int = Setting(ScorecardOptions.random_state)
     #: The keys of the ticked lines, and that of the selected one.
@@ -62,7 +58,6 @@ class OWScorecard(FrontierWidget):
 
     def add_main_layout(self) -> None:
         super().add_main_layout()
-        self.pane: CardPane = self.panes.pane
         self.pane.ticked, self.pane.selected = self.ticked, self.selected
         self.pane.changed.connect(self._on_answer)
 

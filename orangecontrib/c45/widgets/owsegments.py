@@ -7,8 +7,8 @@ from Orange.base import Model
 from Orange.data import Table
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME, create_annotated_table
-from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
-from Orange.widgets.widget import Input, Msg, Output, OWWidget
+from Orange.widgets.utils.concurrent import TaskState
+from Orange.widgets.widget import Input, Msg, Output
 
 from ..common import data_warnings
 from ..common.wording import one_line
@@ -17,10 +17,9 @@ from ..models.model import BaseModel
 from ..models.segments.check import label_of_interest
 from .segments.plot import SegmentPlot
 from .segments.table import SegmentTable
-from .shared.saving import SAFE_GRAPH_WRITERS
-from .shared.sql_inputs import SqlErrors, takes_sql
-from .shared.tasks import cause_of, progress_of
-from .shared.text import AsText, as_html, html_items, report_data, report_picture, wrapped
+from .shared.sql_inputs import takes_sql
+from .shared.tasks import TaskWidget, cause_of, progress_of
+from .shared.text import as_html, html_items, report_data, report_picture, report_rows, wrapped
 
 __all__ = ["OWSegments"]
 
@@ -34,7 +33,7 @@ def _check(model: BaseModel, data: Table, target: str | None, state: TaskState) 
     return checked, checked.to_table(), told
 
 
-class OWSegments(OWWidget, ConcurrentWidgetMixin):
+class OWSegments(TaskWidget):
     name = "Segments"
     description = "Check each leaf, rule or band of a score on new data, and see which differ from training."
     icon = "icons/Segments.svg"
@@ -43,7 +42,6 @@ class OWSegments(OWWidget, ConcurrentWidgetMixin):
 
     want_control_area = False
     graph_name = "plot"  # Not its sheet: pyqtgraph's own SVG exporter fails on the paths that newer Qt writes.
-    graph_writers = SAFE_GRAPH_WRITERS
 
     class Inputs:
         data = Input("Data", Table)
@@ -54,12 +52,8 @@ class OWSegments(OWWidget, ConcurrentWidgetMixin):
         annotated_data = Output(ANNOTATED_DATA_SIGNAL_NAME, Table)
         segments = Output("Segments", Table)
 
-    class Error(AsText, SqlErrors):
+    class Error(TaskWidget.Error):
         other_model = Msg("'{}' has no segments.\nConnect a tree, a rule list or a scorecard of this add-on.")
-        failed = Msg("{}")
-
-    class Warning(AsText, OWWidget.Warning):
-        about_data = Msg("{}")
 
     settings_version = 1
     #: The class whose rate is shown, or None for the model's own.
@@ -68,8 +62,7 @@ class OWSegments(OWWidget, ConcurrentWidgetMixin):
     selection: list[str] = Setting([], schema_only=True)
 
     def __init__(self) -> None:
-        OWWidget.__init__(self)
-        ConcurrentWidgetMixin.__init__(self)
+        super().__init__()
         self.data: Table | None = None
         self.model: BaseModel | None = None
         self.checked: CheckedRows | None = None
@@ -178,13 +171,7 @@ class OWSegments(OWWidget, ConcurrentWidgetMixin):
         self.report_items(html_items({"Model": model.name, "Size": model._term.size_text(), "Shown": shown}))
         report_data(self, "Data", self.data)
         self.report_paragraph(as_html("\n".join([checked.summary(), *map(str, self.Warning.active)])))
-        lines = [[each.title for each in cells.columns]]
-        lines += [[each.text(row) for each in cells.columns] for row in cells.rows[:_MOST_REPORTED]]
-        self.report_table("Segments", [list(map(as_html, line)) for line in lines], header_rows=1)
+        report_rows(self, "Segments", self.table.texts(_MOST_REPORTED))
         if len(cells.rows) > _MOST_REPORTED:
             self.report_paragraph(f"These are the first {_MOST_REPORTED} of {len(cells.rows):,} segments.")
         report_picture(self, self.plot.sheet)
-
-    def onDeleteWidget(self) -> None:
-        self.shutdown()
-        super().onDeleteWidget()

@@ -13,7 +13,7 @@ from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Msg, Output
 
 from ..study.refits import MAX_FITS, stability
-from .shared.text import as_html
+from .shared.text import report_rows
 from .studies.stability_views import ColumnsTable, StabilityPlot
 from .studies.study_widget import StudyWidget, add_form, as_table
 
@@ -100,4 +100,4 @@ class OWStability(StudyWidget):
             return
         subsamples = f"{self.study._title}, stratified, seed {self._seed_used}"
         self.report_run([("Learner", subsamples), ("Groups", self.study.groups), ("Result", self.study.verdict)])
-        self.report_table("Columns", [list(map(as_html, row)) for row in self.table.texts()], header_rows=1)
+        report_rows(self, "Columns", self.table.texts())

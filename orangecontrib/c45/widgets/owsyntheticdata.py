@@ -8,12 +8,10 @@ from AnyQt.QtWidgets import QWidget
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
-from Orange.widgets.widget import Msg, Output, OWWidget
+from Orange.widgets.widget import Output
 
 from .. import synthetic
-from ..precompile import background, parts
-from .shared.tasks import cause_of
+from .shared.tasks import TaskWidget, cause_of
 from .studies.study_widget import add_form
 
 __all__ = ["OWSyntheticData"]
@@ -29,7 +27,7 @@ _FUNCTIONS = {5: "5: bands of age, salary and loan", 7: "7: linear in income and
 MAX_ROWS = 10_000_000
 
 
-class OWSyntheticData(OWWidget, ConcurrentWidgetMixin):
+class OWSyntheticData(TaskWidget):
     name = "Synthetic Data"
     description = "Generate structure-less or QUEST data, of any size, for studying how trees grow."
     icon = "icons/SyntheticData.svg"
@@ -38,9 +36,6 @@ class OWSyntheticData(OWWidget, ConcurrentWidgetMixin):
 
     class Outputs:
         data = Output("Data", Table)
-
-    class Error(OWWidget.Error):
-        failed = Msg("{}")
 
     want_main_area = False
     resizing_enabled = False
@@ -57,9 +52,7 @@ class OWSyntheticData(OWWidget, ConcurrentWidgetMixin):
     auto_commit = Setting(True)
 
     def __init__(self) -> None:
-        background.start_all(parts.FOR_C45)
-        OWWidget.__init__(self)
-        ConcurrentWidgetMixin.__init__(self)
+        super().__init__()
         self._sent_settings: list[tuple[str, str]] = []
 
         box = gui.radioButtons(
@@ -154,7 +147,3 @@ class OWSyntheticData(OWWidget, ConcurrentWidgetMixin):
 
     def send_report(self) -> None:
         self.report_items(self._sent_settings)
-
-    def onDeleteWidget(self) -> None:
-        self.shutdown()
-        super().onDeleteWidget()

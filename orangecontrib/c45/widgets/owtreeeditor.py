@@ -10,12 +10,10 @@ from AnyQt.QtWidgets import QAction, QFormLayout, QLabel, QSplitter
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Input, Msg
 
 from ..common.option_table import AUTO
 from ..common.wording import listed
-from ..data.class_weights import ClassWeight
 from ..explain.editing import Edit, Standing, edited, standing_of
 from ..learners.compact.learner import CompactTreeLearner
 from ..learners.compact.model import CompactTreeModel
@@ -24,14 +22,11 @@ from ..learners.editor import TreeEditor
 from ..models.tree_model import BaseTreeModel
 from ..nodes.outlines import Outline, outline_of
 from ..precompile import parts
-from .controls.cost_editor import NamedCosts
-from .controls.costs_field import CostsField
 from .controls.learner_widget import run_fitter
-from .controls.search_widget import SearchWidget, row_outputs
+from .controls.search_widget import SearchWidget
 from .editor.moves import quality_html
 from .editor.node_panel import NodePanel
 from .editor.pane import EditedTree
-from .shared.saving import SAFE_GRAPH_WRITERS
 from .shared.sql_inputs import takes_sql
 from .shared.tasks import cause_of
 from .shared.text import Items, as_html, html_items, report_data, report_picture, wrapped
@@ -41,8 +36,6 @@ __all__ = ["OWTreeEditor"]
 _WELCOME = "Connect data to build a tree by hand.\nConnect a tree as well to change that one."
 _SEARCH_ON = "The Learner output always keeps your tests. Without this, it only counts the leaves again."
 _START_OVER = "Go back to the tree on the input, or to a single leaf. Undo brings your edits back."
-#: The widget has no controls for these.
-_UNSHOWN = ("max_leaves", "smoothing")
 
 #: The settings `outline`, `base` and `selected`.
 _Step = tuple[Outline | None, Outline | None, int | None]
@@ -57,19 +50,15 @@ class OWTreeEditor(SearchWidget):
 
     COMPILED, LEARNER = parts.FOR_COMPACT_TREES, CompactTreeLearner
     SWITCHES = {"max_depth": "limit_depth"}
-    FIELDS = SearchWidget.FIELDS | {"costs": partial(CostsField, "leaf")}
+    UNSHOWN, WINDOW = ("max_leaves", "smoothing"), QSize(1440, 800)
     OUTCOME_ROOM, REMARK_ROOM = (1, 44), (4, 44)
 
     graph_name = "pane.picture"
-    graph_writers = SAFE_GRAPH_WRITERS
 
     class Inputs:
         data = Input("Data", Table, default=True)
         test_data = Input("Test Data", Table)
         tree = Input("Tree", BaseTreeModel)
-
-    class Outputs(OWBaseLearner.Outputs):
-        selected_data, annotated_data = row_outputs()
 
     class Warning(SearchWidget.Warning):
         refused = Msg("The tree stays as it was. {}")
@@ -90,8 +79,6 @@ class OWTreeEditor(SearchWidget):
     selected: int | None = Setting(0, schema_only=True)
     searches_on: bool = Setting(True)
     monotonic: dict[str, int] | None = Setting(None, schema_only=True)
-    costs: NamedCosts | None = Setting(None, schema_only=True)
-    class_weight: ClassWeight | None = Setting(None)
     min_cases: int = Setting(CompactOptions.min_cases)
     max_depth: int = Setting(4)
     limit_depth: bool = Setting(False)
@@ -113,17 +100,14 @@ class OWTreeEditor(SearchWidget):
         #: The node of the edit that is under way.
         self._edited: int | None = None
         super().__init__()
-        self.resize(self.sizeHint().boundedTo(self.screen().availableSize() * 0.92))
-
-    def sizeHint(self) -> QSize:
-        return QSize(1440, 800)
 
     def add_main_layout(self) -> None:
         box = gui.widgetBox(self.controlArea, "Tree", orientation=QFormLayout())
         self.quality = QLabel(textFormat=Qt.RichText)
         box.layout().addRow(self.quality)
         self.add_outcome(box)
-        self._boxes = [self.add_options(group) for group in (SIZE, CLASSES)]
+        for group in (SIZE, CLASSES):
+            self.add_options(group)
         self.add_constraints()
         box = self.add_options(CHOOSING)
         box.setTitle("Learner output")
@@ -157,11 +141,6 @@ class OWTreeEditor(SearchWidget):
             each.setToolTip(action.shortcut().toString(QKeySequence.NativeText))
         super().add_bottom_buttons()
         self.apply_button.hide()  # An edit is counted and sent at once.
-
-    def suit_target(self) -> None:
-        has_number = self.data is not None and self.data.domain.has_continuous_class
-        self.hide_options(_UNSHOWN + ("class_weight", "costs", "scoring") * has_number)
-        self._boxes[1].setVisible(not has_number)
 
     @Inputs.data
     def set_data(self, data: Table | None) -> None:

@@ -14,20 +14,18 @@ from Orange.base import Model
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin
-from Orange.widgets.widget import Input, Msg, Output, OWWidget
+from Orange.widgets.widget import Input, Msg, Output
 
 from ..common.saving import replacing
 from ..common.wording import counted
 from ..exports.columns import computed_note
 from ..exports.sql.dialects import DIALECTS
-from ..precompile import background, parts
 from .controls.fields import Choice
 from .export.dialogs import ask_picture_path, ask_text_path
 from .export.formats import CARD, FORMATS, PICTURE, RULES, TREE, Exportable, Format, Picture, Result, export, kind_of
 from .export.previews import PREVIEW_LINES, PictureView, excerpt
-from .shared.tasks import cause_of
-from .shared.text import AsText, as_html, html_items, wrapped
+from .shared.tasks import TaskWidget, cause_of
+from .shared.text import as_html, html_items, wrapped
 
 __all__ = ["OWTreeExport"]
 
@@ -46,7 +44,7 @@ _PICTURE_LIMITS = {
 _EMPTY = "Leave out a tree's rules that no training case reaches, from the Rules format and the Rules output."
 
 
-class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
+class OWTreeExport(TaskWidget):
     name = "Tree Export"
     description = (
         "Copy or save a tree, a rule list or a scorecard as text, SQL, PMML, Python, JSON, a picture and more."
@@ -63,7 +61,7 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
     class Outputs:
         rules = Output("Rules", Table)
 
-    class Error(AsText, OWWidget.Error):
+    class Error(TaskWidget.Error):
         not_c45 = Msg(
             "'{}' is not a C4.5 model, a compact tree, a rule list or a scorecard.\n"
             "Connect the Model output of C4.5, Compact Tree, C4.5 Rules, Scorecard or Pruning Inspector."
@@ -71,7 +69,7 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
         refused = Msg("{}")
         not_saved = Msg("'{}' could not be saved: {}")
 
-    class Warning(AsText, OWWidget.Warning):
+    class Warning(TaskWidget.Warning):
         computed = Msg("{}")
         no_rules = Msg("There is no table of rules. {}")
 
@@ -90,9 +88,7 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
     folder: str = Setting("")
 
     def __init__(self) -> None:
-        background.start_all(parts.FOR_C45)
-        OWWidget.__init__(self)
-        ConcurrentWidgetMixin.__init__(self)
+        super().__init__()
         self.model: Exportable | None = None
         self.text = ""
         self.picture: Picture | None = None
@@ -306,7 +302,3 @@ class OWTreeExport(OWWidget, ConcurrentWidgetMixin):
             self.report_raw(f"<pre>{as_html(shown)}</pre>")
             if is_cut:
                 self.report_caption("The export is cut short here.")
-
-    def onDeleteWidget(self) -> None:
-        self.shutdown()
-        super().onDeleteWidget()

@@ -36,9 +36,9 @@ def choose(widget, title):
 
 def edit_costs(widget, cost, button):
     widget.costs_button.click()
-    matrix = widget.costs_dialog.editor.matrix
+    matrix = widget.costs_button.dialog.editor.matrix
     matrix.setData(matrix.index(1, 0), cost)
-    widget.costs_dialog.buttons.button(button).click()
+    widget.costs_button.dialog.buttons.button(button).click()
     return finish(widget)
 
 

@@ -14,11 +14,6 @@ from .fields import Choice
 from .number_box import NumberDelegate
 
 NONE, PER_CLASS = "none", "per_class"
-ABSENT_WEIGHTS = "The weights of {} are not used: the data has no such class."
-REPLACED_WEIGHTS = (
-    "The class weights are not used, because costs are set.\n"
-    "Both shift the predictions, and together they would multiply. To use the weights, clear the costs."
-)
 _MOST_ROWS = 4
 
 

@@ -5,15 +5,7 @@ from typing import Any
 
 from AnyQt.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from AnyQt.QtGui import QFont
-from AnyQt.QtWidgets import (
-    QGridLayout,
-    QHeaderView,
-    QLabel,
-    QLineEdit,
-    QPushButton,
-    QTableView,
-    QWidget,
-)
+from AnyQt.QtWidgets import QGridLayout, QHeaderView, QLabel, QLineEdit, QPushButton, QTableView, QWidget
 
 from ..shared.text import as_html
 from .number_box import NumberDelegate

@@ -1,4 +1,4 @@
-"""The field for the costs of a learner that searches."""
+"""The field for the costs of a learner that searches, or of a study."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,11 +15,13 @@ class CostsField(QPushButton):
 
     changed = Signal()
 
-    def __init__(self, decider: str, effect: str = "The search lowers these costs") -> None:
+    def __init__(self, use: str, caption: str = "") -> None:
+        """`use` is a sentence for the dialog. Without a `caption`, the button tells how many costs are set."""
         super().__init__(autoDefault=False)
+        self._caption = caption
         self._classes: Sequence[str] | None = None
         self._accepted = CostEditor()
-        self.dialog = CostsDialog(self, f"{effect}, and each {decider} predicts its cheapest class.")
+        self.dialog = CostsDialog(self, use)
         self.dialog.accepted.connect(self._on_accepted)
         self.clicked.connect(lambda: self.dialog.edit(self._accepted.costs(), self._classes))
 
@@ -29,7 +31,7 @@ class CostsField(QPushButton):
     def set_value(self, value: Any) -> None:
         self._accepted.set_costs(value)
         count = sum(map(len, self._accepted.costs().values()))
-        self.setText(f"{count:,} set…" if count else "None…")
+        self.setText(self._caption or (f"{count:,} set…" if count else "None…"))
 
     def set_classes(self, classes: Sequence[str] | None) -> None:
         self._classes = classes

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from AnyQt.QtCore import Signal
+from AnyQt.QtCore import QSignalBlocker, Signal
 from AnyQt.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QWidget
 
 from ...common.option_table import AUTO, Choices, Numbers, Option, WholeNumbers
@@ -11,11 +11,18 @@ from .number_box import NumberBox
 
 
 class Choice(QComboBox):
-    def __init__(self, titles: Mapping[str, str]) -> None:
-        super().__init__()
-        for key, title in titles.items():
-            self.addItem(title, key)
+    def __init__(self, titles: Mapping[str, str], **properties: Any) -> None:
+        super().__init__(**properties)
         self.changed = self.currentIndexChanged
+        self.offer(titles)
+
+    def offer(self, titles: Mapping[Any, str], value: Any = None) -> None:
+        """Lists these instead, and shows the value, or else the first. It does not emit `changed`."""
+        with QSignalBlocker(self):
+            self.clear()
+            for key, title in titles.items():
+                self.addItem(title, key)
+            self.setCurrentIndex(max(self.findData(value), 0))
 
     def value(self) -> str:
         return self.currentData()

@@ -1,6 +1,5 @@
 """The field in which the column of groups is chosen."""
 
-from AnyQt.QtCore import QSignalBlocker
 from Orange.data import Table
 
 from ...common import spelling
@@ -14,20 +13,16 @@ class GroupsField(Choice):
     """The choice is kept by name. If the data lacks that column it stays, so that the fit is refused and not misled."""
 
     def __init__(self) -> None:
-        super().__init__({})
-        self.setSizeAdjustPolicy(self.AdjustToMinimumContentsLengthWithIcon)
+        super().__init__({}, sizeAdjustPolicy=Choice.AdjustToMinimumContentsLengthWithIcon)
         self._names: list[str] = []
         self.set_value(None)
 
     def set_value(self, value: str | None) -> None:
-        (place,) = spelling.positions([value or ""], self._names)
-        names = [value if at == place else name for at, name in enumerate(self._names)] if value else self._names
-        with QSignalBlocker(self):
-            self.clear()
-            self.addItem("(None)", None)
-            for name in [*names, *[value] * (value is not None and place is None)]:
-                self.addItem(name, name)
-            self.setCurrentIndex(max(self.findData(value), 0))
+        names = self._names
+        if value:  # It takes the place of the data's spelling of it.
+            (place,) = spelling.positions([value], names)
+            names = [*names, value] if place is None else [*names[:place], value, *names[place + 1 :]]
+        self.offer({None: "(None)", **{name: name for name in names}}, value)
 
     def set_columns(self, data: Table | None) -> None:
         features = () if data is None or len(data.domain.attributes) > _MOST_FEATURES else data.domain.attributes

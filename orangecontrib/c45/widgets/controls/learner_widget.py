@@ -16,16 +16,21 @@ from Orange.widgets.widget import Msg
 
 from ...common import data_warnings
 from ...common.option_table import Choices, Numbers, Option, WholeNumbers
+from ...common.wording import listed
 from ...data import diagnoses
+from ...data.class_weights import ClassWeight
 from ...data.encoding import target_problem
 from ...models.learner import BaseLearner
 from ...precompile import background, parts
 from ..one_answer import why_one_answer
+from ..pruning import value_text
 from ..shared.sql_inputs import SqlErrors
 from ..shared.tasks import COMPILING, cause_of, progress_of
 from ..shared.text import AsText, Items, as_html, html_items, items_html, report_data, wrapped
-from .fields import Choice, field_for
+from .class_weight_field import ClassWeightField
+from .fields import field_for
 from .groups_field import GroupsField
+from .pruning_controls import ABSENT_CLASSES
 
 #: The level of `apply_as` at which Orange makes a new learner and a new model. Its name for that is private.
 _REFIT = getattr(OWBaseLearner, "_UPDATE", 2)
@@ -49,7 +54,7 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
     #: For an option that may be None: the setting of the check box that switches it on.
     SWITCHES: dict[str, str] = {}
     #: For an option of a kind of its own: what makes its field.
-    FIELDS: dict[str, Callable[[], QWidget]] = {"groups": GroupsField}
+    FIELDS: dict[str, Callable[[], QWidget]] = {"groups": GroupsField, "class_weight": ClassWeightField}
     #: What must be compiled for its first model.
     COMPILED: tuple[parts.Part, ...] = parts.FOR_C45
     #: What the widget calls its model.
@@ -65,6 +70,12 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
         about_fit = Msg("{}")
         about_later_data = Msg("Data that was given to this model elsewhere may not suit it.\n{}")
         cancelled = Msg("The fit was cancelled, so there is no model.")
+        absent_classes = Msg(ABSENT_CLASSES)
+        absent_weights = Msg("The weights of {} are not used: the data has no such class.")
+        replaced_weights = Msg(
+            "The class weights are not used, because costs are set.\n"
+            "Both shift the predictions, and together they would multiply. To use the weights, clear the costs."
+        )
 
     class Information(AsText, OWBaseLearner.Information):
         compiling = Msg(COMPILING)
@@ -74,13 +85,14 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
     _heard = Signal(str, list)
 
     groups: str | None = Setting(None, schema_only=True)
+    target_class: str | None = Setting(None, schema_only=True)
+    class_weight: ClassWeight | None = Setting(None)
 
     learner: Any
     model: Any
 
     def __init__(self) -> None:
         background.start_all(self.COMPILED)
-        self.choices: dict[str, Choice] = {}
         self.fields: dict[str, Any] = {}
         self._shown_options: dict[str, Option] = {}
         self._controls: dict[str, list[QWidget]] = {}
@@ -141,8 +153,6 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
             field = self.fields[name] = self.FIELDS[name]() if name in self.FIELDS else field_for(option)
             field.set_value(getattr(self, name))
             field.changed.connect(lambda: self._set_option(name, field.value()))
-            if type(field) is Choice:
-                self.choices[name] = field
         else:
             return [gui.checkBox(None, self, name, option.caption, callback=self.settings_changed)]
         if name not in self.SWITCHES:
@@ -179,6 +189,7 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
     def set_data(self, data: Table | None) -> None:
         self.data, self.model = data, None
         self.fields["groups"].set_columns(data)
+        self.fields["class_weight"].set_classes(diagnoses.class_names(data))
         self._data_warnings = [] if data is None else diagnoses.warnings_about(data)
         self.Warning.about_data("\n".join(self._data_warnings), shown=bool(self._data_warnings))
         note = None if data is None else diagnoses.note_about(data)
@@ -236,6 +247,9 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
         self._later_problems.clear()
         self.Warning.about_later_data.clear()
         self.Warning.about_fit.clear()
+        weights = self.fields["class_weight"]
+        self.Warning.absent_weights(listed(absent := weights.absent_classes()), shown=bool(absent))
+        self.Warning.replaced_weights(shown="class_weight" not in self.hidden_options and weights.is_replaced())
         if not self.check_data():
             self._finish()
             return
@@ -301,6 +315,8 @@ class LearnerWidget(OWBaseLearner, ConcurrentWidgetMixin, openclass=True):  # ty
 
     def reported(self, name: str, value: Any) -> Any:
         """An option's value as the report gives it."""
+        if name in ("class_weight", "costs", "smoothing", "confidence") and value is not None:
+            return value_text(name, value)
         check = self._shown_options[name].check
         return check.titles[value] if isinstance(check, Choices) else value
 

@@ -4,12 +4,14 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from AnyQt.QtWidgets import QWidget
+from AnyQt.QtCore import QSize
+from AnyQt.QtWidgets import QFormLayout, QWidget
 from Orange.data import Table
 from Orange.preprocess import Preprocess
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.utils.annotated_data import ANNOTATED_DATA_SIGNAL_NAME, create_annotated_table
+from Orange.widgets.utils.owlearnerwidget import OWBaseLearner
 from Orange.widgets.widget import Input, Msg, Output
 
 from ...common import data_warnings
@@ -20,14 +22,18 @@ from ...data.class_weights import BY_COSTS
 from ...learners.c45.options import C45Options
 from ...learners.searches.steering import STEERING
 from ..pruning import error_title, value_text
+from ..shared.saving import SAFE_GRAPH_WRITERS
 from ..shared.sql_inputs import takes_sql
 from ..shared.text import Items, html_items, wrapped
-from .class_weight_field import ABSENT_WEIGHTS, REPLACED_WEIGHTS, ClassWeightField
 from .constraints_columns import NO_CLASS
 from .constraints_field import ConstraintsField
+from .cost_editor import NamedCosts
+from .costs_field import CostsField
 from .fields import field_for
 from .learner_widget import LearnerWidget
-from .pruning_controls import ABSENT_CLASSES
+
+#: The options that a numeric target has no use for.
+FOR_CLASSES = ("class_weight", "costs", "scoring")
 
 
 def row_outputs() -> tuple[Output, Output]:
@@ -36,14 +42,20 @@ def row_outputs() -> tuple[Output, Output]:
 
 
 class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
-    """A subclass adds a `CostsField` to `FIELDS`, and the `row_outputs` to its outputs."""
+    """A subclass fills the main area, and says which rows are selected there."""
+
+    #: The groups of the options, which each get a box, and the options that get no control.
+    GROUPS: tuple[str, ...]
+    UNSHOWN: tuple[str, ...] = ()
+    WINDOW = QSize(1400, 780)
 
     want_main_area = resizing_enabled = True
+    graph_writers = SAFE_GRAPH_WRITERS
     #: For the report, which tells of the learner and not of edits that wait for Apply.
     _applied_constraints: Items = ()
 
     FIELDS = LearnerWidget.FIELDS | {
-        "class_weight": ClassWeightField,
+        "costs": partial(CostsField, "The search lowers these costs, and each leaf predicts its cheapest class."),
         "random_state": partial(field_for, C45Options.declared()["random_state"]),  # A spin box ends at 2³¹.
     }
 
@@ -51,15 +63,15 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
         data = Input("Data", Table)
         preprocessor = Input("Preprocessor", Preprocess)
 
+    class Outputs(OWBaseLearner.Outputs):
+        selected_data, annotated_data = row_outputs()
+
     class Warning(LearnerWidget.Warning):
-        absent_classes = Msg(ABSENT_CLASSES)
-        absent_weights = Msg(ABSENT_WEIGHTS)
-        replaced_weights = Msg(REPLACED_WEIGHTS)
         no_costs = Msg("No costs are set, so every error costs 1.\nEnter them with the Costs button.")
         left_out = Msg("{}")
 
     settings_version = 1
-    target_class: str | None = Setting(None, schema_only=True)
+    costs: NamedCosts | None = Setting(None, schema_only=True)
     ordered: dict[str, list[str]] | None = Setting(None, schema_only=True)
     digits: int | None = Setting(None, schema_only=True)
 
@@ -68,6 +80,20 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
         """A workflow from before the class of interest gets none, so that its learner stays the same."""
         if "costs" in settings:  # The defaults that Orange keeps for new widgets come here too, and have no costs.
             settings.setdefault("target_class", NO_CLASS)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.resize(self.WINDOW.boundedTo(self.screen().availableSize() * 0.92))
+
+    def sizeHint(self) -> QSize:
+        return self.WINDOW
+
+    def add_main_layout(self) -> None:
+        for group in self.GROUPS:
+            self.add_options(group)
+        self.add_constraints()
+        self.add_outcome(gui.widgetBox(self.controlArea, self.NOUN.capitalize(), orientation=QFormLayout()))
+        gui.rubber(self.controlArea)
 
     def add_constraints(self) -> None:
         names = self.LEARNER.OPTIONS.declared(STEERING)
@@ -94,13 +120,18 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
         super().set_data(data)
         self.suit_target()
         self.constraints.set_data(data)
-        for name in ("class_weight", "costs"):
-            self.fields[name].set_classes(diagnoses.class_names(data))
+        self.fields["costs"].set_classes(diagnoses.class_names(data))
         if self.chosen_options() != before or self.Warning.outdated_learner.is_shown():
             self.learner = None
 
+    @property
+    def has_number(self) -> bool:
+        return self.LEARNER.TAKES_NUMBERS and self.data is not None and self.data.domain.has_continuous_class
+
     def suit_target(self) -> None:
         """Shows the controls that the data's target has a use for."""
+        self.hide_options(self.UNSHOWN + FOR_CLASSES * self.has_number)
+        self.fields["costs"].parentWidget().setVisible(not self.has_number)
 
     @Inputs.preprocessor
     def set_preprocessor(self, preprocessor: Preprocess | None) -> None:
@@ -117,13 +148,10 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
         return {name: value for name, value in chosen.items() if name not in self.hidden_options}
 
     def update_model(self) -> None:
-        for message, name in ((self.Warning.absent_weights, "class_weight"), (self.Warning.absent_classes, "costs")):
-            absent = self.fields[name].absent_classes()
-            message(listed(absent), shown=bool(absent))
-        has_classes = "costs" not in self.hidden_options
-        self.Warning.replaced_weights(shown=has_classes and self.fields["class_weight"].is_replaced())
+        absent = self.fields["costs"].absent_classes()
+        self.Warning.absent_classes(listed(absent), shown=bool(absent))
         wants_costs = self.class_weight == BY_COSTS or self.scoring == "cost"
-        self.Warning.no_costs(shown=has_classes and wants_costs and not self.learner.options.costs)
+        self.Warning.no_costs(shown=wants_costs and not self.has_number and not self.learner.options.costs)
         self.Warning.left_out(self.constraints.left_out(), shown=bool(self.constraints.left_out()))
         self._applied_constraints = self.constraints.report_items()
         super().update_model()
@@ -160,9 +188,6 @@ class SearchWidget(LearnerWidget, openclass=True):  # type: ignore[call-arg]
         return {"Strength of shrinking chosen": None if strength is None else value_text("smoothing", strength)}
 
     def reported(self, name: str, value: Any) -> Any:
-        if value == AUTO:
-            return value_text("smoothing", value)
         if (name, value) == ("scoring", "error"):
             return error_title(bool(self.learner.options.class_weight), bool(self.learner.options.costs))
-        is_worded = name in ("class_weight", "costs", "smoothing", "confidence") and value is not None
-        return value_text(name, value) if is_worded else super().reported(name, value)
+        return super().reported(name, value)

@@ -1,9 +1,8 @@
 """The buttons that edit a node, each beside what it would do to the tree's quality."""
 
 from collections.abc import Sequence
-from functools import partial
 
-from AnyQt.QtCore import QSignalBlocker, Qt, Signal
+from AnyQt.QtCore import Qt, Signal
 from AnyQt.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy, QSpinBox, QWidget
 
 from ...explain.editing import Scores
@@ -46,7 +45,7 @@ class Moves(QWidget):
         self.measure = Choice({})
         self.measure.changed.connect(self._show_effects)
         self.buttons = [
-            QPushButton(title, autoDefault=False, clicked=partial(self._ask, move))
+            QPushButton(title, autoDefault=False, clicked=lambda _, move=move: self.asked.emit(move))
             for move, title in enumerate(["Split", "Prune", "Graft", "Graft"])
         ]
         self.effects = [[QLabel(alignment=Qt.AlignCenter) for _ in range(2)] for _ in self.buttons]
@@ -69,18 +68,11 @@ class Moves(QWidget):
         grid.addWidget(self.regrow, 6, 0)
         grid.addWidget(self.leaves, 6, 1)
 
-    def _ask(self, move: int, *_: object) -> None:
-        self.asked.emit(move)
-
     def present(self, node: Node, target: Target, now: Scores, aim: str) -> None:
         """The measure that the user chose stays, until the options aim at another."""
         self._target, self._now, self._after = target, now, {}
         wanted, self._aim = self.measure.value() if aim == self._aim else aim, aim
-        with QSignalBlocker(self.measure):
-            self.measure.clear()
-            for name in now[0]:
-                self.measure.addItem(TITLES[name], name)
-            self.measure.setCurrentIndex(max(self.measure.findData(wanted), 0))
+        self.measure.offer({name: TITLES[name] for name in now[0]}, wanted)
         self.buttons[SPLIT].setText("Change Test" if node.children else "Split")
         for side, button in enumerate(self.buttons[GRAFT_FIRST:]):
             child = node.children[side] if node.children else None

@@ -80,15 +80,12 @@ class NodePanel(QWidget, ConcurrentMixin):
         for part in (self._sign, self.threshold, self._unknowns, self.unknown):
             line.addWidget(part)
         self._unknowns.setAlignment(Qt.AlignRight | Qt.AlignVCenter)
-        for part, stretch in (
-            (self.heading, 0),
-            (self.columns, 2),
-            (self._charts, 3),
-            (self.verdict, 0),
-            (self.moves, 0),
-        ):
-            column.addWidget(part, stretch)
-        column.insertLayout(3, line)
+        column.addWidget(self.heading)
+        column.addWidget(self.columns, 2)
+        column.addWidget(self._charts, 3)
+        column.addLayout(line)
+        column.addWidget(self.verdict)
+        column.addWidget(self.moves)
 
     def suspend(self) -> None:
         """What it shows is about to be out of date."""
@@ -110,12 +107,7 @@ class NodePanel(QWidget, ConcurrentMixin):
         self._standing, tree = standing._replace(editor=editor), editor.named_tree
         at, self.plot.digits = tree.nodes[node], editor.options.digits
         title = f"<b>Node {node}:</b> {as_html(shortened(one_line(str(at.condition or 'all cases')), _LONGEST_TITLE))}"
-        self._say(
-            self.heading,
-            [title],
-            standing.faults.get(node, []),
-            _cases_text(at, tree.target),
-        )
+        self._say(self.heading, [title], standing.faults.get(node, []), _cases_text(at, tree.target))
         self.moves.present(at, tree.target, standing.scores, aim_of(editor.options))
         self.start(_look, self._standing, node, test_data)
 
@@ -136,11 +128,10 @@ class NodePanel(QWidget, ConcurrentMixin):
         self._say(self.verdict, [], [cause_of(error)])
 
     def _show_choices(self, choices: Choices) -> None:
-        rows = []
-        for draft, words, gain in choices.candidates:
-            rows.append(
-                [draft.column, "–" if gain is None else f"{gain:.1%}", words.removeprefix(draft.column).strip()]
-            )
+        rows = [
+            [draft.column, "–" if gain is None else f"{gain:.1%}", words.removeprefix(draft.column).strip()]
+            for draft, words, gain in choices.candidates
+        ]
         self._choices = Choices([], None, [])  # No column is drafted while the table is filled.
         self.columns.model().wrap(rows)
         self.columns.model().setHorizontalHeaderLabels(["Column", "Gain", "Best test"])

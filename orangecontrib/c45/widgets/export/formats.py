@@ -36,11 +36,8 @@ class Format(NamedTuple):
         return {RULES: self.about_rules, CARD: self.about_card}.get(kind) or self.about
 
     def title_for(self, kind: str) -> str:
-        return (
-            self.title
-            if kind in self.kinds
-            else f"{self.title} ({'trees and lists' if RULES in self.kinds else 'trees'} only)"
-        )
+        only = "trees and lists" if RULES in self.kinds else "trees"
+        return self.title if kind in self.kinds else f"{self.title} ({only} only)"
 
 
 PICTURE = "picture"

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from AnyQt.QtCore import Qt, Signal
+from AnyQt.QtCore import QSignalBlocker, Qt, Signal
 from AnyQt.QtWidgets import QHBoxLayout, QLabel, QPushButton, QSlider, QVBoxLayout, QWidget
 
 from ...common.option_table import AUTO
@@ -86,9 +86,8 @@ class Controls(QWidget):
 
     def show_confidence(self, factor: float) -> None:
         distances = [abs(math.log(stop / 100 / factor)) for stop in STOPS]
-        self.slider.blockSignals(True)
-        self.slider.setValue(distances.index(min(distances)))
-        self.slider.blockSignals(False)
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(distances.index(min(distances)))
 
     def _on_slide(self, position: int) -> None:
         self.pruning.set_state(self.pruning.state() | {"confidence": round(STOPS[position] / 100, 12)})

@@ -4,14 +4,12 @@ from Orange.widgets.widget import OWWidget
 
 from ...explain.inspection import Inspection
 from ...explain.replay import Replay, Stage
-from ...explain.rivals import Contest
 from ...learners.c45.options import C45Options
 from ...nodes.trees import Node
 from ..pruning import describe, value_text
 from ..shared.text import as_html, html_items, report_data, report_picture
 from . import facts
 from .details import Details
-from .rivals_box import full_table
 from .trees import Trees
 
 
@@ -38,8 +36,3 @@ def add_node(widget: OWWidget, replay: Replay, stage: Stage, node: Node, details
         items.append(("Prediction", prediction))
     items.append(("Outcome", replay.account(stage, node.origin)))
     widget.report_items("Selected node", html_items(items))
-
-
-def add_contest(widget: OWWidget, contest: Contest | None) -> None:
-    if contest:
-        widget.report_raw("Tests tried at the node", full_table(contest))

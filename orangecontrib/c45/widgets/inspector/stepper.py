@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from AnyQt.QtCore import QEvent, QLineF, QPointF, QSize, Qt, QTimer, Signal
+from AnyQt.QtCore import QEvent, QLineF, QPointF, QSignalBlocker, QSize, Qt, QTimer, Signal
 from AnyQt.QtGui import QIcon, QMouseEvent, QPainter, QPaintEvent, QPixmap, QPolygonF
 from AnyQt.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QSlider, QToolButton, QWidget
 
@@ -90,10 +90,9 @@ class Stepper(QWidget):
     def set_steps(self, steps: Sequence[Step], step: int) -> None:
         """Does not emit `moved`."""
         self.timeline.steps = steps
-        self.timeline.blockSignals(True)
-        self.timeline.setRange(0, len(steps))
-        self.timeline.setValue(step)
-        self.timeline.blockSignals(False)
+        with QSignalBlocker(self.timeline):
+            self.timeline.setRange(0, len(steps))
+            self.timeline.setValue(step)
         self.timeline.update()
         self.position.setMinimumWidth(self.fontMetrics().horizontalAdvance(f" Step {len(steps):,} of {len(steps):,}"))
         self.setEnabled(bool(steps))

@@ -2,18 +2,25 @@
 
 from collections.abc import Iterable
 
-from AnyQt.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QRectF, QSize, Qt, QTimer, Signal
-from AnyQt.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent
-from AnyQt.QtWidgets import QHeaderView, QStyle, QStyleOptionViewItem, QTableView
+from AnyQt.QtCore import (
+    QModelIndex,
+    QRectF,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    QTimer,
+)
+from AnyQt.QtGui import QPainter, QPaintEvent, QPalette
+from AnyQt.QtWidgets import QHeaderView, QStyle, QStyleOptionViewItem
 
 from ...nodes.rule_lists import NamedRules
 from ..shared.painting import paint_notice, paint_shares, write
-from ..shared.tables import PADDING, Padded, RowsView
+from ..shared.tables import PADDING, ConditionsView, Padded
 from .cells import CLASS, CONDITIONS, PROBABILITIES, RuleCells
 
 _BAR = 8
 #: In average letters.
-_WIDEST_CLASS, _PROBABILITIES_WIDTH, _NARROWEST_CONDITIONS = 24, 30, 40
+_WIDEST_CLASS, _PROBABILITIES_WIDTH = 24, 30
 
 
 class _Probabilities(Padded):
@@ -35,58 +42,38 @@ class _Probabilities(Padded):
         painter.restore()
 
 
-class RuleTable(RowsView):
+class RuleTable(ConditionsView):
     """It cannot be sorted, since the order of the rules is part of the model."""
 
-    #: The user has selected other rules.
-    chosen = Signal()
+    NARROWEST = 40
 
     def __init__(self) -> None:
-        super().__init__(selectionMode=QTableView.ExtendedSelection, verticalScrollMode=QTableView.ScrollPerPixel)
-        self.cells, self.placeholder, self._is_presenting = RuleCells(self), "", False
+        super().__init__()
+        self.cells, self.placeholder = RuleCells(self), ""
         self.setModel(self.cells)
         self.setItemDelegateForColumn(PROBABILITIES, _Probabilities(self))
         self.horizontalHeader().setSectionsClickable(False)
         self.horizontalHeader().setSectionResizeMode(CONDITIONS, QHeaderView.Fixed)
         self._soon = QTimer(self, singleShot=True, interval=100, timeout=self.resizeRowsToContents)
-        self.horizontalHeader().sectionResized.connect(self._fill_width)
-        self.selectionModel().selectionChanged.connect(lambda: self._is_presenting or self.chosen.emit())
+        self.horizontalHeader().sectionResized.connect(self.fill_width)
 
     def present(self, listed: NamedRules | None, selected: Iterable[int], placeholder: str) -> None:
-        self.placeholder, self._is_presenting = placeholder, True
-        self.cells.set_rules(listed)
-        self.select(selected)
-        self._is_presenting = False
+        self.placeholder = placeholder
+        with QSignalBlocker(self):
+            self.cells.set_rules(listed)
+            self.select_places(selected)
         self.horizontalHeader().setVisible(listed is not None)
         letter = self.fontMetrics().averageCharWidth()
         self.resizeColumnsToContents()
         self.setColumnWidth(CLASS, min(self.columnWidth(CLASS), _WIDEST_CLASS * letter))
         self.setColumnWidth(PROBABILITIES, _PROBABILITIES_WIDTH * letter)
-        self._fill_width()
+        self.fill_width()
         self._soon.stop()
         self.resizeRowsToContents()
 
-    def select(self, places: Iterable[int]) -> None:
-        selection = QItemSelection()
-        for place in places:
-            selection.select(self.cells.index(place, 0), self.cells.index(place, PROBABILITIES))
-        self.selectionModel().select(selection, QItemSelectionModel.ClearAndSelect)
-
-    def selected(self) -> list[int]:
-        """The places of the selected rules."""
-        spans = self.selectionModel().selection()
-        return sorted({place for span in spans for place in range(span.top(), span.bottom() + 1)})
-
-    def _fill_width(self) -> None:
-        """Qt's own stretching would squeeze the conditions to nothing in a narrow window."""
-        others = self.horizontalHeader().length() - self.columnWidth(CONDITIONS)
-        least = _NARROWEST_CONDITIONS * self.fontMetrics().averageCharWidth()
-        self.setColumnWidth(CONDITIONS, max(self.viewport().width() - others, least))
+    def fill_width(self) -> None:
+        super().fill_width()
         self._soon.start()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fill_width()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -4,18 +4,22 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
-from AnyQt.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
-from AnyQt.QtGui import QFont, QResizeEvent
+from AnyQt.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QSignalBlocker,
+    Qt,
+)
+from AnyQt.QtGui import QFont
 from AnyQt.QtWidgets import QTableView
 
 from ...explain.segments import CheckedRows
 from ..shared.painting import amount
-from ..shared.tables import RowsView
+from ..shared.tables import CONDITIONS, ConditionsView
 from ..shared.text import shortened, wrapped
 
-_CONDITION = 1
 #: In letters.
-_NARROWEST_CONDITION, _LONGEST_CONDITION = 30, 1000
+_LONGEST_CONDITION = 1000
 #: Past so many segments, measuring each would be slow, and a condition is cut to one line.
 _MOST_WRAPPED = 100
 
@@ -76,15 +80,14 @@ class _Cells(QAbstractTableModel):
     def headerData(self, section: int, side: Qt.Orientation, role: int = Qt.DisplayRole) -> Any:
         if side != Qt.Horizontal or not 0 <= section < len(self.columns):
             return None
-        return {Qt.DisplayRole: self.columns[section].title, Qt.ToolTipRole: wrapped(self.columns[section].tip)}.get(
-            role
-        )
+        column = self.columns[section]
+        return {Qt.DisplayRole: column.title, Qt.ToolTipRole: wrapped(column.tip)}.get(role)
 
     def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
         row, column = self.rows[index.row()], self.columns[index.column()]
         if role == Qt.DisplayRole:
             return column.text(row)
-        if role == Qt.ToolTipRole and index.column() == _CONDITION:
+        if role == Qt.ToolTipRole and index.column() == CONDITIONS:
             return wrapped(column.text(row))
         if role == Qt.TextAlignmentRole:
             return int(Qt.AlignVCenter | (Qt.AlignLeft if column.key in ("condition", "differs") else Qt.AlignRight))
@@ -95,13 +98,12 @@ class _Cells(QAbstractTableModel):
         return None
 
 
-class SegmentTable(RowsView):
-    #: The user has selected other segments.
-    chosen = Signal()
+class SegmentTable(ConditionsView):
+    NARROWEST = 30
 
     def __init__(self) -> None:
-        super().__init__(selectionMode=QTableView.ExtendedSelection, verticalScrollMode=QTableView.ScrollPerPixel)
-        self.cells, self._is_presenting = _Cells(self), False
+        super().__init__()
+        self.cells = _Cells(self)
         self._checked: CheckedRows | None = None
         self.setModel(self.cells)
         header = self.horizontalHeader()
@@ -109,14 +111,13 @@ class SegmentTable(RowsView):
         header.setSortIndicatorShown(True)
         header.setSortIndicator(0, Qt.AscendingOrder)
         header.sortIndicatorChanged.connect(lambda: self._list(self.selected()))
-        self.selectionModel().selectionChanged.connect(lambda: self._is_presenting or self.chosen.emit())
 
     def present(self, checked: CheckedRows | None, selected: Iterable[int] = ()) -> None:
         self._checked = checked
         self._list(selected)
 
     def _list(self, selected: Iterable[int]) -> None:
-        cells, header, self._is_presenting = self.cells, self.horizontalHeader(), True
+        cells, header = self.cells, self.horizontalHeader()
         cells.beginResetModel()
         cells.columns, cells.rows = columns_of(self._checked) if self._checked else [], []
         if self._checked:
@@ -125,29 +126,20 @@ class SegmentTable(RowsView):
             cells.rows = list(self._checked.frame.sort_values(key, ascending=rises, kind="stable").itertuples())
         cells.endResetModel()
         self.resizeColumnsToContents()
-        self._fill_width()
-        self.select(selected)
-        self._is_presenting = False
+        self.fill_width()
+        with QSignalBlocker(self):
+            self.select(selected)
 
     def select(self, numbers: Iterable[int]) -> None:
-        selection, wanted = QItemSelection(), set(numbers)
-        is_wanted = [row.segment in wanted for row in self.cells.rows]
-        for first, stop in np.flatnonzero(np.diff([False, *is_wanted, False])).reshape(-1, 2).tolist():
-            selection.select(self.cells.index(first, 0), self.cells.index(stop - 1, len(self.cells.columns) - 1))
-        self.selectionModel().select(selection, QItemSelectionModel.ClearAndSelect)
+        wanted = set(numbers)
+        self.select_places(place for place, row in enumerate(self.cells.rows) if row.segment in wanted)
 
     def selected(self) -> list[int]:
         """The segments' numbers."""
-        spans = self.selectionModel().selection()
-        return sorted({row.segment for span in spans for row in self.cells.rows[span.top() : span.bottom() + 1]})
+        return sorted(self.cells.rows[place].segment for place in self.selected_places())
 
-    def _fill_width(self) -> None:
-        room = self.viewport().width() - self.horizontalHeader().length() + self.columnWidth(_CONDITION)
-        self.setColumnWidth(_CONDITION, max(room, _NARROWEST_CONDITION * self.fontMetrics().averageCharWidth()))
+    def fill_width(self) -> None:
+        super().fill_width()
         self.setWordWrap(len(self.cells.rows) <= _MOST_WRAPPED)
         if self.wordWrap():
             self.resizeRowsToContents()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fill_width()

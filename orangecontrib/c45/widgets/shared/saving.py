@@ -17,5 +17,5 @@ def _safely(writer: type) -> type:
     return type(writer.__name__, (), described | {"write": staticmethod(write)})
 
 
-#: For a widget with a `graph_name`: `graph_writers = SAFE_GRAPH_WRITERS`.
+#: The `graph_writers` of a widget with a `graph_name`.
 SAFE_GRAPH_WRITERS = [_safely(writer) for writer in OWWidget.graph_writers]

@@ -3,9 +3,13 @@
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 
-from Orange.widgets.utils.concurrent import TaskState
+from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
+from Orange.widgets.widget import Msg, OWWidget
 
-from ...precompile import background
+from ...precompile import background, parts
+from .saving import SAFE_GRAPH_WRITERS
+from .sql_inputs import SqlErrors
+from .text import AsText
 
 COMPILING = "Compiling the learner for this computer.\nThis happens once, in under a minute."
 _COMPILING_SHARE = 0.9
@@ -31,3 +35,27 @@ def cause_of(error: BaseException) -> str:
     if isinstance(error, MemoryError):
         return "There is not enough memory. Use fewer rows or columns."
     return str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
+
+
+class TaskWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore[call-arg]
+    """The base of a widget that works in the background and is no learner's. Its messages may hold users' text."""
+
+    graph_writers = SAFE_GRAPH_WRITERS
+
+    class Error(AsText, SqlErrors):
+        failed = Msg("{}")
+
+    class Warning(AsText, OWWidget.Warning):
+        about_data = Msg("{}")
+
+    class Information(AsText, OWWidget.Information):
+        compiling = Msg(COMPILING)
+
+    def __init__(self) -> None:
+        background.start_all(parts.FOR_C45)
+        OWWidget.__init__(self)
+        ConcurrentWidgetMixin.__init__(self)
+
+    def onDeleteWidget(self) -> None:
+        self.shutdown()
+        super().onDeleteWidget()

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from AnyQt.QtCore import QPoint, QRectF, QSignalBlocker, QSizeF, Qt, Signal
+from AnyQt.QtCore import QPoint, QRectF, QSizeF, Qt, Signal
 from AnyQt.QtGui import QPainter
-from AnyQt.QtWidgets import QComboBox, QFrame, QGraphicsScene, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+from AnyQt.QtWidgets import QFrame, QGraphicsScene, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
+from ..controls.fields import Choice
 from ..shared.painting import STRIP, Look, Picture, Strip
 from .curve import Curve
 from .frontier import TITLES, Frontier
@@ -19,8 +20,8 @@ class Panes(QSplitter):
     def __init__(self, pane: Any, counts: str) -> None:
         super().__init__(Qt.Horizontal, childrenCollapsible=False, frameShape=QFrame.StyledPanel, handleWidth=2)
         self.curve, self.pane, self._picture = Curve(counts), pane, Picture(self)
-        self.measures = QComboBox(toolTip="The measure to plot.", sizeAdjustPolicy=QComboBox.AdjustToContents)
-        self.measures.currentIndexChanged.connect(lambda: self.measure_chosen.emit(self.measures.currentData()))
+        self.measures = Choice({}, toolTip="The measure to plot.", sizeAdjustPolicy=Choice.AdjustToContents)
+        self.measures.changed.connect(lambda: self.measure_chosen.emit(self.measures.value()))
         row, column = QHBoxLayout(heading := Strip(self._paint_heading)), QVBoxLayout(left := QWidget(), spacing=1)
         row.setContentsMargins(0, 0, 6, 0)
         row.addWidget(self.measures, 0, Qt.AlignRight)
@@ -33,12 +34,7 @@ class Panes(QSplitter):
         self.setSizes([3700, 6300])  # Qt shares the width out in these proportions.
 
     def present_curve(self, frontier: Frontier | None, measure: str, place: int) -> None:
-        with QSignalBlocker(self.measures):
-            if frontier is not self.curve.frontier:
-                self.measures.clear()
-                for name in frontier.measures if frontier else ():
-                    self.measures.addItem(TITLES[name], name)
-            self.measures.setCurrentIndex(self.measures.findData(measure))
+        self.measures.offer({name: TITLES[name] for name in frontier.measures} if frontier else {}, measure)
         self.measures.setVisible(self.measures.count() > 1)
         self.curve.present(frontier, measure, place)
         self.widget(0).update()

@@ -4,23 +4,21 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from AnyQt.QtCore import QSize, Qt, QTimer
-from AnyQt.QtWidgets import QFormLayout, QSizePolicy
+from AnyQt.QtCore import Qt, QTimer
+from AnyQt.QtWidgets import QSizePolicy
 from Orange.data import Table
-from Orange.widgets import gui
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Msg
 
 from ...common.option_table import AUTO
-from ..controls.search_widget import SearchWidget
-from ..shared.saving import SAFE_GRAPH_WRITERS
+from ..controls.search_widget import FOR_CLASSES, SearchWidget
+from ..pruning import value_text
 from ..shared.text import Items, report_picture
 from .frontier import Frontier, aim_of, noun
 from .panes import Panes
 
 #: A drag sends its size on after resting for so many milliseconds. Tree Viewer, for one, would make it stutter.
 _REST = 150
-_FOR_CLASSES = ("class_weight", "costs", "scoring")
 
 
 class FrontierWidget(SearchWidget, openclass=True):  # type: ignore[call-arg]
@@ -29,13 +27,10 @@ class FrontierWidget(SearchWidget, openclass=True):  # type: ignore[call-arg]
     FRONTIER: type[Frontier]
     #: Makes what shows the model, beside the curve.
     PANE: Any
-    #: The groups of the options: for the size, for classes, and for Auto.
-    GROUPS: tuple[str, str, str]
     #: Whether the report's picture has the model as well as the curve.
     PICTURES_MODEL = True
 
     graph_name = "panes.picture"
-    graph_writers = SAFE_GRAPH_WRITERS
 
     OUTCOME_ROOM, REMARK_ROOM = (6, 46), (9, 46)
 
@@ -53,19 +48,13 @@ class FrontierWidget(SearchWidget, openclass=True):  # type: ignore[call-arg]
         self.searcher: Any = None
         self.frontier: Frontier | None = None
         super().__init__()
-        self.resize(self.sizeHint().boundedTo(self.screen().availableSize() * 0.92))
-
-    def sizeHint(self) -> QSize:
-        return QSize(1400, 780)
 
     def add_main_layout(self) -> None:
-        self.boxes = {group: self.add_options(group) for group in self.GROUPS}
-        self.add_constraints()
-        self.add_outcome(gui.widgetBox(self.controlArea, self.NOUN.capitalize(), orientation=QFormLayout()))
+        super().add_main_layout()
         self.outcome.setSizePolicy(QSizePolicy.Ignored, QSizePolicy.Preferred)  # The curve must not move under a drag.
-        gui.rubber(self.controlArea)
         self._resting = QTimer(self, singleShot=True, interval=_REST, timeout=self._send_pick)
-        self.panes = Panes(self.PANE(), self.FRONTIER.COUNTS[1])
+        self.pane = self.PANE()
+        self.panes = Panes(self.pane, self.FRONTIER.COUNTS[1])
         self.panes.curve.picked.connect(self.pick)
         self.panes.curve.released.connect(self._on_release)
         self.panes.measure_chosen.connect(self._set_measure)
@@ -80,14 +69,6 @@ class FrontierWidget(SearchWidget, openclass=True):  # type: ignore[call-arg]
     @property
     def limit(self) -> int | str:
         return getattr(self, self.FRONTIER.LIMIT)
-
-    @property
-    def _has_number(self) -> bool:
-        return self.data is not None and self.data.domain.has_continuous_class
-
-    def suit_target(self) -> None:
-        self.hide_options(_FOR_CLASSES if self._has_number else ())
-        self.boxes[self.GROUPS[1]].setVisible(not self._has_number)
 
     def chosen_options(self) -> dict[str, Any]:
         return super().chosen_options() | {self.FRONTIER.LIMIT: AUTO}
@@ -124,7 +105,7 @@ class FrontierWidget(SearchWidget, openclass=True):  # type: ignore[call-arg]
         if name == self.FRONTIER.LIMIT:
             self.pick(value)
             return
-        if name in _FOR_CLASSES:
+        if name in FOR_CLASSES:
             self.measure = ""
         super()._set_option(name, value)
 
@@ -164,7 +145,7 @@ class FrontierWidget(SearchWidget, openclass=True):  # type: ignore[call-arg]
     @property
     def plotted(self) -> str:
         if not self.frontier:
-            return "rmse" if self._has_number else "error"
+            return "rmse" if self.has_number else "error"
         wanted = (self.measure, aim_of(self.frontier.model.options), *self.frontier.measures)
         return next(name for name in wanted if name in self.frontier.measures)
 
@@ -178,7 +159,7 @@ class FrontierWidget(SearchWidget, openclass=True):  # type: ignore[call-arg]
         self.fields[self.FRONTIER.LIMIT].show_sizes(sizes, sizes[frontier.chosen] if frontier else None)
         self.panes.present_curve(frontier, self.plotted, frontier.place_of(limit) if frontier else 0)
         welcome = f"Connect data to see the best {self.NOUN} of each size.\nThen drag along the curve to choose one."
-        self.panes.pane.present(self.model, self.notice(welcome))
+        self.pane.present(self.model, self.notice(welcome))
         self.Information.past_the_end.clear()
         if frontier and isinstance(limit, int) and limit > sizes[-1]:
             self.Information.past_the_end(frontier.size_text(sizes[-1]), limit, self.NOUN)
@@ -209,6 +190,8 @@ class FrontierWidget(SearchWidget, openclass=True):  # type: ignore[call-arg]
     def reported(self, name: str, value: Any) -> Any:
         if name == "scoring" and self.searcher:
             value = self.searcher.options.scoring
+        if (name, value) == (self.FRONTIER.LIMIT, AUTO):
+            return value_text("smoothing", AUTO)
         return super().reported(name, value)
 
     def report_model(self) -> None:

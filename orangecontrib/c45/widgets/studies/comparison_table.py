@@ -6,9 +6,10 @@ from typing import Any
 import pandas as pd
 from AnyQt.QtCore import QItemSelection, QModelIndex, QSignalBlocker, QSize, Qt, Signal
 from AnyQt.QtGui import QPainter, QPalette, QStandardItem, QStandardItemModel
-from AnyQt.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from AnyQt.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from ...study.measures import RECALL
+from ..shared.tables import RowsView
 from ..shared.text import as_html
 from .measures import DEPTH, ERROR, NODES, Measure, Row
 
@@ -42,21 +43,14 @@ class _MarkDelegate(QStyledItemDelegate):
         style.drawItemText(painter, room, Qt.AlignRight | Qt.AlignVCenter, cell.palette, True, numbers, role)
 
 
-class ComparisonTable(QTableView):
+class ComparisonTable(RowsView):
     """Emits the name in the row that the user chose, or an empty one."""
 
     chosen = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__(
-            selectionMode=QTableView.SingleSelection,
-            selectionBehavior=QTableView.SelectRows,
-            editTriggers=QTableView.NoEditTriggers,
-            alternatingRowColors=True,
-            showGrid=False,
-            wordWrap=False,
-            tabKeyNavigation=False,
-        )
+        super().__init__(selectionMode=RowsView.SingleSelection, editTriggers=RowsView.NoEditTriggers, wordWrap=False)
+        self.setItemDelegate(QStyledItemDelegate(self))  # So many columns have no room for padding.
         self.cells = QStandardItemModel(0, len(_HEADINGS), self)
         self.cells.setSortRole(_ORDER)
         for column, (heading, tip) in enumerate(_HEADINGS.items()):
@@ -65,13 +59,11 @@ class ComparisonTable(QTableView):
         self.setModel(self.cells)
         for column, _ in enumerate(_MARKED, 1):
             self.setItemDelegateForColumn(column, _MarkDelegate(self))
-        self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().lineSpacing() + 6)
         header = self.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeToContents)
         header.setMaximumSectionSize(30 * self.fontMetrics().averageCharWidth())
         header.setStretchLastSection(True)
-        header.setHighlightSections(False)
         header.setSortIndicator(-1, Qt.AscendingOrder)
         self.setSortingEnabled(True)
 
@@ -112,12 +104,6 @@ class ComparisonTable(QTableView):
         super().selectionChanged(selected, deselected)
         rows = self.selectionModel().selectedRows()
         self.chosen.emit(rows[0].data() if rows else "")
-
-    def texts(self) -> list[list[str]]:
-        """The headings, then the rows in the order shown."""
-        columns = range(len(_HEADINGS))
-        rows = [[self.cells.item(row, at).text().strip() for at in columns] for row in range(self.cells.rowCount())]
-        return [[self.cells.horizontalHeaderItem(at).text() for at in columns], *rows]
 
 
 def _cell(text: str, order: float, tip: str = "", side: Any = Qt.AlignRight) -> QStandardItem:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from AnyQt.QtWidgets import QComboBox, QFormLayout, QPushButton, QTabWidget
+from AnyQt.QtWidgets import QFormLayout, QTabWidget
 from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Msg
 
@@ -15,9 +15,10 @@ from ...data.diagnoses import class_names
 from ...learners.c45.learner import C45Learner
 from ...learners.c45.options import C45Options
 from ..controls.cost_editor import NamedCosts
-from ..controls.costs_dialog import CostsDialog
+from ..controls.costs_field import CostsField
+from ..controls.fields import Choice
 from ..controls.pruning_controls import ABSENT_CLASSES
-from ..shared.text import as_html, wrapped
+from ..shared.text import as_html, report_rows, wrapped
 from .confusion_view import ConfusionView
 from .measures import COST, FOR_NUMBERS, Measure, offered
 from .study_widget import StudyWidget, add_form
@@ -62,15 +63,15 @@ class ScoringWidget(StudyWidget, openclass=True):  # type: ignore[call-arg]
         raise NotImplementedError
 
     def add_measure_controls(self, title: str) -> QFormLayout:
-        self.measure_combo = QComboBox(minimumContentsLength=12)
-        self.measure_combo.setSizeAdjustPolicy(QComboBox.AdjustToMinimumContentsLengthWithIcon)
+        self.measure_combo = Choice({}, minimumContentsLength=12)
+        self.measure_combo.setSizeAdjustPolicy(Choice.AdjustToMinimumContentsLengthWithIcon)
         self.measure_combo.setToolTip(wrapped("More AUC, R² or recall is better, and less of the others."))
         self.measure_combo.activated.connect(self._measure_chosen)
         self._offer_measures()
-        self.costs_dialog = CostsDialog(self, "The Cost method and the mean cost use these.")
-        self.costs_dialog.accepted.connect(self._costs_edited)
-        self.costs_button = QPushButton("Costs…", autoDefault=False, toolTip="What each kind of error costs.")
-        self.costs_button.clicked.connect(self._edit_costs)
+        self.costs_button = CostsField("The Cost method and the mean cost use these.", "Costs…")
+        self.costs_button.setToolTip("What each kind of error costs.")
+        self.costs_button.set_value(self.costs)
+        self.costs_button.changed.connect(self._costs_edited)
         form = add_form(self.controlArea, title)
         form.addRow("Measure:", self.measure_combo)
         form.addRow("", self.costs_button)
@@ -96,42 +97,25 @@ class ScoringWidget(StudyWidget, openclass=True):  # type: ignore[call-arg]
 
     def _offer_measures(self) -> None:
         self._measures = FOR_NUMBERS if self.is_numeric else offered(self._classes or ())
-        self.measure_combo.clear()
-        self.measure_combo.addItems([each.title for each in self._measures])
-        self.measure_combo.setCurrentIndex(self._measures.index(self.shown_measure))
+        self.measure_combo.offer({each.key: each.title for each in self._measures}, self.measure)
 
     def _measure_chosen(self, position: int) -> None:
         self.measure = self._measures[position].key
         if self.study is not None:
             self.show_measure()
 
-    def _edit_costs(self) -> None:
-        self.costs_dialog.edit(self.costs, self._classes)
-
     def _costs_edited(self) -> None:
-        if (costs := self.costs_dialog.editor.costs()) != self.costs:
-            self.costs = costs
-            self.settings_changed()
+        self.costs = self.costs_button.value() or {}
+        self.settings_changed()
 
     def costs_in_use(self) -> NamedCosts | None:
         """Those between the data's own classes."""
-        classes = self._classes or ()
-        rows = {
-            actual: {predicted: cost for predicted, cost in self.costs.get(actual, {}).items() if predicted in classes}
-            for actual in classes
-        }
-        return {actual: row for actual, row in rows.items() if row} or None
+        return self.costs_button.value_in_use() if self._classes else None
 
     def learner_for(self, **options: Any) -> C45Learner:
         """A learner that does not use costs would warn of them."""
         costs = self.costs_in_use() if C45Options(**options).uses_costs else None
         return C45Learner(**options, costs=costs, groups=self.groups)
-
-    def _warn_of_absent_classes(self) -> None:
-        named = dict.fromkeys([*self.costs, *(name for row in self.costs.values() for name in row)])
-        absent = [name for name in named if name not in self._classes] if self._classes else []
-        if absent:
-            self.Warning.absent_classes(listed(absent))
 
     def show_confusion(self, method: str, title: str) -> None:
         self.confusion.clear()
@@ -149,7 +133,8 @@ class ScoringWidget(StudyWidget, openclass=True):  # type: ignore[call-arg]
         self._offer_measures()
         self.costs_button.setEnabled(not self.is_numeric)
         self.tabs.setTabEnabled(1, not self.is_numeric)
-        self._warn_of_absent_classes()
+        self.costs_button.set_classes(self._classes)
+        self.Warning.absent_classes(listed(absent := self.costs_button.absent_classes()), shown=bool(absent))
 
     def ready_job(self) -> Callable[..., Any] | None:
         can_run = self.accepts_inputs() and self._accepts_data()
@@ -183,5 +168,5 @@ class ScoringWidget(StudyWidget, openclass=True):  # type: ignore[call-arg]
 
     def report_confusion(self) -> None:
         if rows := self.confusion.texts():
-            self.report_table("Confusion matrix", [list(map(as_html, row)) for row in rows], 1, 1)
+            report_rows(self, "Confusion matrix", rows, header_columns=1)
             self.report_caption(as_html(self.confusion.caption.text()))

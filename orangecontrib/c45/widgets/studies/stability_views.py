@@ -78,11 +78,6 @@ class ColumnsTable(RowsView):
         for row in self.selectionModel().selectedRows():
             self.chosen.emit(row.data())
 
-    def texts(self) -> list[list[str]]:
-        """The headings, then the rows in the order shown."""
-        rows, columns = range(self.cells.rowCount()), range(len(_HEADINGS))
-        return [list(_HEADINGS), *([self.cells.item(row, at).text() for at in columns] for row in rows)]
-
 
 class StabilityPlot(Plot):
     """One column's thresholds over its cases, and below them the fits' sizes."""

@@ -10,8 +10,8 @@ from AnyQt.QtWidgets import QFormLayout, QWidget
 from Orange.data import Table, table_from_frame
 from Orange.widgets import gui
 from Orange.widgets.settings import Setting
-from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
-from Orange.widgets.widget import Input, Msg, OWWidget
+from Orange.widgets.utils.concurrent import TaskState
+from Orange.widgets.widget import Input, Msg
 
 from ...common.data_warnings import collected
 from ...data.diagnoses import note_about, warnings_about_columns
@@ -19,10 +19,9 @@ from ...learners.c45.options import C45Options
 from ...precompile import background, parts
 from ..controls.groups_field import GroupsField
 from ..plots.plot import Plot
-from ..shared.saving import SAFE_GRAPH_WRITERS
-from ..shared.sql_inputs import SqlErrors, takes_sql
-from ..shared.tasks import COMPILING, cause_of, progress_of
-from ..shared.text import AsText, html_items, report_data, report_picture, wrapped
+from ..shared.sql_inputs import takes_sql
+from ..shared.tasks import TaskWidget, cause_of, progress_of
+from ..shared.text import html_items, report_data, report_picture, wrapped
 
 
 def as_table(frame: pd.DataFrame, name: str) -> Table:
@@ -43,28 +42,21 @@ def add_form(parent: QWidget, title: str | None) -> QFormLayout:
     return form
 
 
-class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore[call-arg]
+class StudyWidget(TaskWidget, openclass=True):  # type: ignore[call-arg]
     """A subclass adds its controls, calls `add_seed_and_buttons`, and fills in what raises."""
 
     class Inputs:
         data = Input("Data", Table)
 
-    class Error(AsText, SqlErrors):
-        failed = Msg("{}")
-
-    class Warning(AsText, OWWidget.Warning):
-        about_data = Msg("{}")
+    class Warning(TaskWidget.Warning):
         about_runs = Msg("{}")
         cancelled = Msg("The run was cancelled.")
 
-    class Information(AsText, OWWidget.Information):
+    class Information(TaskWidget.Information):
         about_data = Msg("{}")
-        compiling = Msg(COMPILING)
 
     # The view, not an item of it: pyqtgraph's own SVG exporter fails on the paths that newer Qt writes.
     graph_name = "plot"
-    # Orange's Matplotlib writers know scatter plots only.
-    graph_writers = [writer for writer in SAFE_GRAPH_WRITERS if "Matplotlib" not in writer.__name__]
 
     repeats = Setting(1)
     random_state = Setting(0)
@@ -74,9 +66,7 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
     plot: Plot
 
     def __init__(self) -> None:
-        background.start_all(parts.FOR_C45)
-        OWWidget.__init__(self)
-        ConcurrentWidgetMixin.__init__(self)
+        super().__init__()
         self.data: Table | None = None
         self.study: Any = None
         self._seed_used = 0
@@ -183,10 +173,6 @@ class StudyWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ign
         report_data(self, "Data", self.data)
         self.report_items("Study", html_items([*items, *(("Warning", message) for message in self.Warning.active)]))
         report_picture(self, self.plot)
-
-    def onDeleteWidget(self) -> None:
-        self.shutdown()
-        super().onDeleteWidget()
 
 
 def _run(job: Callable[..., Any], data: Table, arguments: dict[str, Any], state: TaskState) -> Any:
