@@ -1,5 +1,7 @@
 """Until it is compiled, C4.5's own code runs as Python. It must give the very same model."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from Orange.data import Table
@@ -21,7 +23,8 @@ def said(learner, table):
 def assert_same_as_python(learner, table, monkeypatch):
     *expected, probabilities = said(learner, table)
     monkeypatch.setattr(jit._Kernel, "__call__", jit._Kernel._run_as_python)
-    *found, own = said(learner, table)
+    with ThreadPoolExecutor(1) as pool:  # As in a widget, where NumPy 2.1.0 has other rules for its types.
+        *found, own = pool.submit(said, learner, table).result()
     assert found == expected
     np.testing.assert_allclose(own, probabilities, atol=1e-12)
 

@@ -161,8 +161,9 @@ def _work_out_information(
     """
     size, one, two, weight = np.uint64(len(codes)), np.uint64(1), np.uint64(2), below[-1]
     sides, terms, positions, end = sums.terms, sums.terms[two * size + one :], sums.positions, np.uint64(0)
+    rights = sides[size:]
     for position in range(size):
-        sides[position], sides[size + position], held[position] = below[position], weight - below[position], 0
+        sides[position], rights[position], held[position] = below[position], weight - below[position], 0
     sides[two * size] = weight
     for place in range(len(histogram.lines)):
         cells, left, total = histogram.cells[histogram.lines[place] :], 0.0, _known_weight(histogram, place)
@@ -178,11 +179,11 @@ def _work_out_information(
     all_n_log_n(sums.terms[: two * (size + end) + one])
     held[size] = before = 0.0
     for step in range(end):
-        after = terms[two * step] + terms[two * step + one]
+        after = terms[two * np.uint64(step)] + terms[two * np.uint64(step) + one]
         held[positions[step]] += after - before
         before = after
     class_terms = 0.0
     for position in range(size):
         class_terms += held[position]
-        held[position] = sides[position] + sides[size + position] - class_terms
+        held[position] = sides[position] + rights[position] - class_terms
     held[-1] = sides[two * size]

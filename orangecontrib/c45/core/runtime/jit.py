@@ -8,6 +8,7 @@ Every kernel keeps these rules.
 - It has no parallel loops. Numba's own threads abort the process when two fits overlap, as in Test and Score.
 - It checks no bounds, which would slow the inner loops. `stored` checks a stored tree before a kernel sees it.
 - It takes one set of types. Each other width, layout or writability of an argument would be compiled anew.
+- If it is `tiered`, it never mixes `np.uint64` with a signed number. In a thread, NumPy 2.1.0 makes a float of that.
 """
 
 import threading
