@@ -71,6 +71,12 @@ def curves_of(candidates: Sequence[Sequence[Tested]], judge: Judge, strength: fl
     return dict(zip([*names, *(f"{name}_se" for name in names), "least_log_loss"], np.transpose(rows), strict=True))
 
 
+def shown(curves: Curves, has_costs: bool) -> dict[str, list[float]]:
+    """The measures that a frontier shows, each with its standard error."""
+    names = measures.NUMBER_TITLES if "rmse" in curves else [n for n in measures.MEASURES if n != "cost" or has_costs]
+    return {name + end: curves[name + end].tolist() for name in names for end in ("", "_se")}
+
+
 def fold_means(values: np.ndarray, weights: Sequence[float]) -> np.ndarray:
     """Along the first axis, over the folds that have the measure."""
     total = np.tensordot(weights, ~np.isnan(values), 1)

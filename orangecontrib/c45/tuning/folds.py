@@ -21,11 +21,15 @@ _SMALL_SAMPLE = 2_000
 _MOST_DEALT, _MOST_PER_ROW = 1_000_000, 3
 
 
+def is_small(sample: Sample) -> bool:
+    return sample.unit_count() < _SMALL_SAMPLE
+
+
 def inner_folds(sample: Sample, seed: int | None, repeats: int = 1) -> list[np.ndarray]:
     """The weights to test in each fold that has cases on both sides. Only a small sample is repeated."""
     size = sample.unit_count()
     if 1 < size < _LARGE_SAMPLE:
-        seeds = np.random.RandomState(seed).randint(2**31, size=repeats if size < _SMALL_SAMPLE else 1).tolist()
+        seeds = np.random.RandomState(seed).randint(2**31, size=repeats if is_small(sample) else 1).tolist()
         tests = [fold_weights(sample, min(FOLDS, size), at, each) for each in seeds for at in range(min(FOLDS, size))]
     else:
         tests = [held_weights(sample, 1 / FOLDS, seed)]

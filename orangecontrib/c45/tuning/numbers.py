@@ -9,11 +9,12 @@ from ..core.sparse import Matrix
 from ..core.trees.moments import leaves_reached, shrunk
 from ..core.trees.tree import Tree
 from .curves import Curves
-from .rule import PRICE_OF_SIZE
 from .trials import STRENGTHS, USUAL_STRENGTH
 
 #: A clean rule needs no shrinking at all.
 _STRENGTHS = np.append(0, STRENGTHS)
+#: The folds cannot tell strengths apart whose errors differ by at most so many standard errors.
+_NEAR = 0.25
 
 
 class TestedMeans:
@@ -49,7 +50,7 @@ def best_strength(folds: Sequence[TestedMeans]) -> float:
     squares, fourths = _totals(folds)
     best = squares.argmin()
     error = max(fourths[best] - squares[best] ** 2 / sum(fold.weight for fold in folds), 0) ** 0.5
-    near = _STRENGTHS[squares <= squares[best] + PRICE_OF_SIZE * error]
+    near = _STRENGTHS[squares <= squares[best] + _NEAR * error]
     return float(np.clip(USUAL_STRENGTH, near.min(), near.max()))
 
 

@@ -6,7 +6,7 @@ from scipy.special import logsumexp
 from .curves import Curves, Evidence
 
 #: An e-fold larger model must be better by so many standard errors.
-PRICE_OF_SIZE = 0.25
+PRICE_OF_SIZE = 0.4
 #: A smooth number gains from any size, so it must also be better by this share of the least squared error.
 PRICE_FOR_NUMBERS = 0.1
 #: A model must keep this share of the best one's fall in log loss, so that none is chosen for knowing little.

@@ -38,7 +38,7 @@ CANDIDATE = np.dtype(
     )
 )
 
-_TREES, _STUMPS, _BALANCED = 10, 3, (3, 4, 5)
+_STUMPS, _BALANCED = 3, (3, 4, 5)
 #: A binary tree takes a column's categories off one by one, and the work on such a chain grows with its square.
 MAX_DEPTH = 48
 #: The first tree sees at most so many rows, and each other tree at most so many.
@@ -56,14 +56,16 @@ class Pool(NamedTuple):
     distinct: np.ndarray
 
 
-def grow_trees(cases: Cases, n_classes: int, grow: Grower, seed: int, check_in: Callable[[], None]) -> Trees:
+def grow_trees(
+    cases: Cases, n_classes: int, grow: Grower, n_trees: int, seed: int, check_in: Callable[[], None]
+) -> Trees:
     """The first is C4.5's own binary tree. The others differ in their rows, their columns and their criterion.
 
     Some have balanced classes, because pruning drops a test that tells risks apart without changing the class.
     """
     random, width, size, trees = np.random.RandomState(seed), len(cases.sizes), len(cases.labels), []
     most_rows = size if isinstance(matrix_of(cases.by_case), Sparse) else _MOST_CELLS // max(width, 1)
-    for number in range(_TREES):
+    for number in range(n_trees):
         chosen, columns = np.arange(min(size, _ROWS_OF_FIRST, most_rows)), np.arange(width)
         if number:
             chosen = np.sort(random.permutation(size)[: min(int(np.ceil(_SHARE * size)), _ROWS_OF_OTHERS, most_rows)])

@@ -14,6 +14,7 @@ from ..cells import Cells, cell, is_sparse
 from ..constraints import Constraints
 from ..runtime.jit import inlined, kernel, wide
 from ..sparse import ByColumn, Sparse, cells_of, matrix_of
+from .lanes import clear_lanes, merge_lanes
 
 MAX_CONDITIONS = 16
 
@@ -105,8 +106,10 @@ def line_of(cases: Cases, column: int) -> int:
 
 @inlined
 def loss_of(cases: Cases, case: int, label: int) -> float:
-    actual = cases.labels[case]
-    return cases.weights[case] * (cases.costs[actual, label] if len(cases.costs) else np.float64(actual != label))
+    actual = np.uint32(cases.labels[case])
+    return cases.weights[case] * (
+        cases.costs[actual, np.uint32(label)] if len(cases.costs) else np.float64(actual != label)
+    )
 
 
 @inlined
@@ -188,9 +191,12 @@ def copy_condition(draft: Draft, slot: int, position: int, to_slot: int, to_posi
 def best_place(cases: Cases, draft: Draft, covered: np.ndarray, label: int, sums: np.ndarray) -> tuple[int, float]:
     """Where a rule would gain most, and how much. The last such place wins, since a rule can be shorter there."""
     n_rules = draft.state[0].n_rules
-    sums[: n_rules + 1] = 0
-    for case in covered:
-        sums[np.uint32(draft.deciders[case])] += draft.losses[case] - loss_of(cases, case, label)
+    last_lane = clear_lanes(sums, n_rules + 1, len(covered))
+    for index in range(len(covered)):
+        case = covered[index]
+        place = (index & last_lane) * (n_rules + 1) + draft.deciders[case]
+        sums[np.uint64(place)] += draft.losses[case] - loss_of(cases, case, label)
+    merge_lanes(sums, n_rules + 1, last_lane)
     best, most, gain = n_rules, -np.inf, 0.0
     for place in range(n_rules, -1, -1):
         gain += sums[place]

@@ -121,12 +121,13 @@ class LocalSearch:
             self._check_in()
         merits = gains - price * _TEST_LENGTH * pool.candidates["depth"][chosen]
         ranked = np.argsort(-merits, kind="stable")
-        n_failed, fresh = 0, np.empty(1)
+        n_failed, fresh, n_before = 0, np.empty(1), self.n_rules
         for at in ranked[gains[ranked] > _PROMISE * price].tolist():
             if n_failed >= _PATIENCE + self.n_rules // 4 or self.n_rules == self.max_rules:
                 break
-            rate(cases, draft, pool, chosen[at : at + 1], fresh, sums)
-            if fresh[0] >= _STILL_GOOD * gains[at]:
+            if self.n_rules > n_before:
+                rate(cases, draft, pool, chosen[at : at + 1], fresh, sums)
+            if self.n_rules == n_before or fresh[0] >= _STILL_GOOD * gains[at]:
                 take(cases, draft, pool, int(chosen[at]))
                 n_failed = 0 if self.offer(price) else n_failed + 1
 

@@ -12,6 +12,7 @@ from ..cells import is_sparse, stored_in
 from ..constraints import allows_cases, allows_test_at
 from ..runtime.jit import helper, inlined, kernel, wide
 from .draft import MAX_CONDITIONS, Cases, Draft, best_place, copy_condition, is_member, line_of, loss_of
+from .lanes import LANES, clear_lanes, merge_lanes
 
 #: Lengths, where a rule itself counts 1: of a comparison, and of each further category that a condition lists.
 COMPARISON, CATEGORY = 0.5, 0.25
@@ -27,6 +28,8 @@ class Room(NamedTuple):
     #: The cases that the rule matches, and those that fail one condition only.
     covered: np.ndarray
     near: np.ndarray
+    #: Those of the latter that the rule would decide without one given condition.
+    missing: np.ndarray
     #: The cases that the rule decides, and their stakes.
     decided: np.ndarray
     stakes: np.ndarray
@@ -39,10 +42,10 @@ class Room(NamedTuple):
 
 def new_room(cases: Cases, draft: Draft, n_classes: int) -> Room:
     size = len(cases.labels)
-    covered, near, decided = (np.empty(size, np.uint32) for _ in range(3))
-    bins, by_place = np.empty(cases.sizes.max(initial=0) + 2), np.empty(len(draft.order))
+    covered, near, missing, decided = np.empty((4, size), np.uint32)
+    bins, by_place = np.empty(max(cases.sizes.max(initial=0) + 2, size)), np.empty(LANES * len(draft.order))
     sums = by_place, np.empty(n_classes), np.empty((len(cases.by_case.blanks), 2))
-    return Room(np.empty(size, np.uint16), covered, near, decided, np.empty(size), bins, *sums)
+    return Room(np.empty(size, np.uint16), covered, near, missing, decided, np.empty(size), bins, *sums)
 
 
 @kernel
@@ -168,17 +171,14 @@ def _change_condition(
         while is_new and not cases.is_subset[column] and size >> shift > _BINS:
             shift += 1
         bins, codes = room.bins[: ((size - 1) >> shift) + 2], cases.codes[line_of(cases, column)]
-        bins[:] = 0
-        for index in range(n_decided):
-            bins[np.uint64(((wide(codes[room.decided[index]]) - 1) >> shift) + 1)] += room.stakes[index]
+        _tally(codes, room, n_decided, shift, len(bins))
         now, without = total, total
         if not is_new:
             now -= price * draft.conditions[hand, position].length
-            for case in room.near[:n_near]:
-                if room.misses[case] == _MISS + position and draft.deciders[case] >= place:
-                    stake = draft.losses[case] - loss_of(cases, case, rule.label)
-                    bins[codes[case]] += stake
-                    without += stake
+            for case in room.missing[: _list_missing(draft, room, n_near, position, place)]:
+                stake = draft.losses[case] - loss_of(cases, case, wide(rule.label))
+                bins[codes[case]] += stake
+                without += stake
             if free > 1 and without - now > most:
                 most, changed, drops = without - now, position, True
         condition, members = draft.conditions[hand, MAX_CONDITIONS], draft.members[hand, MAX_CONDITIONS]
@@ -193,6 +193,24 @@ def _change_condition(
     rule.n_conditions += int(changed == free) - int(drops)
     copy_condition(draft, hand, wide(free - 1 if drops else MAX_CONDITIONS), hand, wide(changed))
     return True
+
+
+@inlined
+def _tally(codes: np.ndarray, room: Room, n_decided: int, shift: int, n_bins: int) -> None:
+    bins, last_lane = room.bins, clear_lanes(room.bins, n_bins, n_decided)
+    for index in range(n_decided):
+        found = ((wide(codes[room.decided[index]]) - 1) >> shift) + 1
+        bins[np.uint64((index & last_lane) * n_bins + found)] += room.stakes[index]
+    merge_lanes(bins, n_bins, last_lane)
+
+
+@inlined
+def _list_missing(draft: Draft, room: Room, n_near: int, position: int, place: int) -> int:
+    size = 0
+    for case in room.near[:n_near]:
+        room.missing[np.uint64(size)] = case
+        size += (room.misses[case] == _MISS + position) & (draft.deciders[case] >= place)
+    return size
 
 
 @inlined

@@ -15,7 +15,7 @@ from .local_search import LocalSearch, Snapshot
 MAX_RULES = 2_000
 #: The least price of a rule, in errors, and the ratio from one price to the next.
 _LEAST_PRICE, _STEP = 0.55, 1.5
-_INVENTED = 4_000
+_INVENTED, _TREES = 4_000, 10
 #: A list of at most so many rules is also started afresh with another default, which no single move would reach.
 #: That is done whenever it has grown so many times.
 _SHORT_LIST, _GROWTH = 16, 1.5
@@ -29,6 +29,8 @@ class Task(NamedTuple):
     seed: int
     grow: Grower
     is_taught: bool = False
+    #: A fold only has to tell good prices from bad ones. It has half the trees, and is never started afresh.
+    is_thorough: bool = True
 
 
 def prices_for(sample: Sample, costs: np.ndarray | None) -> list[float]:
@@ -42,11 +44,13 @@ def prices_for(sample: Sample, costs: np.ndarray | None) -> list[float]:
 def price_path(sample: Sample, task: Task, check_in: Callable[[], None]) -> "PricePath":
     """On the sample's own cases and, if the task `is_taught`, on invented ones too."""
     cases = cases_of(sample, task.problem, task.costs)
-    trees = grow_trees(cases, sample.n_classes, task.grow, task.seed, check_in)
+    trees = grow_trees(
+        cases, sample.n_classes, task.grow, _TREES if task.is_thorough else _TREES // 2, task.seed, check_in
+    )
     if task.is_taught:
         cases = cases_of(*taught(sample, task.problem, task.seed, check_in, _INVENTED), task.costs)
     pool = fill_pool(cases, sample.n_classes, trees, check_in)
-    heaviest = np.argsort(-sample.class_weights(), kind="stable")[:2].tolist()
+    heaviest = np.argsort(-sample.class_weights(), kind="stable")[: 1 + task.is_thorough].tolist()
     return PricePath(LocalSearch(cases, sample.n_classes, task.max_rules, check_in), pool, heaviest)
 
 

@@ -13,6 +13,7 @@ from ..runtime.jit import helper, inlined, wide
 _THRESHOLD_CHARGE, _SUBSET_CHARGE = 0.25, 0.4
 #: Past so many e-folds, luck alone saves errors in proportion to the root of the node's loss, and the charge follows.
 _MANY_CHOICES, _LUCK_CHARGE = 5.5, 0.6
+#: A charge need not be exact, so the limit at which crossing leaves meet is improved only so many times.
 _POOLINGS = 3
 
 

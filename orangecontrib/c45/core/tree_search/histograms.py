@@ -76,7 +76,7 @@ def tally_columns(problem: Problem, draft: Draft, tally: Tally, index: int, entr
 
 @inlined
 def _frame_columns(problem: Problem, draft: Draft, tally: Tally, index: int, listed: np.ndarray) -> None:
-    """Spreads each numeric column's bins over the codes that the tests above let through."""
+    """Spreads each numeric column's bins over the codes that the tests above let through. Few codes are the bins."""
     lows, highs, nodes = tally.offsets, tally.shifts, draft.nodes
     for column in listed:
         lows[column], highs[column] = 1, problem.sizes[column]
@@ -92,7 +92,10 @@ def _frame_columns(problem: Problem, draft: Draft, tally: Tally, index: int, lis
         shift = 0
         while (highs[column] - lows[column]) >> shift >= BINS and not problem.is_subset[column]:
             shift += 1
-        tally.offsets[column], tally.shifts[column] = (1 << shift) - lows[column], shift
+        tally.offsets[column], tally.shifts[column] = (
+            ((1 << shift) - lows[column]) * (problem.sizes[column] > BINS),
+            shift,
+        )
 
 
 @inlined
@@ -105,18 +108,38 @@ def _tally_all(problem: Problem, tally: Tally, entries: np.ndarray, width: int) 
     codes, starts = problem.codes.dense, problem.bin_starts
     histogram, totals, first, stop = tally.histogram, tally.slots.totals, np.uint64(tally.first), np.uint64(tally.stop)
     histogram[starts[first] * width : starts[stop] * width], totals[:width] = 0, 0
-    for position in range(len(entries)):
-        prefetch(codes[entries[min(position + 8, len(entries) - 1)].row], 0)
-        line, slot, amount = codes[entries[position].row], entries[position].label, entries[position].weight
-        if is_gradient(problem.objective):
-            sums = problem.objective.gradients[slot]
+    if is_gradient(problem.objective):
+        for position in range(len(entries)):
+            prefetch(codes[entries[min(position + 8, len(entries) - 1)].row], 0)
+            line, sums = codes[entries[position].row], problem.objective.gradients[entries[position].label]
             _add_sums(totals, ZERO, sums)
             for column in range(first, stop):
                 _add_sums(histogram, (starts[column] + _bin_of(tally, column, line[column])) * width, sums)
-            continue
-        totals[slot] += amount
+        return
+    # This takes half of a search's time. Four cases at once share the reading of a column's frame.
+    for position in range(0, len(entries), 4):
+        a, b = _entry(codes, entries, position, totals), _entry(codes, entries, position + 1, totals)
+        c, d = _entry(codes, entries, position + 2, totals), _entry(codes, entries, position + 3, totals)
         for column in range(first, stop):
-            histogram[np.uint64((starts[column] + _bin_of(tally, column, line[column])) * width + slot)] += amount
+            start, at_a, at_b = starts[column], wide(codes[a[0], column]), wide(codes[b[0], column])
+            at_c, at_d = wide(codes[c[0], column]), wide(codes[d[0], column])
+            if problem.sizes[column] > BINS:
+                at_a, at_b = _bin_of(tally, column, at_a), _bin_of(tally, column, at_b)
+                at_c, at_d = _bin_of(tally, column, at_c), _bin_of(tally, column, at_d)
+            histogram[np.uint64((start + at_a) * width + a[1])] += a[2]
+            histogram[np.uint64((start + at_b) * width + b[1])] += b[2]
+            histogram[np.uint64((start + at_c) * width + c[1])] += c[2]
+            histogram[np.uint64((start + at_d) * width + d[1])] += d[2]
+
+
+@inlined
+def _entry(codes: np.ndarray, entries: np.ndarray, position: int, totals: np.ndarray) -> tuple[int, int, float]:
+    """Its row, its slot and its amount, which is added to the totals. Past the end, the last comes again with none."""
+    prefetch(codes[entries[np.uint64(min(position + 8, len(entries) - 1))].row], 0)
+    entry = entries[np.uint64(min(position, len(entries) - 1))]
+    amount = entry.weight if position < len(entries) else 0.0
+    totals[entry.label] += amount
+    return entry.row, entry.label, amount
 
 
 @inlined

@@ -1,6 +1,6 @@
 """C4.5's candidates for its "auto"s: a tree for each confidence factor, m or alpha, and one to smooth."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -12,7 +12,7 @@ from ...core.trees.answers import Answers
 from ...core.trees.tree import Tree, root_alone
 from ...tuning import Tuning, rule
 from ...tuning.curves import Judge, best_strength, curves_of
-from ...tuning.folds import cross_validate
+from ...tuning.folds import cross_validate, is_small
 from ...tuning.trials import USUAL_STRENGTH, TestedTree
 from .options import C45Options
 from .stages import answers_for, factors_for, grow_tree, pruned_tree, simplify_tree
@@ -29,7 +29,7 @@ def tune(
         return _try_grid(tree, training, testing, options, part_of(progress, 0.2, 1))
 
     if pruning is None:
-        folds = cross_validate(growing, in_fold, options.random_state, threads, progress)
+        folds = cross_validate(growing, in_fold, options.random_state, threads, part_of(progress, 0, 0.95))
     else:
         folds = [_try_grid(grown, growing, pruning, options, progress)] if len(pruning) else []
     if not folds:  # A table of a row or two leaves nothing to test on.
@@ -39,6 +39,10 @@ def tune(
     candidates = list(zip(*folds, strict=True))
     judge = Judge.of(options, growing if pruning is None else pruning, factors_for(options, growing))
     nodes = np.array([np.mean([len(each.tree.nodes) for each in trees]) for trees in candidates])
+    if pruning is None and is_small(growing):
+        # One factor can leave a large tree in a fold and a stump in the table. So trees are compared by their size.
+        nodes = np.array([len(each.nodes) for each in _grid_trees(grown, growing, options, part_of(progress, 0.95, 1))])
+        candidates = [tuple(_nearest(fold, size) for fold in folds) for size in nodes]
     # `smoothing` must not change the tree, so it has no say here. But a log loss of raw shares is mostly luck.
     curves = curves_of(candidates, judge, USUAL_STRENGTH)
     if method.cross_validates:
@@ -58,20 +62,28 @@ def tester(options: C45Options, testing: Sample) -> Callable[[Tree], TestedTree]
     return partial(TestedTree, testing=testing, values=as_values(testing.values[testing.rows]), answers_at=answers_at)
 
 
+def _grid_trees(grown: Tree, growing: Sample, options: C45Options, progress: Progress) -> Iterator[Tree]:
+    """A single leaf, and then a tree for each value."""
+    yield root_alone(grown)
+    grid = options.method.grid
+    for step, value in enumerate(grid):
+        settled = options.changed(**{str(options.method.parameter): value})
+        share = part_of(progress, step / len(grid), (step + 1) / len(grid))
+        yield simplify_tree(grown, growing, None, settled, share)[0]
+
+
 def _try_grid(
     grown: Tree, growing: Sample, testing: Sample, options: C45Options, progress: Progress
 ) -> list[TestedTree]:
-    """A single leaf, and then a tree for each value."""
-    test, grid = tester(options, testing), options.method.grid
-    tested = [test(root_alone(grown))]
-    for step, value in enumerate(grid):
-        settled = options.changed(**{str(options.method.parameter): value})
-        tree, _ = simplify_tree(
-            grown, growing, None, settled, part_of(progress, step / len(grid), (step + 1) / len(grid))
-        )
-        is_same = np.array_equal(tree.nodes["origin"], tested[-1].tree.nodes["origin"])
+    test, tested = tester(options, testing), list[TestedTree]()
+    for tree in _grid_trees(grown, growing, options, progress):
+        is_same = tested and np.array_equal(tree.nodes["origin"], tested[-1].tree.nodes["origin"])
         tested.append(tested[-1] if is_same else test(tree))
     return tested
+
+
+def _nearest(fold: list[TestedTree], n_nodes: int) -> TestedTree:
+    return min(fold, key=lambda each: max(len(each.tree.nodes) / n_nodes, n_nodes / len(each.tree.nodes)))
 
 
 def choose_strength(

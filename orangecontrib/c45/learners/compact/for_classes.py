@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from ...common import measures
 from ...core.cases import Sample, copied
 from ...core.runtime.progress import Progress
 from ...core.runtime.threads import Team
@@ -29,9 +28,6 @@ class ForClasses:
     def __init__(self, declared: Sample, options: CompactOptions, team: Team) -> None:
         sample, self._options, self._present = narrowed(declared, options)
         self.prepared, self._n_declared = Prepared.of(sample, self._options, team), declared.n_classes
-        names = [name for name in measures.MEASURES if name != "cost" or self._options.costs]
-        #: The curves that the frontier shows.
-        self.shown = [name + end for name in names for end in ("", "_se")]
 
     def greedy_tree(self, cases: Sample, progress: Progress) -> Snapshot:
         options = C45Options(min_cases=self._options.min_cases, max_depth=self._options.max_depth)

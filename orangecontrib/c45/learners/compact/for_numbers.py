@@ -33,8 +33,6 @@ _LEAST_REMAINING = 1e-4
 
 
 class ForNumbers(Standardised):
-    shown = ["rmse", "rmse_se", "r2", "r2_se"]
-
     def __init__(self, given: Sample, options: CompactOptions, team: Team) -> None:
         super().__init__(Prepared.of(given, options, team))
         # Luck then gains a quarter of a χ², as it does among two equal classes, so the tests' charges mean the same.

@@ -7,7 +7,6 @@ import numpy as np
 
 from ...common import limits
 from ...common.option_table import AUTO
-from ...core.binning.problem import BINS
 from ...core.cases import Sample, as_values
 from ...core.runtime.progress import Progress, part_of
 from ...core.runtime.threads import Team
@@ -18,6 +17,7 @@ from ...core.trees.tree import Tree
 from ...data.class_weights import weighted
 from ...precompile import background, parts
 from ...tuning import rule
+from ...tuning.curves import shown
 from ...tuning.folds import inner_folds, parted
 from ..searches.cuts import NamedSample
 from ..searches.preparing import refuse_large_search
@@ -64,7 +64,7 @@ def train(sample: NamedSample, options: CompactOptions, threads: int, progress: 
     if options.is_tuned and folds:
         curves = target.curves(candidates)
         place = rule.chosen(curves, sizes, target.prepared.judge.evidence_in(candidates[0]))
-        validated = {name: curves[name].tolist() for name in target.shown}
+        validated = shown(curves, bool(options.costs))
     given = options.smoothing
     strengths = tuple(map(target.best_strength, trees, candidates)) if isinstance(given, str) else (given,) * len(trees)
     found: dict[str, Any] = {"measures": {"loss": losses} | validated, "chosen": place if options.is_tuned else None}
@@ -90,13 +90,14 @@ class _Searches:
         self, target: ForClasses | ForNumbers, options: CompactOptions, start: Start, room: int, team: Team
     ) -> None:
         self._target, self._start, self._team = target, start, team
-        self._sample, problem, _, self._stakes, _, seed, self._cuts, _ = target.prepared
-        what = f"Too many values × classes, counting up to {BINS} values of a numeric column"
-        tallied = problem.bin_starts[-1] * problem.objective.n_sums
-        limits.refuse_past(limits.MAX_BINNED_COUNTS, tallied, what, "Use fewer columns, or C4.5.")
-        self._tests = inner_folds(self._sample, seed) if AUTO in (options.max_leaves, options.smoothing) else []
+        prepared = target.prepared
+        self._sample, self._stakes, self._cuts = prepared.sample, prepared.stakes, prepared.cuts
+        prepared.refuse_many_bins(prepared.problem.objective.n_sums)
+        self._tests = (
+            inner_folds(self._sample, prepared.seed) if AUTO in (options.max_leaves, options.smoothing) else []
+        )
         budget = None if isinstance(options.max_leaves, str) else options.max_leaves
-        self._task = Task(problem, budget, room, True, seed, target.greedy_tree)
+        self._task = Task(prepared.problem, budget, room, True, prepared.seed, target.greedy_tree)
         self.shares = [0.0] * (1 + len(self._tests))
         self.trees: list[Tree] = []
         self.losses: list[float] = []

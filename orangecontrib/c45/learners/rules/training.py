@@ -54,7 +54,8 @@ class _Training:
     def __init__(self, sample: Sample, options: RulesOptions, team: Team) -> None:
         self._options, self._team = options, team
         prepared = Prepared.of(sample, options, team, True)
-        self._sample, problem, self._coding, self._stakes, self._judge, seed, self._cuts, _ = prepared
+        self._sample, self._coding, self._stakes = prepared.sample, prepared.coding, prepared.stakes
+        self._judge, self._cuts, problem, seed = prepared.judge, prepared.cuts, prepared.problem, prepared.seed
         sizes = self._sample.class_weights()
         costs, most = self._stakes.costs_of_cases(sizes), min(options.max_rules or MAX_RULES, MAX_RULES)
         self._task = Task(problem, costs, most, seed, self._pruned_tree)
@@ -107,7 +108,8 @@ class _Training:
 
     def _run_fold(self, number: int) -> None:
         cases, testing = parted(self._sample, self._tests[number])
-        path, lists, before = price_path(cases, self._task, self._team.check_in), list[TestedList](), None
+        path = price_path(cases, self._task._replace(is_thorough=False), self._team.check_in)
+        lists, before = list[TestedList](), None
         for step, snapshot in enumerate(map(path.step, self._prices), 1):
             if before == (snapshot.loss, snapshot.length):
                 lists.append(lists[-1])

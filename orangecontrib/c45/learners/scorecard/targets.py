@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from Orange.data import ContinuousVariable
 
-from ...common import measures
 from ...core.card_search.decoding import Decoder
 from ...core.card_search.solving import Solution
 from ...core.cases import Sample
@@ -32,9 +31,6 @@ class ForClasses:
         self.prepared = Prepared.of(sample, options, team)
         #: The problem on which the points are settled.
         self.exact = self.prepared.problem
-        self.shown = [
-            name + end for name in measures.MEASURES if name != "cost" or options.costs for end in ("", "_se")
-        ]
         self.kept: dict[str, Any] = {"sizes": declared.class_weights(), "stakes": self.prepared.stakes}
 
     def tested(self, solution: Solution, signs: np.ndarray, testing: Sample) -> TestedScores:
@@ -56,8 +52,6 @@ class ForClasses:
 
 
 class ForNumbers(Standardised):
-    shown = ["rmse", "rmse_se", "r2", "r2_se"]
-
     def __init__(self, given: Sample, options: ScorecardOptions, team: Team, variable: ContinuousVariable) -> None:
         super().__init__(Prepared.of(given, options, team))
         problem = self.prepared.problem

@@ -7,7 +7,6 @@ import numpy as np
 from Orange.data import Variable
 
 from ...common import limits
-from ...core.binning.problem import BINS
 from ...core.card_search.decoding import Decoder
 from ...core.card_search.finding import Census, Signs
 from ...core.card_search.search import CardSearch
@@ -20,6 +19,7 @@ from ...core.trees.card import Card
 from ...nodes.number_trees import NumberTarget
 from ...precompile import background, parts
 from ...tuning import rule
+from ...tuning.curves import shown
 from ...tuning.folds import inner_folds, parted, thinned
 from ..searches.preparing import refuse_large_search
 from .banding import bands_of
@@ -65,7 +65,7 @@ def train(
         candidates = [[fold[min(card.n_tests, len(fold) - 1)] for fold in folds] for card in cards]
         curves, sizes = target.curves(candidates), np.array([card.n_tests + 1 for card in cards])
         place = rule.chosen_card(curves, sizes, target.prepared.judge.evidence_in(candidates[0]))
-        measures |= {name: curves[name].tolist() for name in target.shown}
+        measures |= shown(curves, bool(options.costs))
     chosen = place if options.is_tuned else None
     return ScorecardFit(options, tuple(cards), bands, place, chosen, measures, **target.kept)
 
@@ -75,11 +75,9 @@ class _Searches:
 
     def __init__(self, target: ForClasses | ForNumbers, options: ScorecardOptions, team: Team) -> None:
         self._target, self._team = target, team
-        self._sample, self._problem, self._coding, _, _, self._seed, self._cuts, _ = target.prepared
-        what = f"Too many values × classes, counting up to {BINS} values of a numeric column"
-        n_columns = 1 if isinstance(target, ForNumbers) else self._sample.n_classes
-        tallied = self._problem.bin_starts[-1] * (2 * n_columns + 1)
-        limits.refuse_past(limits.MAX_BINNED_COUNTS, tallied, what, "Use fewer columns, or C4.5.")
+        prepared = target.prepared
+        self._sample, self._problem, self._seed = prepared.sample, prepared.problem, prepared.seed
+        prepared.refuse_many_bins(1 + 2 * (1 if isinstance(target, ForNumbers) else self._sample.n_classes))
         self._most = MOST_TESTS if isinstance(options.max_tests, str) else options.max_tests
         tests = inner_folds(self._sample, self._seed) if options.is_tuned else []
         tested = np.cumsum([0, *map(np.count_nonzero, tests)])
@@ -102,11 +100,11 @@ class _Searches:
         self.shares[job] = 1
 
     def _settle(self) -> None:
-        sample = _by_row(self._sample)
+        sample, prepared = _by_row(self._sample), self._target.prepared
         solver = Solver(self._target.exact, sample, self._team.check_in)
-        decoder = Decoder(self._coding, self._problem.sizes, solver.signs, sample.weights)
+        decoder = Decoder(prepared.coding, self._problem.sizes, solver.signs, sample.weights)
         for solution in map(solver.measured, self._solutions(0, self._sample, solver)):
-            self.cards.append(self._cuts.card(self._target.card(solution, decoder)))
+            self.cards.append(prepared.cuts.card(self._target.card(solution, decoder)))
             for name, measure in self._target.training_measure(solution).items():
                 self.measures.setdefault(name, []).append(measure)
 

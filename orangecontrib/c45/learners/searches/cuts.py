@@ -34,17 +34,19 @@ class NamedSample(Sample):
 
 
 class Cuts:
-    def __init__(self, given: NamedSample, digits: int | None) -> None:
+    def __init__(self, given: NamedSample, digits: int | None, keeps_digits: bool = False) -> None:
+        """With `keeps_digits` only the search sees rounded numbers, since a start's thresholds may have more."""
         self._variables, self._rows, self.n_values = given.domain.attributes, given.rows, given.n_values
         ranks = {at: ranks_of(self._variables[at]) for at in np.flatnonzero(given.n_values != CONTINUOUS).tolist()}
         #: By ordered column, each category's rank, or -1.
         self.ranks = {column: each for column, each in ranks.items() if each is not None}
-        #: What finished tests are tried on: the numbers are rounded, and the categories have their own codes.
-        self.values = given.values if digits is None else self._rounded(given.values, digits)
+        rounded = given.values if digits is None else self._rounded(given.values, digits)
+        #: What finished tests are tried on. The categories have their own codes.
+        self.values = given.values if keeps_digits else rounded
         n_values = given.n_values.copy()
         n_values[list(self.ranks)] = CONTINUOUS
         #: What is searched.
-        self.seen: Sample = replace(given, values=self._ranked(self.values), n_values=n_values)
+        self.seen: Sample = replace(given, values=self._ranked(rounded), n_values=n_values)
         self._of_blocks: dict[Any, list[np.ndarray]] = {}
 
     def _rounded(self, values: Matrix, digits: int) -> Matrix:

@@ -10,6 +10,12 @@ class SearchOptions(OptionTable):
     class_weight: Any
     costs: Any
 
+    def has_start(self) -> bool:
+        return bool(self.as_dict().get("start"))
+
+    def has_directions(self) -> bool:
+        return bool(self.as_dict().get("monotonic"))
+
     def refuse_conflicts(self) -> None:
         refuse_weights_with_costs(self.class_weight, self.costs)
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...common import limits
-from ...core.binning.problem import Coding, Problem, binned_problem, merged
+from ...core.binning.problem import BINS, Coding, Problem, binned_problem, merged
 from ...core.cases import Sample
 from ...core.constraints import Constraints
 from ...core.objectives.objective import Objective
@@ -42,16 +42,19 @@ class Prepared(NamedTuple):
     cuts: Cuts
     directions: dict[int, Direction]
 
+    def refuse_many_bins(self, n_sums: int) -> None:
+        what = f"Too many values × classes, counting up to {BINS} values of a numeric column"
+        tallied = self.problem.bin_starts[-1] * n_sums
+        limits.refuse_past(limits.MAX_BINNED_COUNTS, tallied, what, "Use fewer columns, or C4.5.")
+
     @classmethod
     def of(cls, given: Sample, options: Any, team: Team, pools_rare: bool = False) -> "Prepared":
         assert isinstance(given, NamedSample)
-        cuts = Cuts(given, options.digits)
-        if getattr(options, "start", None):  # Its thresholds may have more digits.
-            cuts.values = given.values
+        cuts = Cuts(given, options.digits, keeps_digits=options.has_start())
         stakes = Stakes.of(options.class_weight, options.costs, given)
         objective = Objective.of_classes(given.n_classes, stakes.factors)
         present = [given.domain.class_var.to_val(name) for name in given.classes]
-        directions = directions_of(options, given.domain, present) if hasattr(options, "monotonic") else {}
+        directions = directions_of(options, given.domain, present) if options.has_directions() else {}
         signs = np.zeros(len(given.names) * bool(directions), np.int8)
         signs[list(directions)] = [each.sign * (given.n_classes > 1) for each in directions.values()]
         constraints = Constraints.of(options.min_cases, options.max_depth)._replace(directions=signs)

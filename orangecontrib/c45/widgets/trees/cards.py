@@ -60,7 +60,7 @@ class Cards:
         elif not node.children and target.is_number:
             note, height = f"{amount(node.weight)} case{'s' * (node.weight != 1)}", height + HISTOGRAM_ROOM
         elif not node.children:
-            note = f"{percent(node.accuracy)} of {amount(node.weight)}" if node.weight else "no cases"
+            note = f"{percent(node.accuracy)} of {amount(node.weight)}" if node.has_cases else "no cases"
         bar = _SHORTEST_BAR * bool(node.children and rate)
         width = max(self._bold.horizontalAdvance(one_line(title)), self._small.horizontalAdvance(note) + bar) + 18
         label = self._lines(node.condition) if node.condition else []

@@ -169,7 +169,7 @@ class Drawing:
                 painter.drawPolygon(QPolygonF([QPointF(*point) for point in edges.tolist()]), Qt.WindingFill)
 
     def _is_faded(self, node: Node) -> bool:
-        return not node.weight
+        return not node.has_cases
 
     def _paint_label(self, painter: QPainter, place: Place) -> None:
         if place.parent:
@@ -198,7 +198,7 @@ class Drawing:
             painter.setBrush(blend(look.paper, look.selected, 0.16))
             painter.drawRoundedRect(box.adjusted(-4, -4, 4, 4), radius + 4, radius + 4)
         tint = QColor(*self.tree.target.tint(node)[0])
-        fill = look.card if node.children or not node.weight else blend(look.paper, tint, 0.18)
+        fill = look.card if node.children or not node.has_cases else blend(look.paper, tint, 0.18)
         self._paint_frame(painter, node, box, fill, radius)
         title, row = (QRectF(box.left() + x, box.top() + y, box.width() - 2 * x, 15) for x, y in ((4, 4), (9, 20)))
         write(painter, title, card.title, self._title_font(node), look.muted if is_faded else look.ink)
