@@ -30,8 +30,10 @@ import orangecontrib.c45
 data = Orange.data.Table("heart_disease")
 orangecontrib.c45.{}()(data)(data)
 print(imported - start, time.perf_counter() - imported)
-from orangecontrib.c45.precompile import background
-[each.wait() for each in background._processes]
+import contextlib, os
+with contextlib.suppress(ChildProcessError):
+    while os.wait():
+        pass
 """
 
 
@@ -44,15 +46,17 @@ def _run(checkout, cache, *arguments):
 def measured(checkout):
     rows, imports = [], []
     for title, learner in LEARNERS.items():
+        if learner not in (checkout / "orangecontrib/c45/__init__.py").read_text():  # An older release lacks it.
+            continue
         with tempfile.TemporaryDirectory() as cache:
             cold, warm = (_run(checkout, cache, "-c", FIRST_FIT.format(learner)).split() for _ in range(2))
-        imports.append(float(cold[0]))
+        imports.append((float(cold[0]), float(warm[0])))
         rows.append((title, float(cold[1]), float(warm[1])))
     with tempfile.TemporaryDirectory() as cache:
         start = time.perf_counter()
         _run(checkout, cache, "-m", "orangecontrib.c45.precompile")
         rows.append(("Compiling everything ahead", time.perf_counter() - start, float("nan")))
-    rows.append(("Importing Orange, for comparison", min(imports), min(imports)))
+    rows.append(("Importing Orange, in the runs of C4.5", *imports[0]))
     return [{"Seconds": name, "First time ever": figures(cold), "Later": figures(warm)} for name, cold, warm in rows]
 
 

@@ -27,9 +27,13 @@ from .parts import ALL, FOR_C45, Part, part_of
 #: The grower takes a third of all the time, so that more processes would gain little.
 _MOST_PROCESSES = 2
 _LONGEST_WAIT = 600
-#: The package's own start would import Orange, which the core does not need.
+#: On Windows it opens no console, and gives way to other programs.
+_QUIETLY = sum(getattr(subprocess, name, 0) for name in ("CREATE_NO_WINDOW", "BELOW_NORMAL_PRIORITY_CLASS"))
+#: It gives way to the fit that runs meanwhile. The package's own start would import Orange, which it does not need.
 _SCRIPT = f"""
-import sys, types
+import os, sys, types
+if hasattr(os, "nice"):
+    os.nice(10)
 package = sys.modules["{__name__.rsplit(".", 2)[0]}"] = types.ModuleType("c45")
 package.__path__ = [sys.argv.pop(1)]
 from {worker.__name__} import main
@@ -104,8 +108,8 @@ def _new_process(names: list[str]) -> "subprocess.Popen[bytes]":
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        process_group=0,  # Ctrl+C is not meant for it.
+        creationflags=_QUIETLY,
     )
 
 
