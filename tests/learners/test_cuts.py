@@ -123,7 +123,7 @@ def test_no_training_row_changes_sides(learner, seed, monkeypatch):
 
 @EACH
 def test_a_sparse_table_gives_the_same_model(learner, monkeypatch):
-    data, learner = random_table(2, rows=300), learner(digits=1, ordered=ORDERS)
+    data, learner = random_table(2, rows=600), learner(digits=1, ordered=ORDERS)
     text = learner(data).to_text()
     monkeypatch.setattr(encoding, "_FEW_CELLS", 0)
     monkeypatch.setattr(encoding, "_SPARSE", 0)

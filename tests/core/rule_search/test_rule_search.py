@@ -10,6 +10,7 @@ from orangecontrib.c45.core.binning.problem import binned_problem
 from orangecontrib.c45.core.constraints import Constraints
 from orangecontrib.c45.core.objectives.objective import Objective
 from orangecontrib.c45.core.rule_search import candidates, decoding, draft
+from orangecontrib.c45.core.rule_search.lanes import LANES
 from orangecontrib.c45.core.rule_search.local_search import LocalSearch
 from orangecontrib.c45.core.rule_search.search import Task, price_path, prices_for
 from orangecontrib.c45.core.runtime.progress import ignore
@@ -42,7 +43,7 @@ class Bench:
             )
         self.cases = draft.cases_of(self.sample, self.problem, self.costs)
         self.current = LocalSearch(self.cases, 3, 30, lambda: None)
-        trees = candidates.grow_trees(self.cases, 3, unpruned, seed, lambda: None)[:3]
+        trees = candidates.grow_trees(self.cases, 3, unpruned, 3, seed, lambda: None)[:3]
         self.pool = candidates.fill_pool(self.cases, 3, trees, lambda: None)
 
     def listed(self, snapshot):
@@ -92,7 +93,7 @@ def test_a_candidate_gains_what_its_best_insertion_does(seed):
     current, chosen = bench.current, bench.pool.distinct[::5].copy()
     snapshot, gains = current.climb(bench.pool, 2), np.empty(len(chosen))
     rules = bench.listed(snapshot)
-    candidates.rate(bench.cases, current.draft, bench.pool, chosen, gains, np.empty(32))
+    candidates.rate(bench.cases, current.draft, bench.pool, chosen, gains, np.empty(LANES * 32))
     for index, gain in zip(chosen.tolist(), gains, strict=True):
         candidates.take(bench.cases, current.draft, bench.pool, index)
         hand = current.draft.order[[current.n_rules]]

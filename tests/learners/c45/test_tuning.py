@@ -20,6 +20,12 @@ def test_the_tree_is_the_one_at_the_factor_of_least_score():
     assert_same_models(model, C45Learner(confidence=tuning.chosen, grafting="any")(HEART))
 
 
+def test_a_small_tables_own_trees_are_judged_by_the_folds_trees_of_their_size():
+    curve = C45Learner(confidence="auto")(HEART).tuning.curve
+    assert curve["nodes"].tolist() == [C45Learner(confidence=each)(HEART).node_count() for each in curve["confidence"]]
+    assert curve["nodes"].duplicated().any() and (curve.groupby("nodes")["error"].nunique() == 1).all()
+
+
 def test_the_score_is_the_rule_of_the_manual():
     growing, held = HEART[::2], HEART[1::2]
     curve = C45Learner(confidence="auto", pruning_data=held)(growing).tuning.curve
@@ -28,7 +34,7 @@ def test_the_score_is_the_rule_of_the_manual():
     errors = np.array([(tree(held) != held.Y).mean() for tree in trees])
     losses = np.array([metrics.log_loss(held.Y, tree(held, tree.Probs)) for tree in trees])
     least, nodes = errors.min(), [tree.node_count() for tree in trees]
-    scores = (errors + losses * least / losses.min()) / 2 + np.sqrt(least * (1 - least) / 151) * np.log(nodes) / 4
+    scores = (errors + losses * least / losses.min()) / 2 + np.sqrt(least * (1 - least) / 151) * np.log(nodes) * 0.4
     considered = np.isfinite(curve["score"])
     assert considered.sum() > 3
     np.testing.assert_allclose(curve["score"][considered], scores[1:][considered])
