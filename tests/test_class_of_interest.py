@@ -8,6 +8,7 @@ from exports.export_runners import ODD_NAMES, assert_exports_agree, knocked_out,
 from matplotlib.colors import to_hex
 from Orange.data import Table
 from Orange.ensembles import SklAdaBoostClassificationLearner
+from random_tables import table_of
 
 from orangecontrib.c45 import (
     C45Classifier,
@@ -139,3 +140,12 @@ def test_the_class_stays_text():
         html = model._repr_html_().replace("<span>$</span>", "$")
         assert name not in html and "&#x27;&lt;b&gt;$x$&lt;/b&gt;&#x27;" in html
         assert_exports_agree(model, data, duck=False)
+
+
+def test_a_class_that_was_added_after_training_is_refused_by_name():
+    data = table_of(np.arange(20.0), np.arange(20) > 9)
+    model = C45Learner()(data)
+    data.domain.class_var.add_value("later")
+    for ask in (lambda: model.plot(target_class="later"), lambda: model.segments(data, "later")):
+        with pytest.raises(ValueError, match="'later' was added to the target after training"):
+            ask()

@@ -54,7 +54,7 @@ class Exports:
     def _about(self, term: Any, given: Any = None) -> Any:
         """The term, told in the rate of the class of interest if there is one."""
         name = self._class_of_interest(given)
-        return term if name is None else term.about(term.domain.class_var.values.index(name))
+        return term if name is None else term.about(term.target.label_of(name))
 
     def _explained_values(self, data: Any) -> Matrix:
         raise NotImplementedError

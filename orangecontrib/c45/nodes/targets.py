@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from Orange.data import ContinuousVariable, DiscreteVariable, Variable
 
-from ..common.wording import as_operand, cell_text, counted, one_line, weight_text
+from ..common.wording import as_operand, cell_text, counted, listed, one_line, weight_text
 
 #: Orange's colours for a variable's first categories. The module that has them needs Qt.
 _ORANGES = (
@@ -93,6 +93,11 @@ class Target:
         if self.interest is None:
             return labels
         return np.full_like(labels, self.interest) if np.ndim(labels) else self.interest
+
+    def label_of(self, name: str) -> int:
+        if name not in self.classes:
+            raise ValueError(f"The class {listed([name])} was added to the target after training.")
+        return self.classes.index(name)
 
     def rate(self, counts: np.ndarray) -> float:
         """The share of the class of interest. It is NaN without such a class, or without cases."""

@@ -127,9 +127,7 @@ def label_of_interest(model: Any, target_class: Any) -> int | None:
     if name is None:
         sizes = term.class_weights()
         return int(np.lexsort((-np.arange(len(sizes)), sizes, sizes == 0))[0])
-    if name not in term.classes:
-        raise ValueError(f"The class {listed([name])} was added to the target after training.")
-    return term.classes.index(name)
+    return int(term.target.label_of(name))
 
 
 def _counted(

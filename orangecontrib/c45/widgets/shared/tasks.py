@@ -34,7 +34,7 @@ def cause_of(error: BaseException) -> str:
     """The message for a task that failed."""
     if isinstance(error, MemoryError):
         return "There is not enough memory. Use fewer rows or columns."
-    return str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
+    return str(error) if isinstance(error, ValueError | TypeError) else f"{type(error).__name__}: {error}"
 
 
 class TaskWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignore[call-arg]
