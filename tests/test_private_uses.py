@@ -49,6 +49,7 @@ def test_numba_still_names_its_cache_files_as_is_compiled_expects():
 def test_numbas_libraries_still_have_what_linking_needs():
     library = numba.njit(lambda: 0).targetctx.codegen().create_library("any")
     assert all(hasattr(library, name) for name in linking._NEEDED), "See core/runtime/linking.py."
+    assert hasattr(library.codegen, "_tm"), "See core/runtime/linking.py."
 
 
 def test_orange_still_caches_its_readers_where_registration_clears_them():

@@ -9,7 +9,7 @@ from typing import Any
 
 from llvmlite import binding as llvm
 
-_NEEDED = ("_optimize_functions", "_optimize_final_module", "_final_module", "_shared_module")
+_NEEDED = ("add_ir_module", "_optimize_functions", "_optimize_final_module", "_final_module", "_shared_module")
 #: Numba's steps for closures, `with`, literals and expressions of whole arrays, of which the core has none.
 _NEEDLESS = {
     "with_lifting",
@@ -49,12 +49,6 @@ def _set_aside(library: Any) -> None:
     _optimise(library._final_module, library.codegen._tm, _SHEDDING)
 
 
-def _set_apart(library: Any) -> None:
-    for function in _defined(library, llvm.Linkage.external):
-        function.add_function_attribute("noinline")
-    _set_aside(library)
-
-
 def _take_in(library: Any) -> None:
     """Once the helpers are the kernel's own, a call passes only the fields of a record that are read."""
     for function in _defined(library, llvm.Linkage.linkonce_odr):
@@ -63,17 +57,25 @@ def _take_in(library: Any) -> None:
     _optimise(library._final_module, library.codegen._tm)
 
 
-def _is_recent() -> bool:
-    """An older llvmlite lacks these passes, and makes the code invalid when it is told not to inline a function."""
+def _forbid_inlining(module: Any) -> Any:
+    """This is done before the code is parsed, since most releases of llvmlite would then mark the return value."""
+    for function in module.functions:
+        if function.blocks and function.linkage in ("", "external"):
+            function.attributes.add("noinline")
+    return module
+
+
+def _has_passes() -> bool:
+    """An older llvmlite lacks them."""
     return all(hasattr(llvm.create_new_module_pass_manager(), f"add_{name}_pass") for name in _TIDYING + _SHEDDING)
 
 
-def _options(finish: Callable[[Any], None]) -> dict[str, Any]:
+def _options(finish: Callable[[Any], None], is_called: bool = False) -> dict[str, Any]:
     try:
         from numba.core.compiler import Compiler
     except ImportError:  # pragma: no cover
         return {}
-    if not _is_recent():  # pragma: no cover
+    if not _has_passes():  # pragma: no cover
         return {}
 
     class Pipeline(Compiler):
@@ -87,6 +89,9 @@ def _options(finish: Callable[[Any], None]) -> dict[str, Any]:
                     _optimise(module, codegen._tm, _TIDYING)
 
                 library._optimize_functions, library._optimize_final_module = tidy, lambda: finish(library)
+                if is_called:
+                    add = library.add_ir_module
+                    library.add_ir_module = lambda module: add(_forbid_inlining(module))
                 library.enable_object_caching()
                 self.state.library = library
             managers = super().define_pipelines()
@@ -97,4 +102,4 @@ def _options(finish: Callable[[Any], None]) -> dict[str, Any]:
     return {"pipeline_class": Pipeline}
 
 
-FOR_KERNELS, FOR_CALLED, FOR_INLINED = map(_options, (_take_in, _set_apart, _set_aside))
+FOR_KERNELS, FOR_CALLED, FOR_INLINED = _options(_take_in), _options(_set_aside, True), _options(_set_aside)
