@@ -85,6 +85,21 @@ def changed(learner, n_trained, n_models, n_draws):
     return np.mean(marked), *np.mean(truths, axis=0)
 
 
+def plainly_changed(learner, n_models, n_draws):
+    """The same with the learner's defaults, where 300 of 3,000 cases lie far below the rest, in training and later."""
+    domain, random, is_safe = population("steps", 1).domain, np.random.default_rng(3), np.arange(3000) < 300
+
+    def table(risk):
+        x = np.hstack([random.random((3000, 7)), random.integers(4, size=(3000, 3))])
+        x[:, 0] = np.where(is_safe, 0.1 * x[:, 0], 0.1 + 0.9 * x[:, 0])
+        risks = np.where(is_safe, risk, np.where(x[:, 1] > 0.5, 0.8, 0.55))
+        return Table.from_numpy(domain, x, random.random(3000) < risks)
+
+    models = (type(learner)(n_jobs=1)(table(0.05)) for _ in range(n_models))
+    checks = (model.segments(table(0.15), "bad") for model in models for _ in range(n_draws))
+    return np.mean([each.differs[each.train_rate < 0.1].any() for each in checks])
+
+
 def honesty(bench):
     """A training set is lucky or not for all its draws, so only the mean over all of a kind's models is steady."""
     tables = [population(kind) for kind in ("steps", "weakly", "noise", "number")]
@@ -101,9 +116,10 @@ def honesty(bench):
 def power(bench):
     rows = [{"Model": title} for title in LEARNERS]
     for row, learner in zip(rows, LEARNERS.values(), strict=True):
+        row["Plain, trained on 3,000"] = f"{plainly_changed(learner, CHANGED_MODELS, 10):.0%}"
         for n_trained in (3000, 6000):
             marked, truth, cases = changed(learner, n_trained, CHANGED_MODELS, 10)
-            row[f"Trained on {n_trained:,}"] = f"{marked:.0%}, from {truth:.1%} of {cases:.0f}"
+            row[f"Hard, on {n_trained:,}"] = f"{marked:.0%}, from {truth:.1%} of {cases:.0f}"
     bench.write_table("segments-changed", rows)
 
 

@@ -194,4 +194,5 @@ def test_unchanged_data_is_covered_and_seldom_marked(simulation, title, kind):
 
 @pytest.mark.parametrize("title", ["C4.5", "Compact tree", "Rule list", "Scorecard"])
 def test_a_rate_that_triples_is_marked(simulation, title):
-    assert simulation.changed(simulation.LEARNERS[title], 6000, 2, 20)[0] >= 0.9
+    # One training set's luck decides most of its draws, so there are more fits than draws.
+    assert simulation.changed(simulation.LEARNERS[title], 6000, 10, 6)[0] >= 0.9

@@ -1,6 +1,7 @@
 """The learner and the model in Orange's own widgets."""
 
 import pickle
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -230,6 +231,7 @@ def test_tree_viewer_names_what_a_leaf_predicts(opened):
     assert costly(TITANIC[:1]) == 1
     assert " ".join(leaf_texts(costly)[0]).endswith("predicts yes because of the costs")
 
-    weights = viewer_nodes._class_weights(type("Tied", (), {"counts": np.array([2.0, 2.0]), "label": 1}), 2)
+    tied = SimpleNamespace(counts=np.array([2.0, 2.0]), outputs=np.array([0.5, 0.5]), weight=4, label=1)
+    weights = viewer_nodes._value(costly._term, tied)
     assert weights.argmax() == 1
     np.testing.assert_allclose(weights, 2)

@@ -41,7 +41,8 @@ def tune(
     nodes = np.array([np.mean([len(each.tree.nodes) for each in trees]) for trees in candidates])
     if pruning is None and is_small(growing):
         # One factor can leave a large tree in a fold and a stump in the table. So trees are compared by their size.
-        nodes = np.array([len(each.nodes) for each in _grid_trees(grown, growing, options, part_of(progress, 0.95, 1))])
+        own = _grid_trees(grown, growing, options, part_of(progress, 0.95, 1))
+        nodes = np.array([len(each.nodes) for each in own], float)
         candidates = [tuple(_nearest(fold, size) for fold in folds) for size in nodes]
     # `smoothing` must not change the tree, so it has no say here. But a log loss of raw shares is mostly luck.
     curves = curves_of(candidates, judge, USUAL_STRENGTH)
