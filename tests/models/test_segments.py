@@ -192,7 +192,8 @@ def test_unchanged_data_is_covered_and_seldom_marked(simulation, title, kind):
     assert 0.93 <= covered <= 0.97 and max(marked) <= 0.1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("title", ["C4.5", "Compact tree", "Rule list", "Scorecard"])
 def test_a_rate_that_triples_is_marked(simulation, title):
     # One training set's luck decides most of its draws, so there are more fits than draws.
-    assert simulation.changed(simulation.LEARNERS[title], 6000, 10, 6)[0] >= 0.9
+    assert simulation.changed(simulation.LEARNERS[title], 6000, 30, 5)[0] >= 0.9
