@@ -7,6 +7,7 @@ FOLDER holds data sets in Orange's formats, named as in doc/results.md, with mor
 
 import warnings
 from functools import partial
+from unittest.mock import patch
 
 import joblib
 import numpy as np
@@ -19,14 +20,19 @@ from workbench import FIELD, count, run_command
 
 from orangecontrib.c45 import C45Learner, C45RulesLearner, CompactTreeLearner
 from orangecontrib.c45.synthetic import structureless
+from orangecontrib.c45.tuning import rule
 
 DEFAULT, TUNED = "C4.5", 'C4.5, `confidence="auto"`'
 NOISE_TABLES = 20
+PRICES = 0.1, 0.2, 0.4, 0.8
+
+
+def _small_and_field(bench):
+    return bench.present([name for name in bench.files() if name not in LARGE]), bench.present(bench.files(FIELD))
 
 
 def sets(bench):
-    small = bench.present([name for name in bench.files() if name not in LARGE])
-    field = bench.present(bench.files(FIELD))
+    small, field = _small_and_field(bench)
     learners = {DEFAULT: c45, TUNED: c45_auto, "Compact tree": compact_auto, "Rule list": rule_list}
     results = {title: means_of(bench, each, small + field).droplevel("budget") for title, each in learners.items()}
     groups = {"Small": small, "Field": field}
@@ -54,6 +60,28 @@ def _worst(losses, form):
     return f"{losses.max():{form}} ({losses.idxmax()})" if losses.max() > 0 else "none"
 
 
+def _at_price(contestant, price, training, test):
+    with patch.object(rule, "PRICE_OF_SIZE", price):
+        yield from contestant(training, test)
+
+
+def prices(bench):
+    names, rows = [name for group in _small_and_field(bench) for name in group], []
+    for price in PRICES:
+        results, row = [], {"Price": str(price)}
+        for contestant in (c45_auto, compact_auto, rule_list):
+            priced = partial(_at_price, contestant, price)
+            priced.__name__ = f"{contestant.__name__}-{price}"
+            results.append(means_of(bench, priced, names))
+        for half, chosen in {"Odd": names[::2], "Even": names[1::2]}.items():
+            if chosen:
+                means = pd.concat(each.loc[chosen] for each in results)
+                row[f"{half} sets: error, %"] = f"{means['error'].mean():.2f}"
+                row[f"{half} sets: size"] = count(gmean(means["leaves"].clip(lower=1)))
+        rows.append(row)
+    bench.write_table("auto-prices", rows)
+
+
 def _gives_one_answer(learner, rows, seed):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -72,7 +100,7 @@ def noise(bench):
     bench.write_table("auto-noise", rows)
 
 
-PARTS = {"sets": sets, "noise": noise}
+PARTS = {"sets": sets, "prices": prices, "noise": noise}
 
 if __name__ == "__main__":
     run_command(__doc__, PARTS)

@@ -33,7 +33,7 @@ def _of_model(budget, model, test, leaves=None):
 
 def compact_budgets(training, test):
     for budget in BUDGETS:
-        yield _of_model(budget, CompactTreeLearner(budget, smoothing=None, n_jobs=1)(training), test)
+        yield _of_model(budget, CompactTreeLearner(budget, n_jobs=1)(training), test)
 
 
 def compact_auto(training, test):

@@ -2,8 +2,12 @@
 
 import itertools
 import math
+from functools import cache
+
+from naive_search import share_of_luck
 
 RULE, COMPARISON, CATEGORY = 1, 0.5, 0.25
+_luck_of = cache(share_of_luck)
 
 
 def holds(condition, value):
@@ -34,10 +38,17 @@ def length(rules, table):
         for column, condition in tests.items():
             if isinstance(condition, frozenset):
                 others = len(known_values(table, column)) - len(condition)
-                total += COMPARISON + CATEGORY * max(min(len(condition), others) - 1, 0)
+                total += luck_of(table, column) * (COMPARISON + CATEGORY * max(min(len(condition), others) - 1, 0))
             else:
                 total += COMPARISON * max(sum(bound is not None for bound in condition), 1)
     return total
+
+
+def luck_of(table, column):
+    if len(table.domain.attributes[column].values) <= 2:
+        return 1
+    weights = table.W if table.has_weights() else [1] * len(table)
+    return _luck_of(tuple(case for case in zip(table.X[:, column], table.Y, weights, strict=True) if case[0] >= 0))
 
 
 def known_values(table, column):

@@ -21,7 +21,11 @@ class Twin:
         self.sizes, self.is_subset, self.min_cases = problem.sizes, problem.is_subset, problem.constraints.min_cases
         codes = map(tuple, problem.codes.dense[sample.rows].tolist())
         self.cases = tuple(zip(codes, sample.labels.tolist(), sample.weights.tolist(), strict=True))
-        self.luck = {column: self.share_of_luck(column) for column, each in enumerate(self.is_subset) if each}
+        self.luck = {
+            column: share_of_luck([(codes[column], y, weight) for codes, y, weight in self.cases if codes[column]])
+            for column, each in enumerate(self.is_subset)
+            if each
+        }
 
     def read(self, snapshot, index=0):
         node, sides = snapshot.nodes[index], snapshot.sides[index]
@@ -45,11 +49,14 @@ class Twin:
                     yield Split(column, frozenset(part | unknown), min(len(part), len(known) - len(part)))
 
     def charge(self, test, cases):
-        size = self.sizes[test.column]
+        size, mixed = self.sizes[test.column], self.mixedness(cases)
         if not self.is_subset[test.column]:
-            return 0.25 * math.log(max(min(size, weight_of(cases)) - 1, 1))
+            return mixed * 0.25 * math.log(max(min(size, weight_of(cases)) - 1, 1))
         choices = math.log(math.comb(size, test.n_listed)) if size > 2 else 0
-        return self.luck[test.column] * (0.4 * choices + self.root_charge(choices, cases))
+        return self.luck[test.column] * (mixed * 0.4 * choices + self.root_charge(choices, cases))
+
+    def mixedness(self, cases):
+        return min(self.leaf_cost(cases) / (0.6 * weight_of(cases)), 1)
 
     def root_charge(self, choices, cases):
         return 0.6 * math.sqrt(self.leaf_cost(cases) * max(choices - 5.5, 0))
@@ -68,16 +75,6 @@ class Twin:
             shares[label] += weight / weight_of(cases)
         squared = sum((shares[label] - (label == case[1])) ** 2 for label in {*shares, case[1]})
         return case[2] * (squared / 2 + (case[1] != max(sorted(shares), key=shares.get)))
-
-    def share_of_luck(self, column):
-        """Pair by pair. A case of weight w pairs with itself w(w - 1) times."""
-        known = [(codes[column], label, weight) for codes, label, weight in self.cases if codes[column]]
-        pairs = [(a == b, y != z, v * w) for a, y, v in known for b, z, w in known]
-        total = sum(weight for *_, weight in known)
-        any_two = sum(weight for _, differs, weight in pairs if differs) / (total * (total - 1))
-        by_chance = (sum(weight for together, _, weight in pairs if together) - total) * any_two
-        differing = sum(weight for together, differs, weight in pairs if together and differs)
-        return min(round((differing + 5) / (by_chance + 5), 6), 1)
 
     def loss(self, tree, cases):
         if weight_of(cases) < self.min_cases - 1e-9:
@@ -150,8 +147,21 @@ class NumberTwin(Twin):
     def case_cost(self, case, cases):
         return case[2] * (case[1] - sum(y * weight for _, y, weight in cases) / weight_of(cases)) ** 2
 
+    def mixedness(self, cases):
+        return 1
+
     def root_charge(self, choices, cases):
         return 0
+
+
+def share_of_luck(known):
+    """Of (category, label, weight), pair by pair. A case of weight w pairs with itself w(w - 1) times."""
+    pairs = [(a == b, y != z, v * w) for a, y, v in known for b, z, w in known]
+    total = sum(weight for *_, weight in known)
+    any_two = sum(weight for _, differs, weight in pairs if differs) / (total * (total - 1))
+    by_chance = (sum(weight for together, _, weight in pairs if together) - total) * any_two
+    differing = sum(weight for together, differs, weight in pairs if together and differs)
+    return min(round((differing + 5) / (by_chance + 5), 6), 1)
 
 
 def weight_of(cases):

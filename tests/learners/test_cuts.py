@@ -115,7 +115,7 @@ def test_no_training_row_changes_sides(learner, seed, monkeypatch):
     with data.unlocked():
         data.X[:] = data.X.astype(np.float32) if seed > 1 else data.X
     rounded = learner(ordered=ORDERS)(data)
-    monkeypatch.setattr(cuts.Cuts, "_settled", lambda self, column, cells, cut, *_: cut)
+    monkeypatch.setattr(cuts.Cuts, "_in_gap", lambda self, column, cut, *_: cut)
     for one, other in zip(sizes_of(rounded), sizes_of(learner(ordered=ORDERS)(data)), strict=True):
         np.testing.assert_array_equal(one._term.deciders(data.X), other._term.deciders(data.X))
         np.testing.assert_array_equal(one(data), other(data))

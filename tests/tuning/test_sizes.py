@@ -45,10 +45,21 @@ def test_a_lookup_from_states_to_regions(learner, seed):
 @SEARCHES
 @pytest.mark.parametrize("n_values", [100, 300])
 def test_a_class_that_copies_a_column(learner, n_values):
-    x = np.random.RandomState(n_values).randint(n_values, size=5 * n_values)
-    data = table_of(x[:, None], x, [n_values], n_classes=n_values)
-    # A class of one row cannot have a leaf or a rule of two cases to itself.
-    assert np.bincount(x)[x[learner()(data)(data) != x]].max(initial=1) == 1
+    random = np.random.RandomState(n_values)
+    x = np.append(random.randint(n_values, size=5 * n_values), np.arange(n_values).repeat(10))
+    table = table_of(np.column_stack([x, random.rand(len(x), 2)]), x, [n_values, 0, 0], n_classes=n_values)
+    data, new = table[: 5 * n_values], table[5 * n_values :]
+    model, sizes = learner()(data), np.bincount(x[: 5 * n_values])
+    # A class of one row cannot have a leaf or a rule of two cases to itself, so two of them share one.
+    wrong = data.Y[model(data) != data.Y].astype(int)
+    assert sizes[wrong].max() == 1 and len(wrong) <= np.count_nonzero(sizes == 1) / 2 + 1
+    assert error(model, new) <= error(C45Learner()(data), new) + 0.03
+
+
+def test_a_lookup_of_many_classes_keeps_only_some_of_the_large_trees():
+    x = np.arange(120).repeat(4)
+    leaves = CompactTreeLearner()(table_of(x[:, None], x, [120], n_classes=120)).frontier["leaves"]
+    assert leaves.max() == 120 and len(leaves) < 60
 
 
 @pytest.mark.parametrize("is_numbered", [False, True])

@@ -7,6 +7,8 @@ import numpy as np
 
 #: A probability below this counts as this, as in scikit-learn, so that one sure mistake does not cost infinity.
 LEAST_PROBABILITY = np.finfo(np.float64).eps
+#: The AUC ranks about so many probabilities at once.
+_CELLS = 100_000
 
 
 class Trial(NamedTuple):
@@ -62,14 +64,20 @@ def auc(trial: Trial) -> float:
     if len(present) < 2:
         return np.nan
     judged = present[-1:] if trial.probabilities.shape[1] == 2 else present  # Two classes have the same area.
-    areas = []
-    for label in judged:
-        # Rounding keeps a mathematical tie a tie.
-        _, ranks = np.unique(trial.probabilities[:, label].round(12), return_inverse=True)
-        own = np.bincount(ranks, trial.weights * (trial.actual == label))
-        others = np.bincount(ranks, trial.weights * (trial.actual != label))
-        areas.append(own @ (others.cumsum() - others / 2) / (own.sum() * others.sum()))
-    return float(np.average(areas, weights=sizes[judged]))
+    step = max(_CELLS // len(trial.actual), 1)
+    areas = [_areas(trial, judged[start : start + step]) for start in range(0, len(judged), step)]
+    return float(np.average(np.concatenate(areas), weights=sizes[judged]))
+
+
+def _areas(trial: Trial, labels: np.ndarray) -> np.ndarray:
+    given = trial.probabilities.T[labels].round(12)  # Rounding keeps a mathematical tie a tie.
+    order = given.argsort(axis=1)
+    ranks = (np.diff(np.take_along_axis(given, order, 1), prepend=-np.inf) > 0).cumsum().reshape(given.shape)
+    is_own, weights = trial.actual[order] == labels[:, None], trial.weights[order]
+    own, others = (np.bincount(ranks.ravel(), (weights * each).ravel()) for each in (is_own, ~is_own))
+    firsts, passed = ranks[:, 0], others.cumsum()
+    wins = np.add.reduceat(own * (passed - others / 2), firsts) / np.add.reduceat(own, firsts)
+    return (wins - passed[firsts - 1]) / np.add.reduceat(others, firsts)
 
 
 def rmse(errors: np.ndarray, weights: np.ndarray) -> float:

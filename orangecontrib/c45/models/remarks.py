@@ -1,13 +1,11 @@
 """Why a model is not what its user may have expected, in plain sentences."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from ..common.wording import listed
 from ..nodes.scorecards import NamedCard
-from ..nodes.targets import Outcome
 from ..nodes.terms import Term
 
 ONE_LEAF = "The tree is a single leaf"
@@ -47,11 +45,11 @@ def why_no_test(term: Term | NamedCard, options: Any) -> tuple[str, str]:
     return "No test gains more than luck would.", "other features, or more rows"
 
 
-def one_class(what: str, outcomes: Sequence[Outcome], term: Term, options: Any) -> str | None:
-    """For a model whose tests never change the class. `what` is its leaves or its rules."""
-    if len(outcomes) < 2 or any(each.label != outcomes[0].label for each in outcomes):
+def one_class(what: str, labels: np.ndarray, term: Term, options: Any) -> str | None:
+    """For a model whose tests never change the class. The labels are those of `what`: its leaves or its rules."""
+    if len(labels) < 2 or (labels != labels[0]).any():
         return None
-    start = f"All {len(outcomes):,} {what} predict {listed([term.target.answer(outcomes[0].label)])}."
+    start = f"All {len(labels):,} {what} predict {listed([term.target.answer(labels[0].item())])}."
     if options.class_weight or options.costs:
         return f"{start}\nOnly their probabilities differ. To find another class, raise its cost or its weight."
     return f'{start}\nOnly their probabilities differ. To find another class, set costs or class_weight="balanced".'

@@ -121,7 +121,7 @@ class Target:
         return [Bar(lefts[at], shares[at], 1, self.colors[at]) for at in np.flatnonzero(shares >= thinnest)]
 
     def answer(self, label: Any) -> str:
-        return self.classes[label]
+        return self.classes[int(label)]
 
     def output_name(self, column: int) -> str:
         """What a column of the outputs is."""

@@ -105,6 +105,10 @@ class NamedTree(Term):
             if not node.children:
                 yield node, clauses
 
+    def leaf_labels(self) -> np.ndarray:
+        """Far quicker than by way of `leaves`, and in another order."""
+        return self.labels[self.tree.nodes["n_children"] == 0]
+
     def tests(self) -> Tests:
         return tests_in(self.tree)
 

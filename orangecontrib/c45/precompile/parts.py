@@ -26,7 +26,7 @@ from ..core.runtime.progress import ignore
 from ..core.runtime.threads import Team
 from ..core.sparse import Sparse
 from ..core.tree_search import moves
-from ..core.tree_search.decoding import as_tree
+from ..core.tree_search.decoding import as_tree, gaps_of
 from ..core.tree_search.local_search import LocalSearch
 from ..core.trees import answers, shapley, tracing
 from ..core.trees.predict import Predictor
@@ -96,7 +96,7 @@ def _search_trees() -> None:
     current.refit(1)
     current.shrink(1)
     snapshot = current.snapshot()
-    as_tree(snapshot, coding, snapshot.sums, snapshot.nodes["weight"])
+    gaps_of(as_tree(snapshot, coding, snapshot.sums, snapshot.nodes["weight"]), sample.values, sample.rows)
 
 
 def _search_lists() -> None:

@@ -16,7 +16,7 @@ KEPT_BY_CARDS = 0.95
 #: Folds cannot tell where weak tests end. So a card gets further ones, unless its last lowers their log loss this much.
 FURTHER_TESTS, STRONG_TEST = 2, 20
 #: On average the models must make the tested classes more likely than a single leaf does: once more for so many cells.
-CELLS_PER_ODDS = 80
+CELLS_PER_ODDS = 50
 
 
 def scores_of(curves: Curves, sizes: np.ndarray, kept: float = KEPT) -> np.ndarray:

@@ -208,26 +208,35 @@ def rise_to_right(objective: Objective, slots: Slots) -> float:
 
 
 @inlined
-def move_left(objective: Objective, slots: Slots, sums: np.ndarray, width: int, weight: float) -> tuple[float, float]:
-    """Moves one more bin's sums to the left. Gives the loss of the two leaves, and the real cases of the smaller."""
+def move_left(objective: Objective, slots: Slots, sums: np.ndarray, width: int, weight: float) -> float:
+    """Moves one more bin's sums to the left, and gives the loss of the two leaves."""
     if is_gradient(objective):
         below, totals, saved = slots.left, slots.totals, 0.0
         below[0] += sums[0]
         for at in range(1, width, 2):
             below[at], below[at + 1] = below[at] + sums[at], below[at + 1] + sums[at + 1]
             saved += worth(below[at], below[at + 1]) + worth(totals[at] - below[at], totals[at + 1] - below[at + 1])
-        return -saved, min(below[0], totals[0] - below[0])
+        return -saved
     if is_number(objective):
         slots.left[0], slots.left[1] = slots.left[0] + sums[0], slots.left[1] + sums[1]
         rest, rest_sum = slots.totals[0] - slots.left[0], slots.totals[1] - slots.left[1]
-        return slots.totals[2] - slots.left[1] ** 2 / slots.left[0] - rest_sum**2 / rest, min(slots.left[0], rest)
-    left_weight = left_squares = right_squares = left_most = right_most = left_cases = right_cases = 0.0
+        return slots.totals[2] - slots.left[1] ** 2 / slots.left[0] - rest_sum**2 / rest
+    left_weight = left_squares = right_squares = left_most = right_most = 0.0
     for slot in range(width):
         slots.left[slot] = left = slots.left[slot] + sums[slot]
         right = slots.totals[slot] - left
         left_weight, left_squares, right_squares = left_weight + left, left_squares + left**2, right_squares + right**2
         left_most, right_most = max(left_most, left), max(right_most, right)
+    return _loss(left_weight, left_squares, left_most) + _loss(weight - left_weight, right_squares, right_most)
+
+
+@inlined
+def fewest_cases(objective: Objective, slots: Slots, width: int) -> float:
+    """The real cases of the smaller of the two leaves."""
+    if is_gradient(objective) or is_number(objective):
+        return min(slots.left[0], slots.totals[0] - slots.left[0])
+    left = right = 0.0
+    for slot in range(width):
         real = objective.cases_per_weight[slots.labels[slot]]
-        left_cases, right_cases = left_cases + left * real, right_cases + right * real
-    loss = _loss(left_weight, left_squares, left_most) + _loss(weight - left_weight, right_squares, right_most)
-    return loss, min(left_cases, right_cases)
+        left, right = left + slots.left[slot] * real, right + (slots.totals[slot] - slots.left[slot]) * real
+    return min(left, right)

@@ -20,6 +20,8 @@ Grower = Callable[[Sample, bool, Progress], Tree]
 #: Each tree, with the columns that it was given.
 Trees = list[tuple[Tree, np.ndarray]]
 
+#: A test's sides. The first is up to its code or, of categories, that very code. `_ALSO` adds a category to the last.
+_SECOND, _FIRST, _ALSO = range(3)
 #: A candidate matches the cases from `start` to `stop` of the pool's `rows`. Its own test is the last of its path.
 CANDIDATE = np.dtype(
     (
@@ -30,7 +32,7 @@ CANDIDATE = np.dtype(
             ("parent", "i4"),
             ("column", "i4"),
             ("code", "i4"),
-            ("is_first", "i4"),  # whether it asks for at most that code or, of categories, for that very code
+            ("side", "i4"),
             ("label", "i4"),
             ("depth", "i4"),
             ("weight", "f8"),
@@ -114,6 +116,7 @@ def fill_pool(cases: Cases, n_classes: int, trees: Trees, check_in: Callable[[],
         part, rows[number * size : (number + 1) * size] = _one_for_each_category(cases, n_classes, column)
         for end in ("start", "stop"):
             part[end] += number * size
+        part["parent"] += sum(map(len, parts))
         parts.append(part)
     candidates = np.concatenate(parts).view(CANDIDATE)
     # A sum of random numbers tells one set of cases from another. It may overflow.
@@ -141,13 +144,26 @@ def _by_category(cases: Cases, n_classes: int, column: int) -> tuple[np.ndarray,
 
 
 def _one_for_each_category(cases: Cases, n_classes: int, column: int) -> tuple[np.ndarray, np.ndarray]:
-    """Candidates, and the order of the rows that they refer to. The unknown and the rare get none."""
+    """Candidates, and the order of the rows that they refer to. The unknown and the rare get none.
+
+    Categories that are too light for a rule of their own share one, which is right for at least one of them.
+    """
     codes, counts = _by_category(cases, n_classes, column)
-    found, sizes = np.zeros(len(counts), CANDIDATE), np.bincount(codes, minlength=len(counts))
-    found["start"], found["stop"], found["weight"] = sizes.cumsum() - sizes, sizes.cumsum(), counts.sum(axis=1)
-    found["column"], found["code"], found["is_first"], found["depth"] = column, np.arange(len(counts)), 1, 1
-    found["label"] = (counts @ cases.costs).argmin(axis=1) if len(cases.costs) else counts.argmax(axis=1)
-    return found[1:-1], np.argsort(codes, kind="stable")
+    weights, sizes, least = counts.sum(axis=1), np.bincount(codes, minlength=len(counts)), cases.constraints.min_cases
+    is_listed = (sizes > 0) & ~np.isin(np.arange(len(counts)), (UNKNOWN, len(counts) - 1))
+    is_light = is_listed & (weights < least)
+    order = np.lexsort((~is_listed, ~is_light))
+    listed, stops = order[: is_listed.sum()], sizes[order].cumsum()
+    found, places = np.zeros(len(listed), CANDIDATE), np.arange(len(listed))
+    n_before = places % int(np.clip(np.ceil(least), 1, MAX_DEPTH)) * is_light[listed]
+    found["start"], found["stop"] = (stops - sizes[order])[places - n_before], stops[places]
+    found["column"], found["code"], found["side"] = column, listed, np.where(n_before, _ALSO, _FIRST)
+    found["parent"], found["depth"] = places - 1, n_before + 1
+    found["weight"] = (totals := np.append(0, weights[listed].cumsum()))[places + 1] - totals[places - n_before]
+    found["label"] = (
+        (counts[listed] @ cases.costs).argmin(axis=1) if len(cases.costs) else counts[listed].argmax(axis=1)
+    )
+    return found, np.argsort(order.argsort()[codes], kind="stable")
 
 
 def _as_sample(cases: Cases, chosen: np.ndarray, columns: np.ndarray, n_classes: int) -> Sample:
@@ -187,7 +203,7 @@ def _route(
             child, column = found[node.first_child + branch], columns[node.attribute]
             # A column of two categories has a test with a branch for each, whose threshold is 0.
             child.parent, child.depth, child.column = index, candidate.depth + 1, column
-            child.code, child.is_first, child.start = node.threshold + 1, branch == 0, start
+            child.code, child.side, child.start = node.threshold + 1, _SECOND if branch else _FIRST, start
             for position in range(child.start, candidate.stop):
                 code = code_of(cases, column, rows[position])
                 is_first = code <= child.code if node.kind == THRESHOLD else code == child.code
@@ -225,22 +241,22 @@ def take(cases: Cases, draft: Draft, pool: Pool, index: int) -> None:
         if position == rule.n_conditions:
             rule.n_conditions += 1
             condition.column, condition.low, condition.high = test.column, 1, size
-            condition.length = COMPARISON - CATEGORY
+            condition.length = (COMPARISON - CATEGORY) * cases.luck[test.column]
             members[:] = -1
             members[0] = -2  # The unknown is no member.
         if cases.is_subset[test.column]:
-            _narrow_subset(condition, members, wide(test.code), test.is_first != 0)
+            _narrow_subset(condition, members, wide(test.code), wide(test.side), cases.luck[test.column])
         else:
-            condition.low = condition.low if test.is_first else max(condition.low, test.code + 1)
-            condition.high = min(condition.high, test.code) if test.is_first else condition.high
+            condition.low = condition.low if test.side == _FIRST else max(condition.low, test.code + 1)
+            condition.high = min(condition.high, test.code) if test.side == _FIRST else condition.high
             condition.length = COMPARISON * (1 + (condition.low > 1 and condition.high < size))
 
 
 @helper
-def _narrow_subset(condition: np.record, members: np.ndarray, code: int, is_asked: bool) -> None:
-    if is_asked:
+def _narrow_subset(condition: np.record, members: np.ndarray, code: int, side: int, luck: float) -> None:
+    if side == _FIRST:
         members[:] = 0
-        members[code >> 6], condition.length = 1 << (code & 63), COMPARISON
+        members[code >> 6], condition.length = 1 << (code & 63), COMPARISON * luck
     else:
-        members[code >> 6] &= ~(1 << (code & 63))
-        condition.length += CATEGORY
+        members[code >> 6] = members[code >> 6] & ~(1 << (code & 63)) | wide(side == _ALSO) << (code & 63)
+        condition.length += CATEGORY * luck

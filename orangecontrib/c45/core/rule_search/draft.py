@@ -35,6 +35,8 @@ class Cases(NamedTuple):
     #: Each column's greatest code. Among categories it stands for all the rare ones, which no condition lists.
     sizes: np.ndarray
     is_subset: np.ndarray
+    #: By column, a factor on its conditions' lengths. It is 1 for numbers, and near 0 if the categories fix the class.
+    luck: np.ndarray
     #: [actual, verdict], or empty if every error costs 1.
     costs: np.ndarray
     constraints: Constraints
@@ -69,6 +71,7 @@ def cases_of(sample: Sample, problem: Problem, costs: np.ndarray | None) -> Case
         np.array(sample.weights),
         problem.sizes,
         problem.is_subset,
+        problem.luck,
         np.empty((0, 0)) if costs is None else np.array(costs, np.float64, order="C"),
         problem.constraints._replace(max_depth=min(problem.constraints.max_depth, MAX_CONDITIONS)),
     )

@@ -45,6 +45,7 @@ class LocalSearch:
         self._n_rules, self._default = self.draft.state["n_rules"], self.draft.state["default"]
         self._orphans = np.empty(len(cases.labels), np.uint32)
         self.n_classes = n_classes
+        self._gains, self._rated_on = np.empty(0), list[np.ndarray]()
         self._start_anew()
         self.choose_default()
 
@@ -113,12 +114,7 @@ class LocalSearch:
         cases, draft, sums = self.cases, self.draft, self._room.by_place
         dearest = cases.costs.max(initial=1)
         chosen = pool.distinct[pool.candidates["weight"][pool.distinct] * dearest > _PROMISE * price]
-        gains, sizes = np.empty(len(chosen)), pool.candidates["stop"][chosen] - pool.candidates["start"][chosen]
-        work = np.cumsum(sizes + self.n_rules) // BUDGET
-        ends = [0, *(np.flatnonzero(np.diff(work)) + 1).tolist(), len(chosen)]
-        for start, stop in pairwise(ends):
-            rate(cases, draft, pool, chosen[start:stop], gains[start:stop], sums)
-            self._check_in()
+        gains = self._gains_of(pool, chosen)
         merits = gains - price * _TEST_LENGTH * pool.candidates["depth"][chosen]
         ranked = np.argsort(-merits, kind="stable")
         n_failed, fresh, n_before = 0, np.empty(1), self.n_rules
@@ -130,6 +126,20 @@ class LocalSearch:
             if self.n_rules == n_before or fresh[0] >= _STILL_GOOD * gains[at]:
                 take(cases, draft, pool, int(chosen[at]))
                 n_failed = 0 if self.offer(price) else n_failed + 1
+
+    def _gains_of(self, pool: Pool, chosen: np.ndarray) -> np.ndarray:
+        """A candidate is rated once for as long as the list decides every case alike, as it does over many prices."""
+        decisions = self.draft.deciders, self.draft.losses
+        if not (self._rated_on and all(map(np.array_equal, decisions, self._rated_on))):
+            self._gains, self._rated_on = np.full(len(pool.candidates), np.nan), [each.copy() for each in decisions]
+        new = chosen[np.isnan(self._gains[chosen])]
+        gains, sizes = np.empty(len(new)), pool.candidates["stop"][new] - pool.candidates["start"][new]
+        work = np.cumsum(sizes + self.n_rules) // BUDGET
+        for start, stop in pairwise([0, *(np.flatnonzero(np.diff(work)) + 1).tolist(), len(new)]):
+            rate(self.cases, self.draft, pool, new[start:stop], gains[start:stop], self._room.by_place)
+            self._check_in()
+        self._gains[new] = gains
+        return self._gains[chosen]
 
     def climb(self, pool: Pool, price: float) -> Snapshot:
         best = self.snapshot()

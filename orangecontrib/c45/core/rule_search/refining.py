@@ -159,8 +159,8 @@ def _change_condition(
     for column in range(len(cases.sizes)):
         if is_sparse(cases.by_case):
             # At best a condition that keeps the zeros sheds every loss, and one that does not keeps every gain.
-            hope = max(-room.stored_stakes[column, 1], room.stored_stakes[column, 0] - total) - price * COMPARISON
-            if hope < most + 1e-10:
+            hope = max(-room.stored_stakes[column, 1], room.stored_stakes[column, 0] - total)
+            if hope - price * COMPARISON * cases.luck[column] < most + 1e-10:
                 continue
         position = 0
         while position < free and draft.conditions[hand, position].column != column:
@@ -183,7 +183,7 @@ def _change_condition(
                 most, changed, drops = without - now, position, True
         condition, members = draft.conditions[hand, MAX_CONDITIONS], draft.members[hand, MAX_CONDITIONS]
         if cases.is_subset[column]:
-            gain = _best_subset(bins, price, now + most, condition, members) - now
+            gain = _best_subset(bins, price, now + most, condition, members, cases.luck[column]) - now
         else:
             gain = _best_range(bins, price, now + most, condition, shift, size) - now
         if gain > most:
@@ -255,9 +255,11 @@ def _middle(bins: np.ndarray, cut: int) -> int:
 
 
 @inlined
-def _best_subset(bins: np.ndarray, price: float, to_beat: float, condition: Any, members: np.ndarray) -> float:
+def _best_subset(
+    bins: np.ndarray, price: float, to_beat: float, condition: Any, members: np.ndarray, luck: float
+) -> float:
     """The same for categories. A condition lists either those that it holds for, or the others."""
-    charge, known, best, best_sign, rare = price * CATEGORY, 0.0, to_beat, 0, len(bins) - 1
+    charge, known, best, best_sign, rare = price * CATEGORY * luck, 0.0, to_beat, 0, len(bins) - 1
     for code in range(1, len(bins)):
         known += bins[code]
     for sign in (1, -1):
@@ -265,15 +267,15 @@ def _best_subset(bins: np.ndarray, price: float, to_beat: float, condition: Any,
         for code in range(2, rare):
             first = code if sign * bins[code] > sign * bins[first] else first
         is_bare = sign < 0 and bins[first] >= 0  # It lists nothing, and so asks only for a known value.
-        value = (known if sign < 0 else 0.0) + (0.0 if is_bare else sign * bins[first]) - price * COMPARISON
+        value = (known if sign < 0 else 0.0) + (0.0 if is_bare else sign * bins[first]) - price * COMPARISON * luck
         for code in range(1, rare):
             value += max(sign * bins[code] - charge, 0.0) * (code != first)
         if value > best + 1e-9:
             best, best_sign = value, sign
             members[:] = 0
-            condition.low, condition.high, condition.length = 1, rare, COMPARISON
+            condition.low, condition.high, condition.length = 1, rare, COMPARISON * luck
             for code in range(1, len(bins)):
                 is_listed = not is_bare if code == first else sign * bins[code] > charge and code != rare
                 members[code >> 6] |= wide(is_listed == (sign > 0)) << (code & 63)
-                condition.length += CATEGORY * (is_listed and code != first)
+                condition.length += CATEGORY * luck * (is_listed and code != first)
     return best if best_sign else -np.inf

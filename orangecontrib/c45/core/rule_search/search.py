@@ -50,12 +50,14 @@ def price_path(sample: Sample, task: Task, check_in: Callable[[], None]) -> "Pri
     if task.is_taught:
         cases = cases_of(*taught(sample, task.problem, task.seed, check_in, _INVENTED), task.costs)
     pool = fill_pool(cases, sample.n_classes, trees, check_in)
-    heaviest = np.argsort(-sample.class_weights(), kind="stable")[: 1 + task.is_thorough].tolist()
-    return PricePath(LocalSearch(cases, sample.n_classes, task.max_rules, check_in), pool, heaviest)
+    heaviest = np.argsort(-sample.class_weights(), kind="stable")[:2].tolist()
+    restarts = task.is_thorough and len(heaviest) > 1
+    return PricePath(LocalSearch(cases, sample.n_classes, task.max_rules, check_in), pool, heaviest if restarts else [])
 
 
 class PricePath:
     def __init__(self, current: LocalSearch, pool: Pool, defaults: list[int]) -> None:
+        """`defaults` has the two classes to start afresh with, or none."""
         self._current, self._pool, self._defaults = current, pool, defaults
         self._size_at_restart = 0
         #: One for each step so far.
@@ -78,7 +80,7 @@ class PricePath:
         return best
 
     def _restarted(self, best: Snapshot, price: float) -> Snapshot:
-        if len(best.rules) > _SHORT_LIST or len(self._defaults) < 2:
+        if len(best.rules) > _SHORT_LIST or not self._defaults:
             return best
         self._current.load(
             best, slice(0), next(each for each in self._defaults if each != best.default % self._current.n_classes)

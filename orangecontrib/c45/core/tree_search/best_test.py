@@ -10,7 +10,15 @@ import numpy as np
 
 from ..binning.problem import BINS, UNKNOWN, Problem
 from ..constraints import allows_cases, direction_of
-from ..objectives.objective import case_weight_of, count_orders, move_left, order_key, rise_to_right, weigh
+from ..objectives.objective import (
+    case_weight_of,
+    count_orders,
+    fewest_cases,
+    move_left,
+    order_key,
+    rise_to_right,
+    weigh,
+)
 from ..runtime.jit import ZERO, helper, inlined, wide
 from .charges import charge
 from .draft import HIGH, LOW, Draft
@@ -84,9 +92,13 @@ def _try_column(
                 running += bins[np.uint64(order[position])]
                 cost, swaps = min(running, tally.slots.totals[0] - running), 2 * running > tally.slots.totals[0]
             else:
-                cost, fewest = move_left(problem.objective, tally.slots, bins[order[position] * width :], width, weight)
-                cost, swaps = cost if allows_cases(problem.constraints, fewest) else np.inf, False
+                cost = move_left(problem.objective, tally.slots, bins[order[position] * width :], width, weight)
+                swaps = False
             if cost + fixed < least - 1e-9 and (is_subset or n_known):
+                if width > 1 and not allows_cases(
+                    problem.constraints, fewest_cases(problem.objective, tally.slots, width)
+                ):
+                    continue
                 if direction and direction * rise_to_right(problem.objective, tally.slots) < 0:
                     continue
                 n_listed = min(n_known, size - has_unknown - n_known)

@@ -3,7 +3,11 @@
 import numpy as np
 
 from ..binning.problem import UNKNOWN, Coding
-from ..runtime.jit import kernel
+from ..cases import as_values
+from ..cells import Cells, cell
+from ..runtime.jit import kernel, wide
+from ..sparse import Matrix, cells_of
+from ..trees.route import branch_of
 from ..trees.tree import LEAF, NODE, SUBSETS, THRESHOLD, Tree, compacted
 from .draft import LOW
 from .local_search import Snapshot
@@ -36,6 +40,26 @@ def as_tree(snapshot: Snapshot, coding: Coding, counts: np.ndarray, weights: np.
     branch_maps = np.empty(lengths.sum(), np.int32)
     _map_categories(drafted, sides, nodes, coding.category_codes, coding.category_starts, branch_maps)
     return compacted(nodes.take(order), counts.take(order, axis=0), branch_maps, counts.shape[1], grown=True)
+
+
+def gaps_of(tree: Tree, values: Matrix, rows: np.ndarray) -> np.ndarray:
+    """[node, side]. Of the rows that reach a threshold, the greatest value up to it and the least past it."""
+    gaps, cells = np.tile([-np.inf, np.inf], (len(tree.nodes), 1)), cells_of(as_values(values))
+    _narrow_gaps(tree, cells, np.array(rows, np.uint32), gaps)
+    return gaps
+
+
+@kernel
+def _narrow_gaps(tree: Tree, values: Cells, rows: np.ndarray, gaps: np.ndarray) -> None:
+    for row in rows:
+        index = 0
+        while tree.nodes[index].n_children:
+            node = tree.nodes[index]
+            value = cell(values, row, np.uint32(node.attribute))
+            branch = branch_of(node, value, tree.branch_maps)
+            if node.kind == THRESHOLD and branch >= 0:
+                gaps[index, branch] = min(gaps[index, 1], value) if branch else max(gaps[index, 0], value)
+            index = wide(node.first_child + (branch if branch >= 0 else node.unknown_way - 1))
 
 
 @kernel

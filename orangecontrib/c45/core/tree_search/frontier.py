@@ -20,6 +20,8 @@ SWEEPS = 4
 _ROUTING = 25
 #: A walk goes so many leaves past its aim, because the way down often finds a better tree than the way up.
 _BEYOND = 2
+#: A tree of more levels is a chain. Each move there changes the price of all others, so the way down is too slow.
+_CHAIN = 48
 _DOWN = 0
 
 
@@ -52,7 +54,8 @@ class FrontierSearch:
             self._load(start)
             self._up(high + _BEYOND)
             peaks.append(self._current.snapshot())
-            self._down(low + 1)
+            if peaks[-1].nodes["depth"].max() <= _CHAIN:
+                self._down(low + 1)
         return peaks
 
     def descend(self, starts: Sequence[Snapshot], progress: Progress, bottom: int = 1) -> None:
@@ -118,8 +121,12 @@ class FrontierSearch:
         """With `gives_up`, it stops at a size for which a better tree is known."""
         current = self._current
         while current.leaves < top and self._goes_on(top):
-            if not current.grow(min(_stride(current.leaves), top - current.leaves)):
+            goal = min(current.leaves + _stride(current.leaves), top)
+            if not current.grow(goal - current.leaves):
                 return
+            # Where a single leaf is mixed, as in a lookup of many classes, a large tree is not refitted for each split.
+            while SMALL < current.leaves < goal and current.grow(goal - current.leaves):
+                pass
             if not self._settle() and gives_up:
                 return
 

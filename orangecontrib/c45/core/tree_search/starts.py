@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Callable
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -60,7 +60,7 @@ def as_binary(tree: Tree, problem: Problem, coding: Coding) -> Snapshot:
     fields = nodes[["attribute", "first_child", "n_children", "weight", "label"]].tolist()
     # A part is one of C4.5's nodes, or a column with two sides that each have their categories and their part.
     queue: list[Any] = [0]
-    written = []
+    written, category_codes, starts = [], coding.category_codes.tolist(), coding.category_starts.tolist()
     for place, part in enumerate(queue):
         while isinstance(part, int) and fields[part][2] and part not in cuts:
             part = _joined(fields, part)
@@ -70,14 +70,17 @@ def as_binary(tree: Tree, problem: Problem, coding: Coding) -> Snapshot:
             queue += [first, first + 1]
         elif not isinstance(part, int):
             column, (light, light_part), (_, heavy_part) = part
-            codes = coding.category_codes[coding.category_starts[column] + np.array(light)]
-            written.append((place, column, 0, len(queue), codes[codes != UNKNOWN], False))
+            codes = (category_codes[starts[column] + category] for category in light)
+            written.append((place, column, 0, len(queue), [code for code in codes if code != UNKNOWN], False))
             queue += [heavy_part, light_part]
     snapshot = blank(problem, len(queue))
-    for place, column, cut, first_child, right, unknown_side in written:
-        node = snapshot.nodes[place]
-        node.column, node.cut, node.first_child, node.n_listed = column, cut, first_child, len(right)
-        snapshot.sides[place, right], snapshot.sides[place, UNKNOWN] = 1, unknown_side
+    if written:
+        places, columns, at_cuts, firsts, rights, unknown_sides = map(list, zip(*written, strict=True))
+        drafted, sizes = snapshot.nodes, list(map(len, rights))
+        drafted["column"][places], drafted["cut"][places] = columns, at_cuts
+        drafted["first_child"][places], drafted["n_listed"][places] = firsts, sizes
+        snapshot.sides[np.repeat(places, sizes), list(chain(*rights))] = 1
+        snapshot.sides[places, UNKNOWN] = unknown_sides
     return snapshot
 
 

@@ -23,15 +23,16 @@ def tune(
 ) -> Tuning:
     method, options = options.method, options.changed(record=False)
     parameter, grid = str(method.parameter), np.array(method.grid, float)
+    settled = [options.changed(**{parameter: value}) for value in method.grid]
 
     def in_fold(training: Sample, testing: Sample, threads: int, progress: Progress) -> list[TestedTree]:
         tree = grow_tree(training, options, threads, part_of(progress, 0, 0.2))
-        return _try_grid(tree, training, testing, options, part_of(progress, 0.2, 1))
+        return _try_grid(tree, training, testing, settled, part_of(progress, 0.2, 1))
 
     if pruning is None:
         folds = cross_validate(growing, in_fold, options.random_state, threads, part_of(progress, 0, 0.95))
     else:
-        folds = [_try_grid(grown, growing, pruning, options, progress)] if len(pruning) else []
+        folds = [_try_grid(grown, growing, pruning, settled, progress)] if len(pruning) else []
     if not folds:  # A table of a row or two leaves nothing to test on.
         return Tuning(
             parameter, grid[0], pd.DataFrame({parameter: grid, "error": 0, "nodes": 1, "score": 0, "auc": np.nan})
@@ -41,7 +42,7 @@ def tune(
     nodes = np.array([np.mean([len(each.tree.nodes) for each in trees]) for trees in candidates])
     if pruning is None and is_small(growing):
         # One factor can leave a large tree in a fold and a stump in the table. So trees are compared by their size.
-        own = _grid_trees(grown, growing, options, part_of(progress, 0.95, 1))
+        own = _grid_trees(grown, growing, settled, part_of(progress, 0.95, 1))
         nodes = np.array([len(each.nodes) for each in own], float)
         candidates = [tuple(_nearest(fold, size) for fold in folds) for size in nodes]
     # `smoothing` must not change the tree, so it has no say here. But a log loss of raw shares is mostly luck.
@@ -63,21 +64,19 @@ def tester(options: C45Options, testing: Sample) -> Callable[[Tree], TestedTree]
     return partial(TestedTree, testing=testing, values=as_values(testing.values[testing.rows]), answers_at=answers_at)
 
 
-def _grid_trees(grown: Tree, growing: Sample, options: C45Options, progress: Progress) -> Iterator[Tree]:
+def _grid_trees(grown: Tree, growing: Sample, grid: list[C45Options], progress: Progress) -> Iterator[Tree]:
     """A single leaf, and then a tree for each value."""
     yield root_alone(grown)
-    grid = options.method.grid
-    for step, value in enumerate(grid):
-        settled = options.changed(**{str(options.method.parameter): value})
+    for step, settled in enumerate(grid):
         share = part_of(progress, step / len(grid), (step + 1) / len(grid))
         yield simplify_tree(grown, growing, None, settled, share)[0]
 
 
 def _try_grid(
-    grown: Tree, growing: Sample, testing: Sample, options: C45Options, progress: Progress
+    grown: Tree, growing: Sample, testing: Sample, grid: list[C45Options], progress: Progress
 ) -> list[TestedTree]:
-    test, tested = tester(options, testing), list[TestedTree]()
-    for tree in _grid_trees(grown, growing, options, progress):
+    test, tested = tester(grid[0], testing), list[TestedTree]()
+    for tree in _grid_trees(grown, growing, grid, progress):
         is_same = tested and np.array_equal(tree.nodes["origin"], tested[-1].tree.nodes["origin"])
         tested.append(tested[-1] if is_same else test(tree))
     return tested

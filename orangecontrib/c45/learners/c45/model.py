@@ -177,7 +177,7 @@ class C45Model(BaseTreeModel):
     def _remark(self) -> str | None:
         fit = self._fit
         if self.node_count() > 1:
-            return one_class("leaves", self.named_tree.leaves, self._term, fit.options)
+            return one_class("leaves", self.named_tree.leaf_labels(), self._term, fit.options)
         if len(fit.grown.nodes) == 1:
             why = "No test lowers the training errors and leaves enough cases in two branches."
             remedy = "a smaller min_cases" if fit.options.min_cases > 1 else "other features"

@@ -75,7 +75,7 @@ class CompactTreeModel(BaseTreeModel):
     def _remark(self) -> str | None:
         fit = self._fit
         if self.leaf_count() > 1 or (len(fit.trees) > 1 and fit.chosen != 0) or fit.options.max_leaves == 1:
-            return one_class("leaves", self.named_tree.leaves, self._term, fit.options)
+            return one_class("leaves", self.named_tree.leaf_labels(), self._term, fit.options)
         if len(fit.trees) > 1:
             why = "On cases that they were not grown on, larger trees did not do clearly better."
             remedy = "a number for max_leaves" + ", or another scoring" * (not fit.range)

@@ -55,7 +55,7 @@ class C45RulesModel(BaseModel, RuleExports):
 
     def _remark(self) -> str | None:
         if self.rule_count():
-            return one_class("rules, with the default,", self._term.rules, self._term, self.options)
+            return one_class("rules, with the default,", self._fit.labels, self._term, self.options)
         why = "On cases that they were not found on, no rules did clearly better."
         remedy = "a smaller min_cases, or other features" if self.options.min_cases > 1 else "other features"
         return one_answer("The list has only its default rule", self._term, self.options, why, remedy)

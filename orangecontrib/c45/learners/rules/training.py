@@ -28,8 +28,8 @@ from .options import RulesOptions
 
 #: So many cases are enough to judge a price by, if so many are not of the largest class. More need fewer folds.
 _CASES_TESTED, _RARER_TESTED = 3_000, 150
-#: A fold stops once its list has grown so many times, and by so many rules, since its least log loss.
-_GROWTH, _MORE_RULES = 1.5, 8
+#: A fold stops once its list has grown so many times, and by so many conditions, since its least log loss.
+_GROWTH, _MORE_CONDITIONS = 1.5, 12
 
 
 def refuse_large(sample: Sample) -> None:
@@ -118,7 +118,7 @@ class _Training:
                 lists.append(TestedList(rules, counts, testing, self._stakes.best_labels))
             before, best = (snapshot.loss, snapshot.length), min(lists, key=lambda each: each.log_losses.min())
             self._report(number, step / len(self._prices))
-            if lists[-1].rules.n_rules > _GROWTH * best.rules.n_rules + _MORE_RULES:
+            if len(lists[-1].rules.tests) > _GROWTH * len(best.rules.tests) + _MORE_CONDITIONS:
                 break
         self._folds[number] = lists
         self._report(number, 1)

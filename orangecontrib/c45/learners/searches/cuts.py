@@ -13,6 +13,7 @@ from Orange.data import Domain
 from ...common.wording import listed
 from ...core.cases import CONTINUOUS, Sample, as_values, copied
 from ...core.sparse import Matrix, Sparse
+from ...core.tree_search.decoding import gaps_of
 from ...core.trees.card import Card, Question
 from ...core.trees.rule_list import RuleList, Test
 from ...core.trees.tree import SUBSETS, THRESHOLD, Tree, immutable_tree
@@ -86,7 +87,9 @@ class Cuts:
     ) -> float:
         """The threshold that parts the cells as the cut does, and stays between its neighbours."""
         low = np.where(cells <= cut, cells, -np.inf).max(initial=-np.inf)
-        high = np.where(cells > cut, cells, after).min(initial=after)
+        return self._in_gap(column, cut, low, np.where(cells > cut, cells, after).min(initial=after), before)
+
+    def _in_gap(self, column: int, cut: float, low: float, high: float, before: float = -np.inf) -> float:
         if column in self.ranks:
             return (low + high - 1) // 2 if before < low and high < np.inf else cut
         # With no case above it, a cut only parts the known from the unknown, and must not come down.
@@ -95,24 +98,10 @@ class Cuts:
 
     def rounded_tree(self, tree: Tree, rows: np.ndarray) -> Tree:
         """A tree that was searched on the rows, with each threshold the roundest that parts its cases alike."""
-        nodes = copied(tree.nodes)
-        tests = nodes[
-            ["kind", "attribute", "threshold", "first_child", "unknown_way", "n_values", "map_start"]
-        ].tolist()
-        waiting = [(0, rows)] if (nodes["kind"] == THRESHOLD).any() else []
-        while waiting:
-            index, rows = waiting.pop()
-            kind, column, cut, first, way, size, start = tests[index]
-            cells = self.seen.values[rows, column]
-            if kind == THRESHOLD:
-                nodes["threshold"][index] = self._settled(column, cells, cut)
-                is_second = cells > cut if way == 1 else ~(cells <= cut)
-            else:
-                branches = np.append(tree.branch_maps[start : start + size], -1)
-                codes = np.where((cells >= 0) & (cells < size), cells, -1).astype(np.intp)
-                is_second = (np.where(branches < 0, way - 1, branches) == 1)[codes]
-            below = [side for side in (0, 1) if tests[first + side][0] in (THRESHOLD, SUBSETS)]
-            waiting += [(first + side, rows.compress(is_second == side)) for side in below]
+        nodes, tests = copied(tree.nodes), np.flatnonzero(tree.nodes["kind"] == THRESHOLD)
+        if len(tests):
+            cuts, gaps = nodes[["attribute", "threshold"]][tests].tolist(), gaps_of(tree, self.seen.values, rows)[tests]
+            nodes["threshold"][tests] = [self._in_gap(*cut, *gap) for cut, gap in zip(cuts, gaps.tolist(), strict=True)]
         return immutable_tree(nodes, tree.counts, tree.branch_maps)
 
     def with_subsets(self, tree: Tree) -> Tree:

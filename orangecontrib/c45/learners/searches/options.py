@@ -9,12 +9,9 @@ from ...data.class_weights import BY_COSTS, LACKING_COSTS, refuse_weights_with_c
 class SearchOptions(OptionTable):
     class_weight: Any
     costs: Any
-
-    def has_start(self) -> bool:
-        return bool(self.as_dict().get("start"))
-
-    def has_directions(self) -> bool:
-        return bool(self.as_dict().get("monotonic"))
+    #: Not every search has these two.
+    monotonic: Any = None
+    start: Any = None
 
     def refuse_conflicts(self) -> None:
         refuse_weights_with_costs(self.class_weight, self.costs)

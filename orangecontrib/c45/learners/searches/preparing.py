@@ -50,11 +50,11 @@ class Prepared(NamedTuple):
     @classmethod
     def of(cls, given: Sample, options: Any, team: Team, pools_rare: bool = False) -> "Prepared":
         assert isinstance(given, NamedSample)
-        cuts = Cuts(given, options.digits, keeps_digits=options.has_start())
+        cuts = Cuts(given, options.digits, keeps_digits=bool(options.start))
         stakes = Stakes.of(options.class_weight, options.costs, given)
         objective = Objective.of_classes(given.n_classes, stakes.factors)
         present = [given.domain.class_var.to_val(name) for name in given.classes]
-        directions = directions_of(options, given.domain, present) if options.has_directions() else {}
+        directions = directions_of(options, given.domain, present)
         signs = np.zeros(len(given.names) * bool(directions), np.int8)
         signs[list(directions)] = [each.sign * (given.n_classes > 1) for each in directions.values()]
         constraints = Constraints.of(options.min_cases, options.max_depth)._replace(directions=signs)
