@@ -59,7 +59,7 @@ class PricePath:
     def __init__(self, current: LocalSearch, pool: Pool, defaults: list[int]) -> None:
         """`defaults` has the two classes to start afresh with, or none."""
         self._current, self._pool, self._defaults = current, pool, defaults
-        self._size_at_restart = 0
+        self._size_at_restart, self._restarts = 0, set[tuple[float, int]]()
         #: One for each step so far.
         self.snapshots: list[Snapshot] = []
 
@@ -82,9 +82,11 @@ class PricePath:
     def _restarted(self, best: Snapshot, price: float) -> Snapshot:
         if len(best.rules) > _SHORT_LIST or not self._defaults:
             return best
-        self._current.load(
-            best, slice(0), next(each for each in self._defaults if each != best.default % self._current.n_classes)
-        )
+        default = next(each for each in self._defaults if each != best.default % self._current.n_classes)
+        if (price, default) in self._restarts:
+            return best
+        self._restarts.add((price, default))
+        self._current.load(best, slice(0), default)
         return self._better(best, price)
 
     def _better(self, best: Snapshot, price: float) -> Snapshot:

@@ -36,7 +36,7 @@ _CELLS_OF_TINY_TABLE = 1_000
 #: A small table's root is tried at more cuts.
 _CELLS_FOR_CUTS, _MOST_CUTS = 20_000, 15
 #: So many times in each tier a part of a best tree is grown anew. With invented cases, that gained nothing.
-_SHAKES = 10
+_SHAKES = 5
 
 
 class Task(NamedTuple):
