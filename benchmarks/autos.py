@@ -24,7 +24,7 @@ from orangecontrib.c45.tuning import rule
 
 DEFAULT, TUNED = "C4.5", 'C4.5, `confidence="auto"`'
 NOISE_TABLES = 20
-PRICES = 0.1, 0.2, 0.4, 0.8
+PRICES = 0.2, 0.4, 0.8
 
 
 def _small_and_field(bench):
@@ -73,11 +73,11 @@ def prices(bench):
             priced = partial(_at_price, contestant, price)
             priced.__name__ = f"{contestant.__name__}-{price}"
             results.append(means_of(bench, priced, names))
-        for half, chosen in {"Odd": names[::2], "Even": names[1::2]}.items():
+        for half, chosen in {"odd": names[::2], "even": names[1::2]}.items():
             if chosen:
                 means = pd.concat(each.loc[chosen] for each in results)
-                row[f"{half} sets: error, %"] = f"{means['error'].mean():.2f}"
-                row[f"{half} sets: size"] = count(gmean(means["leaves"].clip(lower=1)))
+                row[f"Error, % ({half})"] = f"{means['error'].mean():.2f}"
+                row[f"Size ({half})"] = count(gmean(means["leaves"].clip(lower=1)))
         rows.append(row)
     bench.write_table("auto-prices", rows)
 

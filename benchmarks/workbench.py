@@ -60,7 +60,7 @@ class Workbench:
         """The experiment's result on each of the sets that is present."""
         results = {}
         for name in self.present(names):
-            kept = self.keep and self.keep / f"{experiment.__name__}-{name}.pickle"
+            kept = self.keep and self.keep / f"{experiment.__module__}.{experiment.__name__}-{name}.pickle"
             if kept and kept.exists():
                 results[name] = pickle.loads(kept.read_bytes())
                 continue
