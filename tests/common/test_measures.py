@@ -40,3 +40,9 @@ def test_a_class_without_cases_is_left_out():
     trial = measures.Trial(np.array([0, 2, 2]), np.array([0, 0, 2]), probabilities, np.ones(3))
     assert (measures.auc(trial), measures.balanced_error(trial)) == (1, 0.25)
     assert np.isnan(measures.recalls(trial)[1]) and np.isnan(measures.auc(trial._replace(actual=np.zeros(3, int))))
+
+
+def test_the_auc_of_a_class_that_outweighs_the_others_keeps_its_digits():
+    probabilities = np.array([[0.5, 0.3, 0.2], [0.1, 0.5, 0.4], [0.4, 0.3, 0.3]])
+    trial = measures.Trial(np.arange(3), np.arange(3), probabilities, np.array([0.1, 0.2, 1e14]))
+    assert measures.auc(trial) == pytest.approx(1 / 3, abs=1e-12)

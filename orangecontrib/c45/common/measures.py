@@ -70,14 +70,14 @@ def auc(trial: Trial) -> float:
 
 
 def _areas(trial: Trial, labels: np.ndarray) -> np.ndarray:
+    """Each class against the rest, in a row of its own. `own` and `others` are the weights at each rank."""
     given = trial.probabilities.T[labels].round(12)  # Rounding keeps a mathematical tie a tie.
     order = given.argsort(axis=1)
-    ranks = (np.diff(np.take_along_axis(given, order, 1), prepend=-np.inf) > 0).cumsum().reshape(given.shape)
-    is_own, weights = trial.actual[order] == labels[:, None], trial.weights[order]
-    own, others = (np.bincount(ranks.ravel(), (weights * each).ravel()) for each in (is_own, ~is_own))
-    firsts, passed = ranks[:, 0], others.cumsum()
-    wins = np.add.reduceat(own * (passed - others / 2), firsts) / np.add.reduceat(own, firsts)
-    return (wins - passed[firsts - 1]) / np.add.reduceat(others, firsts)
+    ranks = (np.diff(np.take_along_axis(given, order, 1), prepend=np.inf) > 0).cumsum(axis=1)
+    cells = (ranks + given.shape[1] * np.arange(len(labels))[:, None]).ravel()
+    is_own, weights = (trial.actual[order] == labels[:, None]).ravel(), trial.weights[order].ravel()
+    own, others = (np.bincount(cells, weights * each, given.size).reshape(given.shape) for each in (is_own, ~is_own))
+    return (own * (others.cumsum(axis=1) - others / 2)).sum(axis=1) / (own.sum(axis=1) * others.sum(axis=1))
 
 
 def rmse(errors: np.ndarray, weights: np.ndarray) -> float:
