@@ -48,6 +48,7 @@ def test_a_kept_branch_without_cases_claims_none(data, options):
     (reason,) = model.explain(data[:1])["reason"]
     assert "No training case came this way, to leaf 1." in reason and "the 40 training cases" in reason
     assert len(model.to_rule_table(keep_empty=False)) == 1
+    assert model.to_frame()["cases"].tolist() == [40, 0, 0, 0, 40]
     assert not re.search("[ (]0 cases,", model.to_text() + model.to_sql())
     texts = [each.get_text() for each in model.plot().axes[0].texts]
     assert texts.count("0") == 2 and not re.search(r"\de-\d|is cut|Left out", " ".join(texts))

@@ -22,7 +22,7 @@ def tree_frame(tree: NamedTree) -> pd.DataFrame:
         "attribute": pd.Series([node.attribute.name if node.attribute else None for node in nodes], dtype=object),
         "threshold": pd.Series([node.threshold for node in nodes], dtype=float),
     }
-    cases = {"cases": [node.weight for node in nodes]}
+    cases = {"cases": [node.weight * node.has_cases for node in nodes]}
     links = {
         "parent": pd.Series([node.parent and node.parent.number for node in nodes], dtype="Int64"),
         "condition": pd.Series([node.condition and str(node.condition) for node in nodes], dtype=object),
@@ -34,7 +34,7 @@ def tree_frame(tree: NamedTree) -> pd.DataFrame:
         columns |= {"label": [node.label for node in nodes], **cases, **moments, **links, "histogram": counts}
     else:
         columns |= {"label": pd.Series([tree.classes[node.label] for node in nodes], dtype=object), **cases}
-        columns |= {"errors": [node.errors for node in nodes], **links, "class_weights": counts}
+        columns |= {"errors": [node.errors * node.has_cases for node in nodes], **links, "class_weights": counts}
         columns["grown_node"] = [node.origin for node in nodes]
         columns["probabilities"] = [tuple(node.outputs.tolist()) for node in nodes]
     columns["segment"] = pd.Series([node.segment for node in nodes], dtype="Int64")
