@@ -95,12 +95,13 @@ def _postgres():
 
 
 def _mariadb():
+    """Each server has its own folder for temporary tables, since one that starts deletes those that it finds."""
     install, server = _program("mariadb-install-db"), _program("mariadbd")
     return _server(
-        lambda folder: [install, "--no-defaults", f"--datadir={folder}/data"],
+        lambda folder: [install, "--no-defaults", f"--datadir={folder}/data", f"--tmpdir={folder}"],
         lambda folder: [
             *(server, "--no-defaults", f"--datadir={folder}/data", f"--socket={folder}/socket"),
-            *("--skip-networking", "--skip-grant-tables"),
+            *("--skip-networking", "--skip-grant-tables", f"--tmpdir={folder}"),
         ],
         lambda folder: pymysql.connect(unix_socket=f"{folder}/socket", autocommit=True),
     )
@@ -110,9 +111,9 @@ def _mysql():
     """It runs as the tests' own user, since no other may be able to reach its folder."""
     server = [_mysqld(), "--no-defaults", f"--user={getpass.getuser()}", "--skip-log-bin", "--performance-schema=OFF"]
     return _server(
-        lambda folder: [*server, f"--datadir={folder}/data", "--initialize-insecure"],
+        lambda folder: [*server, f"--datadir={folder}/data", f"--tmpdir={folder}", "--initialize-insecure"],
         lambda folder: [
-            *(*server, f"--datadir={folder}/data", f"--socket={folder}/socket"),
+            *(*server, f"--datadir={folder}/data", f"--socket={folder}/socket", f"--tmpdir={folder}"),
             *("--skip-networking", "--mysqlx=OFF", "--innodb-flush-log-at-trx-commit=0"),
         ],
         lambda folder: pymysql.connect(unix_socket=f"{folder}/socket", user="root", autocommit=True),
