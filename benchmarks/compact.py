@@ -19,7 +19,7 @@ from sklearn.model_selection import StratifiedKFold
 from workbench import count, run_command
 
 OURS, BASELINE = "Compact tree", "C4.5"
-#: No constant of the searches was tuned on these.
+#: Only the choice of a size and the scaling of charges were tuned with these in view.
 SET_ASIDE = ("breast", "chess", "glass", "hungarian", "iris", "mushroom", "musk2", "segment", "shuttle", "tictactoe")
 LARGE_TREES = ("adult", "chess", "connect4", "letter", "pendigits")
 
